@@ -17,5 +17,5 @@ export default [
       ],
     },
   },
-  { ignores: ["crates/zermelo/page/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["crates/server/page/**"], languageOptions: { globals: globals.node } },
 ];

@@ -3,7 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(record) = zermelo_yose::Record::read(bytes) {
+    if let Ok(record) = zermelo_go::Record::read(bytes) {
         let _ = record.position(record.plays().count());
     }
 });

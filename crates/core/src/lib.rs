@@ -12,6 +12,7 @@ mod index;
 mod knowledge;
 mod memory;
 mod notation;
+mod options;
 mod player;
 mod regions;
 mod score;

@@ -1,0 +1,313 @@
+//! The command line.
+
+mod network;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use zermelo_core::options;
+
+use crate::commands;
+pub use network::{Export, Map, Probe, Review, Sample};
+
+/// Exact answers about two-player games.
+#[derive(Parser)]
+#[command(name = "zermelo", version, after_help = "Try: zermelo solve connect4")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print one JSON object
+    #[arg(long, global = true, help_heading = EVERYWHERE)]
+    pub json: bool,
+
+    /// How many threads may work [default: all cores]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, help_heading = EVERYWHERE)]
+    pub threads: Option<usize>,
+
+    /// The most memory to use, such as 512M or 4G [default: half of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, allow_hyphen_values = true, help_heading = EVERYWHERE)]
+    pub memory: Option<u64>,
+}
+
+const EVERYWHERE: &str = "Options for every command";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prove who wins, and show the best move and the line of best play
+    Solve(Solve),
+    /// Find the truth of every position, and count them
+    Map(Map),
+    #[command(flatten)]
+    Endgames(commands::endgames::Command),
+    #[command(flatten)]
+    Openings(commands::openings::Command),
+    /// Look up a position and its moves in a stored network
+    Probe(Probe),
+    /// Check a stored network against its checksums and the rules
+    Verify {
+        /// A folder that `map` or `endgames` wrote
+        dir: PathBuf,
+    },
+    /// Find the longest win and the mutual zugzwangs of a stored network
+    Records {
+        /// A folder that `map` or `endgames` wrote
+        dir: PathBuf,
+
+        /// Find only the zugzwangs in which the two sides last these plies, such as 74,60
+        #[arg(long, value_name = "A,B", value_parser = two_numbers)]
+        lasting: Option<[u32; 2]>,
+    },
+    /// Write a stored network, or a branch of it, as CSV, JSON Lines, DOT or .efg
+    Export(Export),
+    /// Prove random positions and their moves, and print JSON Lines
+    Sample(Sample),
+    /// Grade records of play: each mistake, what it lost, and the error rate
+    Review(Review),
+    #[command(flatten)]
+    Values(commands::values::Command),
+    #[command(flatten)]
+    Thermographs(commands::thermographs::Command),
+    #[command(flatten)]
+    GoEndgame(commands::go_endgame::Command),
+    #[command(flatten)]
+    Bidding(commands::bidding::Command),
+    #[command(flatten)]
+    Payola(commands::payola::Command),
+    #[command(flatten)]
+    Proper(commands::proper::Command),
+    #[command(flatten)]
+    Play(commands::play::Command),
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    Serve(commands::serve::Command),
+    #[command(flatten)]
+    Report(commands::report::Command),
+    #[command(flatten)]
+    Check(commands::check::Command),
+    /// Count the lines of play of a given length
+    Perft(Perft),
+    /// List the games, with their options and notation
+    Games,
+    /// Measure the leaves that negamax and alpha-beta visit, beside the formulas
+    Cost(Cost),
+    #[command(flatten)]
+    Shell(commands::shell::Command),
+}
+
+/// A game and a position of it.
+#[derive(Args)]
+pub struct Subject {
+    /// NAME[:SIZE][,KEY=VALUE…], such as connect4 or mnk:4x3,k=3 (see `zermelo games`), or a game file: .toml, .kif, .json or .efg
+    pub game: String,
+
+    #[command(flatten)]
+    pub place: Place,
+}
+
+/// A position.
+#[derive(Args)]
+pub struct Place {
+    /// Start from this board, such as X../.O./...
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+
+    /// Play these moves first, such as 4453 or "b2 a1"
+    #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
+    moves: Option<String>,
+}
+
+impl Place {
+    /// The position, if any argument names one.
+    pub fn given(&self) -> Option<zermelo_engine::Setup> {
+        (self.position.is_some() || self.moves.is_some()).then(|| self.setup())
+    }
+
+    pub fn setup(&self) -> zermelo_engine::Setup {
+        let board = self
+            .position
+            .as_ref()
+            .map_or_else(zermelo_engine::Setup::start, zermelo_engine::Setup::position);
+        board.play(self.moves.as_deref().unwrap_or_default())
+    }
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub subject: Subject,
+
+    /// Give the value of every legal move
+    #[arg(long)]
+    all_moves: bool,
+
+    /// Prove only who wins, which is quicker than the score
+    #[arg(long)]
+    weak: bool,
+
+    /// Look at most this many plies ahead; without a proof, the result is an estimate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    depth: Option<u32>,
+
+    /// Spend at most this long on a position; without a proof, the result is an estimate
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time: Option<Duration>,
+
+    /// The seed of the random games behind an estimate, where a game has no evaluation
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    /// Solve each line of a file (- for standard input), and print JSON Lines
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
+    pub batch: Option<PathBuf>,
+
+    /// Use a stored network, or search on into an endgame library; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub library: Vec<PathBuf>,
+
+    /// The search to run
+    #[arg(long, value_enum, default_value = "tuned", ignore_case = true)]
+    algorithm: Algorithm,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Algorithm {
+    /// Alpha-beta with a table, the game's knowledge and all threads
+    Tuned,
+    /// Alpha-beta as in the textbook
+    #[value(alias = "alpha-beta")]
+    Alphabeta,
+    /// Every line of play
+    Negamax,
+}
+
+impl Solve {
+    pub fn options(&self) -> zermelo_engine::SolveOptions {
+        options!(zermelo_engine::SolveOptions {
+            algorithm: match self.algorithm {
+                Algorithm::Tuned => zermelo_engine::Algorithm::Tuned,
+                Algorithm::Alphabeta => zermelo_engine::Algorithm::AlphaBeta,
+                Algorithm::Negamax => zermelo_engine::Algorithm::Negamax,
+            },
+            weak: self.weak,
+            all_moves: self.all_moves,
+            depth: self.depth,
+            time: self.time,
+            seed: self.seed,
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Perft {
+    #[command(flatten)]
+    pub subject: Subject,
+
+    /// The length of the lines, in plies; a pass is a ply
+    #[arg(allow_negative_numbers = true)]
+    pub depth: u32,
+}
+
+#[derive(Args)]
+pub struct Cost {
+    /// The moves in each position
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    width: u32,
+
+    /// The plies to each leaf
+    #[arg(long, value_name = "H", allow_negative_numbers = true)]
+    height: u32,
+
+    /// The order of the moves
+    #[arg(long, value_enum, default_value = "random", ignore_case = true)]
+    order: Order,
+
+    /// How many random trees to average over [default: 30 to 10,000, by their size]
+    #[arg(long, value_name = "N")]
+    trials: Option<u32>,
+
+    /// The seed of the random trees
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    Best,
+    Worst,
+    Random,
+}
+
+impl Cost {
+    pub fn options(&self) -> zermelo_engine::CostOptions {
+        let order = match self.order {
+            Order::Best => zermelo_engine::Order::Best,
+            Order::Worst => zermelo_engine::Order::Worst,
+            Order::Random => zermelo_engine::Order::Random,
+        };
+        let mut options = zermelo_engine::CostOptions::new(self.width, self.height, order);
+        options.trials = self.trials;
+        options.seed = self.seed;
+        options
+    }
+}
+
+fn two_numbers(text: &str) -> Result<[u32; 2], &'static str> {
+    let both = text
+        .split_once(',')
+        .and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
+    both.ok_or("expected two numbers of plies, such as 74,60")
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .trim()
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|n| Duration::try_from_secs_f64(n).ok());
+    // The bound keeps sums of times far from overflow.
+    seconds
+        .filter(|time| !time.is_zero() && time.as_secs() <= 1 << 32)
+        .ok_or("expected a positive number of seconds, such as 10 or 0.5")
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    const EXPECTED: &str = "expected a size, such as 512M or 4G";
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let shift = match unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit) {
+        "" => 0,
+        "K" => 10,
+        "M" => 20,
+        "G" => 30,
+        "T" => 40,
+        _ => return Err(EXPECTED),
+    };
+    let number =
+        number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or(EXPECTED)?;
+    Ok((number * (1u64 << shift) as f64) as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_read_in_binary_units() {
+        for (text, expected) in [
+            ("512M", 512 << 20),
+            ("4g", 4 << 30),
+            ("1.5 GiB", 3 << 29),
+            ("64MB", 64 << 20),
+            ("4096", 4096),
+        ] {
+            assert_eq!(bytes(text), Ok(expected), "{text}");
+        }
+        for text in ["", "M", "-1G", "0", "12 parsecs", "nan", "1e9"] {
+            assert!(bytes(text).is_err(), "{text}");
+        }
+    }
+}

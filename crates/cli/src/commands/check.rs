@@ -1,0 +1,85 @@
+//! `check`.
+
+use clap::{Args, Subcommand, value_parser};
+
+use crate::args::Subject;
+use crate::text::{counted, fold, grouped, indent, labelled, printable};
+use crate::{Failure, Run};
+use zermelo_core::options;
+use zermelo_engine::{Check, CheckOptions, Game};
+
+/// The most first moves that the text lists.
+const MOST_LISTED: usize = 40;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw a game's board, play random games, and warn of rules that never fire
+    Check(Arguments),
+}
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+
+    /// How many random games to play [default: 1000, or fewer if they are long]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+
+    /// The same seed gives the same games
+    #[arg(long, value_name = "S", default_value_t = CheckOptions::default().seed)]
+    seed: u64,
+}
+
+impl Command {
+    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+        let Command::Check(args) = self;
+        let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+        let options = options!(CheckOptions { games: args.games, seed: args.seed });
+        let (board, check) = (game.draw(&setup)?, game.check(&setup, &options, &run.resources)?);
+        run.report(&check, || text(&check, &board))
+    }
+}
+
+fn text(check: &Check, board: &str) -> String {
+    let warnings = match check.warnings.len() as u64 {
+        0 => "no warnings".into(),
+        count => counted(count, "warning", "warnings"),
+    };
+    let mut paragraphs = vec![
+        format!(
+            "{}: {warnings} after {}.",
+            printable(check.title.as_ref().unwrap_or(&check.game)),
+            counted(check.games.into(), "random game", "random games")
+        ),
+        indent(board, 2),
+    ];
+    let warnings = check.warnings.iter().map(|warning| match warning.line {
+        Some(line) => format!("Warning, line {line}: {}.", warning.message),
+        None => format!("Warning: {}.", warning.message),
+    });
+    paragraphs.push(warnings.collect::<Vec<_>>().join("\n"));
+
+    let mut moves: Vec<String> = check.moves.iter().take(MOST_LISTED).cloned().collect();
+    if check.moves.len() > MOST_LISTED {
+        moves.push(format!("… ({} in all)", grouped(check.moves.len() as u64)));
+    }
+    let results = [
+        (check.first_wins, "won by X"),
+        (check.second_wins, "won by O"),
+        (check.draws, "drawn"),
+        (check.unfinished, "unfinished"),
+    ];
+    let results = results.into_iter().filter(|result| result.0 > 0);
+    let results = results.map(|(count, words)| format!("{} {words}", grouped(count.into())));
+    let mut detail = vec![("Position", printable(&check.position).into_owned())];
+    detail.extend((!moves.is_empty()).then(|| ("Moves", fold(&moves))));
+    detail.extend(check.symmetries.map(|count| ("Symmetries", count.to_string())));
+    detail.push(("Results", results.collect::<Vec<_>>().join(", ")));
+    let lengths = check.shortest.zip(check.longest);
+    detail.extend(lengths.map(|(least, most)| ("Length", format!("{least} to {most} plies"))));
+    detail.push(("Choices", format!("{:.1} a move", check.branching)));
+    paragraphs.push(labelled(&detail));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n")
+}

@@ -1,0 +1,98 @@
+//! `endgames`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use zermelo_engine::{EndgameOptions, EndgamePlan, Endgames, Game};
+
+use crate::text::{counted, duration, grouped, numbers_table};
+use crate::{Failure, Run};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Solve every ending with few enough pieces into a library
+    Endgames(Arguments),
+}
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A game with slices, such as chess, checkers, morris:9 or kalah
+    game: String,
+
+    /// A slice such as KQvKR or 4v4, a number of pieces, or all
+    material: String,
+
+    /// The library's folder: a new one, or one to add to
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+
+    /// List the slices with the memory, disk and time that they need, and build nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Build only what MATERIAL names; the folder must have what that needs
+    #[arg(long)]
+    only: bool,
+}
+
+impl Command {
+    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+        let Command::Endgames(args) = self;
+        let (game, mut options) = (Game::open(&args.game)?, EndgameOptions::new(&args.material));
+        options.only = args.only;
+        if let Some(folder) = args.out.as_ref().filter(|_| !args.dry_run) {
+            let endgames = game.endgames(&options, folder, &run.resources)?;
+            return run.report(&endgames, || built(&endgames));
+        }
+        let plan = game.plan_endgames(&options, args.out.as_deref(), &run.resources)?;
+        run.report(&plan, || planned(&plan))
+    }
+}
+
+fn built(Endgames { slices, seconds, .. }: &Endgames) -> String {
+    let new = slices.iter().filter(|slice| slice.built).count() as u64;
+    let mut rows = vec![
+        ["Slice", "Positions", "Wins", "Draws", "Losses", "Longest win"].map(String::from).into(),
+    ];
+    for slice in slices {
+        let counts = [slice.positions, slice.wins, slice.draws, slice.losses].map(grouped);
+        let longest =
+            slice.longest.map_or("-".into(), |plies| counted(plies.into(), "ply", "plies"));
+        rows.push([std::slice::from_ref(&slice.name), &counts[..], &[longest]].concat());
+    }
+    format!(
+        "Solved {} in {}; {new} built now, in {}.\n\n{}",
+        counted(slices.iter().map(|slice| slice.positions).sum(), "position", "positions"),
+        counted(slices.len() as u64, "slice", "slices"),
+        duration(*seconds),
+        numbers_table(&rows)
+    )
+}
+
+fn planned(plan: &EndgamePlan) -> String {
+    let size = |bytes: u64| indicatif::BinaryBytes(bytes).to_string();
+    let mut rows = vec![["Slice", "Entries", "Memory", "Disk", "Time"].map(String::from).into()];
+    for slice in &plan.slices {
+        let time = if slice.finished { "finished".into() } else { duration(slice.seconds) };
+        rows.push(vec![
+            slice.name.clone(),
+            grouped(slice.entries),
+            size(slice.memory),
+            size(slice.disk),
+            time,
+        ]);
+    }
+    format!(
+        "Building {} would take about {}, {} of memory and {} of disk.{}\n\n{}",
+        counted(
+            plan.slices.iter().filter(|slice| !slice.finished).count() as u64,
+            "slice",
+            "slices"
+        ),
+        duration(plan.seconds),
+        size(plan.memory),
+        size(plan.disk),
+        if plan.fits { "" } else { " That is more memory than there is." },
+        numbers_table(&rows)
+    )
+}

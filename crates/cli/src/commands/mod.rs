@@ -1,0 +1,16 @@
+//! Commands that keep their arguments, their calls and their text together.
+
+pub mod bidding;
+pub mod check;
+pub mod endgames;
+pub mod go_endgame;
+pub mod openings;
+pub mod payola;
+pub mod play;
+pub mod proper;
+pub mod report;
+#[cfg(feature = "serve")]
+pub mod serve;
+pub mod shell;
+pub mod thermographs;
+pub mod values;

@@ -1,0 +1,85 @@
+//! `payola`.
+
+mod text;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use zermelo_core::options;
+use zermelo_engine::{PayolaOptions, SeasonResult, Theatres};
+
+use crate::{Failure, Run, output};
+
+const USUAL_SWEEP: &str = "-0.25..2:0.25";
+
+/// Enough for the largest file that is allowed.
+const MEMORY: u64 = 32 << 20;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Work out the bids for a game of Payola Diplomacy, and write the offer sheet
+    Payola(Payola),
+}
+
+#[derive(Args)]
+pub struct Payola {
+    /// The theatres, as TOML (- for standard input)
+    file: PathBuf,
+
+    /// Move on a season, in every theatre or in the one named; may be repeated
+    #[arg(long, value_name = "[THEATRE=]won|lost", value_parser = result)]
+    after: Vec<(Option<String>, SeasonResult)>,
+
+    /// Repeat the secret splits of an earlier sheet [default: drawn afresh]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Show how the costs move with α; --sweep=FROM..TO[:STEP] sets the range
+    #[arg(long, value_name = "RANGE", num_args = 0..=1, require_equals = true, default_missing_value = USUAL_SWEEP)]
+    sweep: Option<String>,
+
+    /// Draw the sweep as a chart in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    /// Print only the offer sheet
+    #[arg(long, conflicts_with = "json")]
+    sheet: bool,
+}
+
+fn result(text: &str) -> Result<(Option<String>, SeasonResult), &'static str> {
+    let (theatre, result) =
+        text.rsplit_once('=').map_or((None, text), |(a, b)| (Some(a.into()), b));
+    match result.trim().to_lowercase().as_str() {
+        "won" => Ok((theatre, SeasonResult::Won)),
+        "lost" => Ok((theatre, SeasonResult::Lost)),
+        _ => Err("expected won or lost, or a theatre's own result, as in Tunis=lost"),
+    }
+}
+
+impl Command {
+    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+        let Command::Payola(args) = self;
+        if run.resources.memory.is_some_and(|memory| memory < MEMORY) {
+            let why = format!("the memory is too little; this job needs {}M", MEMORY >> 20);
+            return Err(std::io::Error::new(std::io::ErrorKind::OutOfMemory, why).into());
+        }
+        let mut theatres = Theatres::open(&args.file)?;
+        for (theatre, result) in &args.after {
+            theatres.advance(theatre.as_deref(), *result)?;
+        }
+        let options = options!(PayolaOptions {
+            seed: args.seed,
+            sweep: args.sweep.clone().or(args.svg.as_ref().map(|_| USUAL_SWEEP.into())),
+        });
+        let advice = theatres.advise(&options)?;
+        if let (Some(path), Some(svg)) = (&args.svg, advice.sweep_svg()) {
+            output::save(path, &svg, &[&args.file])?;
+        }
+        if !args.sheet {
+            return run.report(&advice, || text::advice(&advice));
+        }
+        text::cautions(&advice).iter().for_each(|caution| run.console.remark(caution));
+        run.report(&advice, || advice.offers.join("\n"))
+    }
+}

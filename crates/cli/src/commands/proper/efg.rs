@@ -1,0 +1,60 @@
+//! Writes a game as a tree for Gambit.
+
+use std::io::{self, Write};
+
+use clap::Args;
+use zermelo_engine::{EfgOptions, Game};
+
+use crate::args::Subject;
+use crate::{Failure, Run};
+
+#[derive(Args)]
+pub struct Efg {
+    #[command(flatten)]
+    subject: Subject,
+
+    /// Cut the tree after this many plies, and solve each position there for its payoff
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    depth: Option<u32>,
+}
+
+impl Efg {
+    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+        let (game, setup) = (Game::open(&self.subject.game)?, self.subject.place.setup());
+        // The output stays unlocked, since reports of progress flush it from other threads.
+        let (mut options, mut output) = (EfgOptions::default(), io::stdout());
+        options.depth = self.depth;
+        if !run.json {
+            return Ok(game.write_efg(&setup, &options, &run.resources, output)?);
+        }
+        let string = JsonString { before: b"{\"efg\":\"", output: &mut output };
+        game.write_efg(&setup, &options, &run.resources, string)?;
+        Ok(output.write_all(b"\"}\n")?)
+    }
+}
+
+/// Passes a file on as the inside of a JSON string, so that it need not be held in memory.
+struct JsonString<W> {
+    /// It waits for the file's first bytes, as a refusal must print nothing.
+    before: &'static [u8],
+    output: W,
+}
+
+impl<W: Write> Write for JsonString<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut escaped = std::mem::take(&mut self.before).to_vec();
+        for &byte in bytes {
+            match byte {
+                b'"' | b'\\' => escaped.extend([b'\\', byte]),
+                b'\n' => escaped.extend(b"\\n"),
+                ..b' ' => write!(escaped, "\\u{byte:04x}")?,
+                _ => escaped.push(byte),
+            }
+        }
+        self.output.write_all(&escaped).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}

@@ -1,0 +1,110 @@
+//! `report`: one page on a game, or on several side by side, for a designer.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+
+use crate::args::{Place, seconds};
+use crate::text::{indent, printable, table};
+use crate::{Failure, Run, output};
+use zermelo_core::options;
+use zermelo_engine::internal::Basis;
+use zermelo_engine::{Game, GameReport, ReportOptions};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a page for a game's designer: is it fair, which openings win, what is play like?
+    #[command(after_help = "Try: zermelo report hex:3 hex:4 hex:7 --out hex.html")]
+    Report(Report),
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The games, sizes or variants to set side by side, each as for `solve`
+    #[arg(value_name = "GAME", required = true)]
+    names: Vec<String>,
+
+    /// Write the page, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    place: Place,
+
+    /// About the most time for each game [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time: Option<Duration>,
+
+    /// Add self-play even where the whole network is known
+    #[arg(long)]
+    sample: bool,
+
+    /// The strengths of self-play, in playouts for each move; 0 is random play [default: 0,30,300]
+    #[arg(long, value_name = "N,…", value_delimiter = ',', allow_negative_numbers = true)]
+    playouts: Option<Vec<u32>>,
+
+    /// The most games at each strength, and after each opening [default: 1000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    games: Option<u32>,
+
+    /// The seed of self-play
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Command {
+    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+        let Command::Report(args) = self;
+        let games = args.names.iter().map(|name| Game::open(name));
+        let games: Vec<Game> = games.collect::<Result<_, _>>()?;
+        // A game's file may be followed by a size or options.
+        let files = args.names.iter().flat_map(|name| {
+            let ends = name.match_indices([':', ',']).map(|(end, _)| end).chain([name.len()]);
+            ends.map(|end| Path::new(&name[..end]))
+        });
+        let files: Vec<&Path> = files.collect();
+        args.out.iter().try_for_each(|path| output::check(path, &files).map(drop))?;
+
+        let usual = ReportOptions::default();
+        let options = options!(ReportOptions {
+            from: args.place.setup(),
+            time: args.time.unwrap_or(usual.time),
+            sample: args.sample,
+            playouts: args.playouts.clone().unwrap_or(usual.playouts),
+            games: args.games.unwrap_or(usual.games),
+            seed: args.seed,
+        });
+        let mut report = zermelo_engine::report(&games, &options, &run.resources)?;
+        for (game, name) in report.games.iter_mut().zip(&args.names) {
+            let is_confused = |other: &String| other != name && heading(other) == heading(name);
+            game.name =
+                if args.names.iter().any(is_confused) { name } else { heading(name) }.into();
+        }
+        let mut parts: Vec<String> = report.games.iter().map(summary).collect();
+        if let Some(path) = &args.out {
+            output::save(path, &report.to_html(), &files)?;
+            parts.push(format!("The page is in {}.", printable(&path.to_string_lossy())));
+        }
+        run.report(&report, || parts.join("\n\n"))
+    }
+}
+
+/// A game's name without its file's folder, which means nothing to a reader of the page.
+fn heading(name: &str) -> &str {
+    let path = name.split([':', ',']).next().unwrap_or(name);
+    &name[path.rfind('/').map_or(0, |slash| slash + 1)..]
+}
+
+fn summary(game: &GameReport) -> String {
+    let rows = game.answers().into_iter().filter_map(|answer| {
+        let basis = match answer.basis {
+            Basis::Proved => "proved",
+            Basis::Sampled => "sampled",
+            Basis::Unknown => "",
+            Basis::Needless => return None,
+        };
+        Some(vec![answer.question.to_owned(), basis.to_owned(), answer.text])
+    });
+    format!("{}\n{}", printable(&game.name), indent(&table(&rows.collect::<Vec<_>>()), 2))
+}

@@ -1,0 +1,238 @@
+//! The `zermelo` command: it reads arguments, calls the library, and prints the report.
+
+mod args;
+mod commands;
+mod console;
+mod input;
+mod output;
+mod text;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use serde::Serialize;
+use zermelo_core::options;
+use zermelo_engine::{ErrorKind, Game, Network, RecordsOptions, Resources, Setup, Solver};
+
+use crate::args::{Cli, Command};
+use crate::console::{Console, Interrupt};
+use crate::input::Input;
+
+/// Why the command ends without a full answer.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Library(#[from] zermelo_engine::Error),
+    #[error("{0}")]
+    BadInput(String),
+    #[error("can't write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// Runs the command as the whole work of a process, and gives its exit status. It takes over
+/// Ctrl-C, and may end the process. It is for the binary and the Python wheel, and is not API.
+pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let (cli, console, interrupt) = (Cli::parse_from(args), Console::new(), Interrupt::watch());
+    let mut resources = Resources::default();
+    resources.threads = cli.threads;
+    resources.memory = cli.memory;
+    resources.stop = interrupt.stop();
+    let watcher = console.clone();
+    resources.on_progress(move |progress| watcher.show_progress(|| text::progress(progress)));
+
+    let result =
+        Run { json: cli.json, console: &console, interrupt, resources }.command(&cli.command);
+    let (status, failure) = match console.flush().map_err(Failure::from).and(result) {
+        Ok(()) => return 0,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return 0;
+        }
+        Err(Failure::Library(error)) if error.kind() == ErrorKind::ClosedPipe => {
+            return 0;
+        }
+        Err(Failure::Library(error)) if error.kind() == ErrorKind::BadInput => (2, error.into()),
+        Err(failure @ Failure::BadInput(_)) => (2, failure),
+        Err(failure) => (1, failure),
+    };
+    console.complain(&failure);
+    status
+}
+
+struct Run<'a> {
+    json: bool,
+    console: &'a Console,
+    interrupt: Interrupt,
+    resources: Resources,
+}
+
+impl Run<'_> {
+    fn report(
+        &self,
+        report: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        Ok(self.console.report(self.json, report, text)?)
+    }
+
+    fn command(&self, command: &Command) -> Result<(), Failure> {
+        let resources = &self.resources;
+        match command {
+            Command::Solve(args) => {
+                self.with_solver(&args.subject.game, &args.library, |game, solver| {
+                    if let Some(path) = &args.batch {
+                        return self.batch(args, path, solver);
+                    }
+                    let setup = args.subject.place.setup();
+                    let (board, solution) =
+                        (game.draw(&setup)?, solver.solve(&setup, &args.options())?);
+                    self.report(&solution, || text::solution(&solution, &board))
+                })
+            }
+            Command::Map(args) => {
+                let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+                if args.estimate {
+                    let estimate = game.estimate(&setup, &args.options(), resources)?;
+                    return self.report(&estimate, || text::estimate(&estimate));
+                }
+                let (board, map) =
+                    (game.draw(&setup)?, game.map(&setup, &args.options(), resources)?);
+                self.report(&map, || text::map(&map, &board))
+            }
+            Command::Endgames(command) => command.run(self),
+            Command::Openings(command) => command.run(self),
+            Command::Probe(args) => {
+                let mut network = Network::open(&args.dir)?;
+                let setup = args.place.given().unwrap_or_else(|| network.start().clone());
+                let (board, row) = (network.game().draw(&setup)?, network.probe(&setup)?);
+                self.report(&row, || text::probe(&row, &board))
+            }
+            Command::Verify { dir } => {
+                let verified = Network::open(dir)?.verify(resources)?;
+                self.report(&verified, || text::verified(&verified))
+            }
+            Command::Records { dir, lasting } => {
+                let options = options!(RecordsOptions { lasting: *lasting });
+                let mut network = Network::open(dir)?;
+                let records = network.records(&options, resources)?;
+                let board = records
+                    .longest
+                    .as_ref()
+                    .map(|longest| network.game().draw(&Setup::position(&longest.position)));
+                let board = board.transpose()?.unwrap_or_default();
+                self.report(&records, || text::records(&records, &board, *lasting))
+            }
+            Command::Export(args) => Ok(Network::open(&args.dir)?.export(
+                &args.options(self.json)?,
+                resources,
+                io::stdout(),
+            )?),
+            Command::Sample(args) => {
+                self.with_solver(&args.subject.game, &args.library, |_, solver| {
+                    self.sample(args, solver)
+                })
+            }
+            Command::Review(args) => {
+                self.with_solver(&args.subject.game, &args.library, |_, solver| {
+                    self.review(args, solver)
+                })
+            }
+            Command::Values(command) => command.run(self),
+            Command::Thermographs(command) => command.run(self),
+            Command::GoEndgame(command) => command.run(self),
+            Command::Bidding(command) => command.run(self),
+            Command::Payola(command) => command.run(self),
+            Command::Proper(command) => command.run(self),
+            Command::Play(command) => command.run(self),
+            #[cfg(feature = "serve")]
+            Command::Serve(command) => command.run(self),
+            Command::Report(command) => command.run(self),
+            Command::Check(command) => command.run(self),
+            Command::Shell(command) => command.run(self),
+            Command::Perft(args) => {
+                let perft = Game::open(&args.subject.game)?.perft(
+                    &args.subject.place.setup(),
+                    args.depth,
+                    resources,
+                )?;
+                self.report(&perft, || text::perft(&perft, args.depth))
+            }
+            Command::Games => {
+                #[derive(Serialize)]
+                struct Games {
+                    games: Vec<zermelo_engine::GameInfo>,
+                }
+                let list = Games { games: zermelo_engine::games() };
+                self.report(&list, || text::games(&list.games))
+            }
+            Command::Cost(args) => {
+                let cost = zermelo_engine::cost(&args.options(), resources)?;
+                self.report(&cost, || text::cost(&cost))
+            }
+        }
+    }
+
+    /// Runs work that has something to report even if Ctrl-C stops it.
+    fn with_solver(
+        &self,
+        game: &str,
+        libraries: &[PathBuf],
+        work: impl FnOnce(&Game, &mut Solver) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let game = Game::open(game)?;
+        let mut solver = game.solver(&self.resources)?;
+        libraries.iter().try_for_each(|folder| solver.add_library(folder))?;
+        let result = self.interrupt.during(false, || work(&game, &mut solver));
+        if self.interrupt.happened() { Err(Failure::Interrupted) } else { result }
+    }
+
+    fn batch(&self, args: &args::Solve, path: &Path, solver: &mut Solver) -> Result<(), Failure> {
+        let input = Input::open(path, &self.interrupt, self.console)?;
+        let (name, mut lines, mut bad_lines) = (input.name.clone(), 0, 0);
+        for entry in solver.batch(input, &args.options())? {
+            let entry = entry?;
+            self.console.json(&entry)?;
+            lines += 1;
+            if let Err(error) = entry.result {
+                if error.kind() != ErrorKind::BadInput {
+                    return Err(error.into());
+                }
+                self.console.complain(&format_args!("{name}, {error}"));
+                bad_lines += 1;
+            }
+        }
+        unanswered(&name, bad_lines, lines)
+    }
+
+    fn sample(&self, args: &args::Sample, solver: &mut Solver) -> Result<(), Failure> {
+        let mut sample = solver.sample(&args.options())?;
+        let result = sample.try_for_each(|row| Ok(self.console.json(&row?)?));
+        if sample.skipped() > 0 {
+            let skipped = text::counted(sample.skipped(), "position", "positions");
+            self.console.remark(&format_args!("skipped {skipped} not proved in time"));
+        }
+        result
+    }
+
+    fn review(&self, args: &args::Review, solver: &mut Solver) -> Result<(), Failure> {
+        let input = Input::open(&args.file, &self.interrupt, self.console)?;
+        let name = input.name.clone();
+        let review = solver.review(input, &args.options())?;
+        self.report(&review, || text::review(&review))?;
+        let errors = review.games.iter().filter_map(|game| game.error.as_ref());
+        errors.clone().for_each(|error| self.console.complain(&format_args!("{name}, {error}")));
+        unanswered(&name, errors.count(), review.games.len())
+    }
+}
+
+fn unanswered(file: &str, bad_lines: usize, lines: usize) -> Result<(), Failure> {
+    let lines = text::counted(lines as u64, "line", "lines");
+    if bad_lines == 0 {
+        Ok(())
+    } else {
+        Err(Failure::BadInput(format!("{file}: no answer for {bad_lines} of {lines}")))
+    }
+}

@@ -1,0 +1,103 @@
+//! The one error type of the library.
+
+use std::io;
+
+use zermelo_core::BadInput;
+use zermelo_search::Failure;
+
+/// Why a question has no answer. Its message names the place and the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A name, move, position or option is wrong.
+    BadInput,
+    /// The job doesn't fit its memory, its disk or a stated limit.
+    TooLarge,
+    /// A stored network is changed, cut short, unfinished, or of a newer format.
+    Damaged,
+    /// A stored network doesn't hold the position.
+    NotStored,
+    /// A sample ran out of positions.
+    Exhausted,
+    /// The caller stopped a job that has no partial answer.
+    Interrupted,
+    /// Reading or writing failed.
+    Io,
+    /// The reader of the output has gone away.
+    ClosedPipe,
+    /// A game's own code failed.
+    Game,
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error { kind, message: message.into() }
+    }
+
+    #[doc(hidden)]
+    pub fn bad_input(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::BadInput, message)
+    }
+
+    pub(crate) fn refused(BadInput(message): BadInput) -> Error {
+        Error::bad_input(message)
+    }
+
+    pub(crate) fn failed(failure: Failure) -> Error {
+        let kind = match failure {
+            Failure::Memory(_) | Failure::TooManyMoves => ErrorKind::TooLarge,
+            Failure::TooDeep(_) => ErrorKind::BadInput,
+            Failure::Game(_) => ErrorKind::Game,
+            Failure::Interrupted => ErrorKind::Interrupted,
+        };
+        Error::new(kind, failure.to_string())
+    }
+
+    #[doc(hidden)]
+    pub fn network(error: zermelo_network::Error) -> Error {
+        use zermelo_network::Error as Cause;
+        let kind = match error {
+            Cause::TooLarge(_) => ErrorKind::TooLarge,
+            Cause::Refused(_) => ErrorKind::BadInput,
+            Cause::Damaged(_) => ErrorKind::Damaged,
+            Cause::NotStored(_) => ErrorKind::NotStored,
+            Cause::Io(_) => ErrorKind::Io,
+            Cause::Interrupted => ErrorKind::Interrupted,
+            Cause::Game(_) => ErrorKind::Game,
+        };
+        Error::new(kind, error.to_string())
+    }
+
+    #[doc(hidden)]
+    pub fn unreadable(error: io::Error) -> Error {
+        Error::new(ErrorKind::Io, format!("can't read the input: {error}"))
+    }
+
+    pub(crate) fn unwritable(error: io::Error) -> Error {
+        let kind = if error.kind() == io::ErrorKind::BrokenPipe {
+            ErrorKind::ClosedPipe
+        } else {
+            ErrorKind::Io
+        };
+        Error::new(kind, format!("can't write the output: {error}"))
+    }
+
+    /// Puts the place before the cause.
+    pub(crate) fn at(&self, place: impl std::fmt::Display) -> Error {
+        Error::new(self.kind, format!("{place}: {self}"))
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}

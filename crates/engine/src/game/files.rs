@@ -1,0 +1,199 @@
+//! Games from files: rule files, GDL, graphs and `.efg` trees.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use zermelo_core::BadInput;
+use zermelo_network::Identity;
+use zermelo_rules::Graph;
+
+use crate::gdl::GDL;
+use crate::{Error, Game, lines};
+
+/// The names of all games that come from graph files, and from `.efg` files.
+const GRAPH: &str = "graph";
+pub(super) const EFG: &str = "efg";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Rules,
+    Gdl,
+    Graph,
+    Efg,
+}
+
+impl Format {
+    fn of_path(path: &str) -> Option<Format> {
+        match &*Path::new(path).extension()?.to_str()?.to_ascii_lowercase() {
+            "toml" => Some(Format::Rules),
+            "kif" | "gdl" => Some(Format::Gdl),
+            "json" => Some(Format::Graph),
+            "efg" => Some(Format::Efg),
+            _ => None,
+        }
+    }
+
+    /// The format that a text begins like.
+    fn of_text(text: &str) -> Option<Format> {
+        let text = text.trim_start();
+        let first_line = text.lines().next().unwrap_or("");
+        match text.chars().next()? {
+            '{' => Some(Format::Graph),
+            '(' | ';' => Some(Format::Gdl),
+            '#' | '[' => Some(Format::Rules),
+            _ if text.starts_with("EFG") || text.starts_with("NFG") => Some(Format::Efg),
+            _ => first_line.contains('=').then_some(Format::Rules),
+        }
+    }
+}
+
+/// Divides `FILE[:SIZE][,KEY=VALUE…]` after the file, if it is meant as one. The file's own name
+/// may have colons and commas.
+fn split_path(name: &str) -> Option<(&str, &str)> {
+    let cuts = || name.match_indices([':', ',']).map(|(at, _)| name.split_at(at)).rev();
+    let whole = || [(name, "")].into_iter();
+    let is_path = |path: &str| path == "-" || path.contains(['/', '\\']);
+    (whole().find(|(path, _)| Path::new(path).is_file()))
+        .or_else(|| whole().chain(cuts()).find(|(path, _)| Format::of_path(path).is_some()))
+        .or_else(|| {
+            cuts().find(|(path, _)| *path == "-" || is_path(path) && Path::new(path).exists())
+        })
+        .or_else(|| whole().find(|(path, _)| is_path(path)))
+}
+
+impl Game {
+    /// The game that the text of a rule file describes.
+    ///
+    /// ```
+    /// use zermelo::{Game, MapOptions, Resources, Setup};
+    ///
+    /// let game = Game::from_rules(
+    ///     r#"
+    ///     [board]
+    ///     size = "3x3"
+    ///
+    ///     [[move]]
+    ///     type = "place"
+    ///
+    ///     [[goal]]
+    ///     type = "line"
+    ///     length = 3
+    ///     "#,
+    /// )?;
+    /// let map = game.map(&Setup::start(), &MapOptions::default(), &Resources::default())?;
+    /// assert_eq!(map.positions, 765);
+    /// # Ok::<(), zermelo::Error>(())
+    /// ```
+    pub fn from_rules(text: impl Into<String>) -> Result<Game, Error> {
+        Game::from_rules_with(text, "")
+    }
+
+    /// As [`from_rules`](Game::from_rules), with a size and parameters as they follow a file's name
+    /// on the command line: `4x4,k=3`, or `k=3` alone. A first `:` or `,` is allowed.
+    pub fn from_rules_with(text: impl Into<String>, parameters: &str) -> Result<Game, Error> {
+        let source = text.into();
+        let (game, rules) = zermelo_rulefile::open(&source, parameters).map_err(Error::refused)?;
+        Ok(Game { identity: Arc::new(Identity { game, source: Some(source) }), rules })
+    }
+
+    /// The game that the text of a graph file describes.
+    pub fn from_graph(json: impl Into<String>) -> Result<Game, Error> {
+        Game::from_source(GRAPH, json.into(), Graph::read)
+    }
+
+    /// The game that the text of a Gambit `.efg` file describes: two players, constant sum, perfect
+    /// information and no chance. Its score is the first player's payoff less half the constant
+    /// sum, and may be a fraction.
+    ///
+    /// ```
+    /// use zermelo::{Game, Resources, Setup, SolveOptions};
+    ///
+    /// let game = Game::from_efg(
+    ///     r#"EFG 2 R "Cake" { "Ann" "Bob" }
+    ///        p "" 1 1 "" { "left" "right" } 0
+    ///        t "" 1 "" { 2/3, 1/3 }
+    ///        t "" 2 "" { 0.25, 0.75 }"#,
+    /// )?;
+    /// let solution = game.solve(&Setup::start(), &SolveOptions::default(), &Resources::default())?;
+    /// assert_eq!(solution.verdict.score.unwrap().to_string(), "1/6");
+    /// # Ok::<(), zermelo::Error>(())
+    /// ```
+    pub fn from_efg(text: impl Into<String>) -> Result<Game, Error> {
+        Game::from_source(EFG, text.into(), Graph::read_efg)
+    }
+
+    fn from_source(
+        name: &str,
+        source: String,
+        read: fn(&str) -> Result<Graph, BadInput>,
+    ) -> Result<Game, Error> {
+        let rules = zermelo_catalogue::of_graph(read(&source).map_err(Error::refused)?);
+        Ok(Game { identity: Arc::new(Identity { game: name.into(), source: Some(source) }), rules })
+    }
+
+    /// The game that the text of a rule file, a GDL file, a graph file or an `.efg` file describes.
+    /// Its beginning tells which it is. No file is read.
+    pub fn from_text(text: impl Into<String>) -> Result<Game, Error> {
+        let mut text = text.into();
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Game::in_format(Format::of_text(&text), text, "")
+    }
+
+    fn in_format(format: Option<Format>, text: String, suffix: &str) -> Result<Game, Error> {
+        match format {
+            Some(Format::Rules) => Game::from_rules_with(text, suffix),
+            Some(_) if !suffix.is_empty() => {
+                Err(Error::bad_input("only a rule file takes a size or parameters"))
+            }
+            Some(Format::Gdl) => Game::from_gdl(text),
+            Some(Format::Graph) => Game::from_graph(text),
+            Some(Format::Efg) => Game::from_efg(text),
+            None => Err(Error::bad_input(
+                "it is not a game; a rule file begins with a comment, a key or a [heading], GDL \
+                 with \"(\" or \";\", a graph with \"{\", and Gambit's trees with EFG",
+            )),
+        }
+    }
+
+    /// A game as the command line names it: by name, or by the path of a file, where `-` is
+    /// standard input. The path of a rule file may end in `[:SIZE][,KEY=VALUE…]`. Unlike
+    /// [`new`](Game::new), it may read any file that `name` points to.
+    pub fn open(name: &str) -> Result<Game, Error> {
+        let built_in = Game::new(name);
+        let Some((path, suffix)) = built_in.is_err().then(|| split_path(name)).flatten() else {
+            return built_in;
+        };
+        let read = |text: String| {
+            let by_text = Format::of_text(&text);
+            let is_gambits = by_text == Some(Format::Efg);
+            let by_path = Format::of_path(path).filter(|_| !is_gambits);
+            Game::in_format(by_path.or(by_text), text, suffix)
+        };
+        let path = Path::new(path);
+        lines::read_whole(path).and_then(read).map_err(|error| error.at(lines::name_of(path)))
+    }
+
+    /// Whether `name` ends as the path of a game's file does, apart from any suffix.
+    #[doc(hidden)]
+    pub fn is_named_like_a_file(name: &str) -> bool {
+        split_path(name).is_some_and(|(path, _)| Format::of_path(path).is_some())
+    }
+
+    /// The game that a stored network names.
+    pub(crate) fn identified(Identity { game, source }: Identity) -> Result<Game, Error> {
+        match (source, game.strip_prefix(zermelo_rulefile::NAME)) {
+            (Some(source), Some(suffix)) => Game::from_rules_with(source, suffix),
+            (Some(source), _) if game == GDL => Game::from_gdl(source),
+            (Some(source), _) if game == GRAPH => Game::from_graph(source),
+            (Some(source), _) if game == EFG => Game::from_efg(source),
+            _ => Game::new(&game),
+        }
+    }
+
+    /// The text and the suffix, if the game is from a rule file.
+    pub(crate) fn rule_file(&self) -> Option<(&str, &str)> {
+        self.identity.source.as_deref().zip(self.name().strip_prefix(zermelo_rulefile::NAME))
+    }
+}

@@ -1,0 +1,248 @@
+//! Go endgames: the value of each play on a board, by territory scoring.
+
+mod report;
+mod sum;
+mod words;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Instant;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use zermelo_core::Control;
+use zermelo_go::{Analysis, Colour, LARGEST_FILE, Marks, Play, Position, Record, Search};
+use zermelo_thermography::Method;
+
+use crate::{Error, ErrorKind, Resources};
+pub use report::{GoEndgame, GoLeftOut, GoMoveReview, GoRegion, GoRegionKind, GoTally, GoValue};
+pub(crate) use sum::go_sum;
+
+/// How many moves a review covers if it isn't told where to start.
+const REVIEWED_MOVES: usize = 30;
+
+/// A side in Go. Black is Left, and his points are positive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GoColour {
+    /// `X`.
+    Black,
+    /// `O`.
+    White,
+}
+
+impl GoColour {
+    fn of(colour: Colour) -> GoColour {
+        [GoColour::Black, GoColour::White][colour]
+    }
+
+    fn inner(self) -> Colour {
+        Colour::BOTH[self as usize]
+    }
+}
+
+impl std::fmt::Display for GoColour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.inner().fmt(f)
+    }
+}
+
+/// What to ask of a [`GoRecord`]. Points are lists of GTP names and rectangles, such as `A1,C3:D5`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GoOptions {
+    /// Takes the position after this many moves. The default is the end of the main line, or 30
+    /// moves before it in a review.
+    pub after_move: Option<usize>,
+    /// Stones whose chains can't be captured.
+    pub safe: Vec<String>,
+    /// Stones whose chains are lost.
+    pub dead: Vec<String>,
+    /// The points of each region that is to be searched in full.
+    pub regions: Vec<String>,
+    /// Passes over the file's marks, which may be a commentator's.
+    pub ignore_marks: bool,
+    /// Who wins every ko. Without one the figures are Black's, with White's beside them where
+    /// they differ.
+    pub komaster: Option<GoColour>,
+    /// A decimal, in place of the file's komi.
+    pub komi: Option<String>,
+    /// Whose turn it is, in place of the file's word.
+    pub mover: Option<GoColour>,
+    /// Also finds what each later move of the record lost.
+    pub review: bool,
+    /// Opens every follower, as a check on top-down thermography. It is much slower.
+    pub bottom_up: bool,
+}
+
+/// A game of Go, or one position, from SGF or a text diagram.
+///
+/// ```
+/// use zermelo::{GoOptions, GoRecord, GoRegionKind, Resources};
+///
+/// // White can push into Black's corridor of three points.
+/// let record = GoRecord::read(b"XXXXO/X...O/XXXXO \n safe: A1 E1")?;
+/// let endgame = record.endgame(&GoOptions::default(), &Resources::default())?;
+/// let corridor = &endgame.regions[0].value;
+/// assert_eq!(corridor.mean.to_string(), "5/4");
+/// assert_eq!(corridor.temperature.to_string(), "3/4");
+/// assert_eq!(corridor.kind, GoRegionKind::Gote);
+/// assert_eq!(endgame.best.as_deref(), Some("D2"));
+/// assert!(endgame.svg().starts_with("<svg") && endgame.sgf().starts_with("(;"));
+/// # Ok::<(), zermelo::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GoRecord {
+    record: Record,
+    /// The file, as errors name it.
+    name: Option<String>,
+}
+
+impl GoRecord {
+    /// Reads the bytes of a file, in any common encoding.
+    pub fn read(bytes: &[u8]) -> Result<GoRecord, Error> {
+        Ok(GoRecord { record: Record::read(bytes).map_err(Error::bad_input)?, name: None })
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<GoRecord, Error> {
+        let path = path.as_ref();
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "standard input".to_owned() } else { format!("{path:?}") };
+        let input: Box<dyn Read> = match File::open(path) {
+            _ if is_stdin => Box::new(io::stdin()),
+            Ok(_) if path.is_dir() => {
+                return Err(Error::bad_input(format!("{name} is a folder, not a file")));
+            }
+            Ok(file) => Box::new(file),
+            Err(error) => return Err(Error::bad_input(format!("can't open {name}: {error}"))),
+        };
+        let mut bytes = Vec::new();
+        (input.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
+            .and_then(|_| GoRecord::read(&bytes))
+            .map_err(|error| error.at(&name))
+            .map(|record| GoRecord { name: Some(name), ..record })
+    }
+
+    /// The number of moves in the main line, passes included.
+    pub fn moves(&self) -> usize {
+        self.record.plays().count()
+    }
+
+    /// Splits the board into regions and values them.
+    pub fn endgame(&self, options: &GoOptions, resources: &Resources) -> Result<GoEndgame, Error> {
+        let started = Instant::now();
+        if options.review && self.moves() == 0 {
+            return Err(self.refusal("there are no moves to review".into()));
+        }
+        let unreviewed = if options.review { REVIEWED_MOVES } else { 0 };
+        let first = options.after_move.unwrap_or(self.moves().saturating_sub(unreviewed));
+        let mut position = self.position(first, options)?;
+        if options.review && first == self.moves() {
+            return Err(
+                self.refusal(format!("move {first} is the last, so none is left to review"))
+            );
+        }
+        let (in_file, marks) = (position.marks.points(), marks(&position, options)?);
+        position.overrule(&marks);
+        if let Some(mover) = options.mover.map(GoColour::inner).filter(|&m| m != position.mover) {
+            if options.review {
+                return Err(Error::bad_input("in a review the record says who is to move"));
+            }
+            (position.mover, position.ko) = (mover, None);
+        }
+        let job = Job::new(options, resources)?;
+        let analysis = job.pool.install(|| job.analyse(&position, None))?;
+        let review = options.review.then(|| self.review(&job, first, &position, options));
+        let review = review.transpose()?;
+        Ok(GoEndgame::new(self.record.clone(), analysis, first, in_file, options, review, started))
+    }
+
+    fn refusal(&self, cause: String) -> Error {
+        let error = Error::bad_input(cause);
+        self.name.as_ref().map_or(error.clone(), |name| error.at(name))
+    }
+
+    fn position(&self, moves: usize, options: &GoOptions) -> Result<Position, Error> {
+        let mut position = self.record.position(moves).map_err(|cause| self.refusal(cause))?;
+        if options.ignore_marks {
+            position.marks = Marks::default();
+        }
+        if let Some(komi) = &options.komi {
+            position.komi = zermelo_go::komi(komi).map_err(Error::bad_input)?;
+        }
+        Ok(position)
+    }
+
+    /// The marks of the `start` hold for as long as their stones stand.
+    fn review(
+        &self,
+        job: &Job,
+        first: usize,
+        start: &Position,
+        options: &GoOptions,
+    ) -> Result<Vec<GoMoveReview>, Error> {
+        let plays: Vec<(usize, Play)> = self.record.plays().enumerate().skip(first).collect();
+        let review = |&(moves, play): &(usize, Play)| {
+            let mut position = self.position(moves, options)?;
+            position.inherit_marks(start);
+            Ok(GoMoveReview::new(&job.analyse(&position, Some(play))?, moves + 1, play))
+        };
+        job.pool.install(|| plays.par_iter().map(review).collect())
+    }
+}
+
+fn marks(position: &Position, options: &GoOptions) -> Result<Marks, Error> {
+    let board = &position.board;
+    let points = |what: &str, list: &str| {
+        board.points(list).map_err(|cause| Error::bad_input(format!("{what}: {cause}")))
+    };
+    let stones = |what: &str, lists: &[String]| {
+        board
+            .stones_in(&lists.join(","))
+            .map_err(|cause| Error::bad_input(format!("{what}: {cause}")))
+    };
+    Ok(Marks {
+        safe: stones("the safe stones", &options.safe)?,
+        dead: stones("the dead stones", &options.dead)?,
+        regions: options
+            .regions
+            .iter()
+            .map(|list| points("the region", list))
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+/// The threads, and how each searches.
+struct Job {
+    pool: rayon::ThreadPool,
+    control: Control,
+    method: Method,
+    komaster: Colour,
+}
+
+impl Job {
+    fn new(options: &GoOptions, resources: &Resources) -> Result<Job, Error> {
+        let mut control = resources.control()?;
+        control.threads = control.threads.min(control.memory / Search::LEAST_BYTES).max(1);
+        control.memory /= control.threads;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(control.threads).build();
+        let pool = pool
+            .map_err(|error| Error::new(ErrorKind::Io, format!("can't start threads: {error}")))?;
+        let method = if options.bottom_up { Method::BottomUp } else { Method::TopDown };
+        let komaster = options.komaster.map_or(Colour::Black, GoColour::inner);
+        Ok(Job { pool, control, method, komaster })
+    }
+
+    fn analyse(&self, position: &Position, review: Option<Play>) -> Result<Analysis, Error> {
+        let search = Search { control: self.control.clone(), method: self.method, review };
+        Analysis::of(position, self.komaster, &search).map_err(|error| {
+            let kind = match error {
+                zermelo_go::Error::Marks(_) => ErrorKind::BadInput,
+                zermelo_go::Error::Interrupted => ErrorKind::Interrupted,
+            };
+            Error::new(kind, error.to_string())
+        })
+    }
+}

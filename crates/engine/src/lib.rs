@@ -1,0 +1,91 @@
+//! The public types, the planner, and a module for each analysis. This crate is internal: the
+//! `zermelo` crate exports its root as the supported API.
+
+mod batch;
+mod bidding;
+mod catalogue;
+mod check;
+mod colouring;
+mod cost;
+mod custom;
+mod endgames;
+mod error;
+mod exact;
+mod game;
+mod gdl;
+mod go_endgame;
+mod lines;
+mod network;
+mod openings;
+mod payola;
+mod play;
+mod proper;
+mod report;
+mod resources;
+mod review;
+mod sample;
+mod solution;
+mod solver;
+mod thermographs;
+mod values;
+
+pub use batch::{Batch, BatchEntry};
+pub use bidding::{
+    BidAdvice, BidCoins, BidGoal, BidMode, BidMoney, BidMove, BidNode, BidOptions, BidPair,
+    BidProspect, BidReport, BidRule, BidTree,
+};
+pub use catalogue::{GameInfo, OptionInfo, games};
+pub use check::{Check, CheckOptions, CheckWarning};
+pub use cost::{Cost, CostOptions, Growth, Order, cost};
+pub use custom::{CustomGame, Planes, Standing};
+pub use endgames::{EndgameOptions, EndgamePlan, EndgameSlice, Endgames, SlicePlan};
+pub use error::{Error, ErrorKind};
+pub use exact::Exact;
+pub use game::{Game, Perft, Setup};
+pub use go_endgame::{
+    GoColour, GoEndgame, GoLeftOut, GoMoveReview, GoOptions, GoRecord, GoRegion, GoRegionKind,
+    GoTally, GoValue,
+};
+pub use network::{
+    ByPly, Colour, ExportFormat, ExportOptions, LongestWin, Loop, Map, MapOptions, Method,
+    MoveValue, Network, Records, RecordsOptions, Row, SizeEstimate, Verified, Zugzwang,
+};
+pub use openings::{OpeningOptions, Openings};
+pub use payola::{
+    Budget, OpponentTotal, PayolaAdvice, PayolaOptions, PlanCost, PricedPlan, Season, SeasonResult,
+    SweepRow, TheatreAdvice, TheatreKind, TheatreShare, Theatres, UnitBid, UnitOffer,
+};
+pub use play::{Auction, BiddingMatch, Match, PlayOptions, PlayStyle, Reply, Scoresheet};
+pub use proper::{
+    CheapestMistake, EfgOptions, Probability, Proper, ProperBoard, ProperFormat, ProperMove,
+    ProperOptions,
+};
+pub use report::{
+    DesignReport, FirstShare, GameLengths, GameReport, Interval, NetworkShape, OnlyMoves,
+    OpeningValue, ProvedFacts, ReportOptions, SampledFacts, SampledOpening, SelfPlay, report,
+};
+pub use resources::{Phase, Progress, Resources, Stop};
+pub use review::{GameReview, Mistake, Review, ReviewOptions};
+pub use sample::{Sample, SampleOptions, Split};
+pub use solution::{MoveVerdict, Outcome, Player, Score, ScoreBounds, Solution, Verdict};
+pub use solver::{Algorithm, SolveOptions, Solver};
+pub use thermographs::{
+    AtTax, Contestant, EconomistOptions, FollowerClass, FollowerCounts, Ledger, LedgerEntry,
+    LedgerPart, LineMove, OrdinaryPlay, PartMove, PlayKind, Referee, RefereeQuestion, RefereeTopic,
+    Role, Stability, StrategyAdvice, Thermograph, ThermographMethod, ThermographOptions, economist,
+    thermograph,
+};
+pub use values::{
+    Calculator, GameValue, Incentives, Komaster, OutcomeClass, ValueAnswer, ValueBatch,
+    ValueComparison, ValueEntry, ValueFigures, ValueOptions, ValuePart, WinningMove, value,
+};
+
+/// What the command and the server need beyond the supported API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::colouring::solution;
+    pub use crate::lines::{Lines, read_text};
+    pub use crate::report::{Basis, counted};
+    pub use crate::resources::LEAST_BYTES;
+    pub use crate::values::read_expression;
+}

@@ -1,0 +1,245 @@
+//! Complete networks: mapping one, and asking one that is stored.
+
+mod estimate;
+mod export;
+mod map;
+mod row;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+use zermelo_erased::AnyGame;
+use zermelo_network::{self as network, Folder, Lookup, Manifest, Stored};
+
+use crate::{Error, ErrorKind, Game, Resources, Setup};
+pub use estimate::SizeEstimate;
+pub(crate) use export::spreadsheet_text;
+pub use export::{ExportFormat, ExportOptions};
+pub use map::{ByPly, Loop, Map, MapOptions, Method};
+pub use row::{Colour, MoveValue, Row};
+
+/// A stored network keeps up to this many bytes of blocks from one question to the next.
+const KEPT_BYTES: usize = 1 << 20;
+
+type AnyFolder<'a> = Box<dyn Folder + 'a>;
+
+self_cell::self_cell!(
+    struct Opened {
+        owner: Arc<dyn AnyGame>,
+        #[not_covariant]
+        dependent: AnyFolder,
+    }
+);
+
+/// A network that [`Game::map`] stored in a folder, or a library from [`Game::endgames`] or
+/// [`Game::openings`].
+pub struct Network {
+    game: Game,
+    start: Setup,
+    stored: Opened,
+    pub(crate) is_library: bool,
+}
+
+/// What [`Network::verify`] checked.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The positions, counted as [`Map`] or [`Endgames`](crate::Endgames) counts them.
+    pub positions: u64,
+}
+
+/// Which records to look for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RecordsOptions {
+    /// Count and list only the zugzwangs in which the two sides last these plies, either way round.
+    pub lasting: Option<[u32; 2]>,
+}
+
+/// The notable positions of a network.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Records {
+    /// The win that takes longest, unless nobody can ever force one.
+    pub longest: Option<LongestWin>,
+    /// How many boards lose for whoever moves, or none if the turn can't be swapped.
+    pub zugzwangs: Option<u64>,
+    /// Up to five of them, those that last longest first.
+    pub slowest_zugzwangs: Vec<Zugzwang>,
+}
+
+/// A position in which the player to move wins.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LongestWin {
+    /// The plies that the win takes.
+    pub distance: u32,
+    /// The position.
+    pub position: String,
+}
+
+/// A board on which whoever moves loses.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Zugzwang {
+    /// The position with X to move.
+    pub position: String,
+    /// The plies that X lasts if X moves.
+    pub first: u32,
+    /// The plies that O lasts if O moves.
+    pub second: u32,
+}
+
+impl Network {
+    /// Opens a folder. It reads the manifest, and later only the blocks that a question needs.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Network, Error> {
+        let folder = folder.as_ref();
+        let manifest = Manifest::read(folder).map_err(Error::network)?;
+        let game = Game::identified(manifest.identity(folder).map_err(Error::network)?).map_err(
+            |error| {
+                Error::new(
+                    ErrorKind::Damaged,
+                    format!("{folder:?} is of a game that this program can't open: {error}"),
+                )
+            },
+        )?;
+        let stored = Opened::try_new(Arc::clone(&game.rules), |owner| {
+            Ok::<AnyFolder, Error>(if manifest.is_library() {
+                Box::new(game.library(folder, &manifest)?.with(owner.rules()))
+            } else {
+                let stored =
+                    Stored::open(folder, &manifest, owner.rules()).map_err(Error::network)?;
+                match manifest.plies() {
+                    Some(plies) => Box::new(network::Openings { stored, plies }),
+                    None => Box::new(stored),
+                }
+            })
+        });
+        Ok(Network {
+            start: Setup::position(manifest.start()),
+            stored: stored?,
+            is_library: manifest.is_library(),
+            game,
+        })
+    }
+
+    /// The game that it is of.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The position from which it was mapped.
+    pub fn start(&self) -> &Setup {
+        &self.start
+    }
+
+    /// Asks a question that reads a few blocks.
+    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&dyn Lookup) -> T) -> T {
+        self.stored.with_dependent_mut(|_, stored| {
+            stored.forget(KEPT_BYTES);
+            question(&**stored)
+        })
+    }
+
+    /// The truth of a position and of its moves.
+    pub fn probe(&mut self, setup: &Setup) -> Result<Row, Error> {
+        let key = self.game.key_at(setup)?;
+        self.ask(|stored| Row::look_up(stored, &key))
+    }
+
+    /// Runs work that reads the whole network.
+    fn read_through<T>(
+        &mut self,
+        resources: &Resources,
+        work: impl FnOnce(&mut dyn Folder, &network::Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (game, start) = (&self.game, &self.start);
+        self.stored.with_dependent_mut(|_, stored| {
+            game.with_job(start, stored.is_symmetric(), resources, |job| work(&mut **stored, job))
+        })
+    }
+
+    /// Checks every byte against its checksum, and every position against its moves.
+    pub fn verify(&mut self, resources: &Resources) -> Result<Verified, Error> {
+        self.read_through(resources, |stored, job| {
+            Ok(Verified { positions: stored.verify(job).map_err(Error::network)? })
+        })
+    }
+
+    /// Finds the longest win and the mutual zugzwangs.
+    pub fn records(
+        &mut self,
+        options: &RecordsOptions,
+        resources: &Resources,
+    ) -> Result<Records, Error> {
+        self.read_through(resources, |stored, job| {
+            let records = stored.records(job, options.lasting).map_err(Error::network)?;
+            let text = |key: Vec<u64>| job.rules.position_text(&key);
+            let zugzwang = |([first, second], key): ([u32; 2], _)| Zugzwang {
+                position: text(key),
+                first,
+                second,
+            };
+            Ok(Records {
+                longest: records
+                    .longest
+                    .map(|(distance, key)| LongestWin { distance, position: text(key) }),
+                zugzwangs: records.zugzwangs,
+                slowest_zugzwangs: records.slowest_zugzwangs.into_iter().map(zugzwang).collect(),
+            })
+        })
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Network")
+            .field("game", &self.game)
+            .field("start", &self.start)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Game {
+    /// Runs work on the network that play reaches from `setup`.
+    #[doc(hidden)]
+    pub fn with_job<T>(
+        &self,
+        setup: &Setup,
+        symmetric: bool,
+        resources: &Resources,
+        work: impl FnOnce(&network::Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.with_job_from(
+            &self.key_at(setup)?,
+            symmetric,
+            &self.control(resources)?,
+            resources,
+            work,
+        )
+    }
+
+    /// The same from a key, and within the limits of `control`.
+    pub(crate) fn with_job_from<T>(
+        &self,
+        start: &[u64],
+        symmetric: bool,
+        control: &zermelo_core::Control,
+        resources: &Resources,
+        work: impl FnOnce(&network::Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let watch = resources.network_watch();
+        self.guarded(|| {
+            work(&network::Job {
+                rules: self.rules.rules(),
+                start,
+                symmetric,
+                control,
+                deadline: None,
+                watch: &watch,
+            })
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! The short answer to each of a designer's questions, for the page and the terminal.
+
+use indicatif::HumanCount;
+
+use super::selfplay::LONGEST_GAME;
+use super::{GameLengths, GameReport, Interval, NetworkShape, SampledOpening, SelfPlay};
+use crate::{Outcome, Player, Score};
+
+/// What an answer rests on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// A proof.
+    Proved,
+    /// Self-play.
+    Sampled,
+    /// Nothing was found in the time.
+    Unknown,
+    /// The question is only for a game that is too large.
+    Needless,
+}
+
+pub struct Answer {
+    pub question: &'static str,
+    pub basis: Basis,
+    pub text: String,
+}
+
+/// A count with its noun, such as "1 move" or "2,000 moves".
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
+}
+
+pub fn plies(count: u32) -> String {
+    counted(count.into(), "ply", "plies")
+}
+
+/// To a tenth, but never as nothing or everything unless it is.
+pub fn percent(part: f64) -> String {
+    match 100.0 * part {
+        0.0 => "0%".into(),
+        ..0.05 => "<0.1%".into(),
+        99.999_999_999.. => "100%".into(),
+        99.95.. => ">99.9%".into(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+pub fn part(some: u64, all: u64) -> f64 {
+    some as f64 / all.max(1) as f64
+}
+
+pub fn most_even(openings: &[SampledOpening]) -> Option<&SampledOpening> {
+    openings.iter().min_by(|a, b| a.play.edge().abs().total_cmp(&b.play.edge().abs()))
+}
+
+impl Interval {
+    /// A rate's interval, rounded outwards.
+    pub(super) fn range(&self) -> String {
+        format!("{:.0}–{:.0}%", (100.0 * self.low).floor(), (100.0 * self.high).ceil())
+    }
+
+    pub(super) fn rate(&self) -> String {
+        format!("{:.0}% ({})", 100.0 * self.estimate, self.range())
+    }
+
+    pub(super) fn plies(&self) -> String {
+        format!("{:.1} plies ({:.1}–{:.1})", self.estimate, self.low, self.high)
+    }
+}
+
+impl SelfPlay {
+    pub(super) fn strength(&self) -> String {
+        match self.playouts {
+            0 => "in random play".into(),
+            playouts => format!("at {} a move", counted(playouts.into(), "playout", "playouts")),
+        }
+    }
+
+    fn proviso(&self) -> String {
+        match self.unfinished.estimate {
+            0.0 => String::new(),
+            _ => format!(", but {} go past {LONGEST_GAME} plies", self.unfinished.rate()),
+        }
+    }
+
+    /// The starter's wins less his losses, as a part of the games.
+    pub(super) fn edge(&self) -> f64 {
+        self.wins.estimate - self.losses.estimate
+    }
+}
+
+impl GameLengths {
+    pub(super) fn in_words(&self) -> String {
+        let last = self.ends.len() - 1;
+        let only = self.ends.iter().filter(|&&chance| chance > 0.0).count() == 1;
+        match self.mean {
+            None => format!("Still going after {last} plies"),
+            Some(mean) if self.unfinished >= 0.0005 => format!(
+                "{mean:.1} plies on average, but {} go past {last}",
+                percent(self.unfinished)
+            ),
+            Some(mean) if only => plies(mean.round() as u32),
+            Some(mean) => format!("{mean:.1} plies on average"),
+        }
+    }
+}
+
+impl GameReport {
+    /// The letters of the player who starts, and of the other.
+    pub(super) fn letters(&self) -> (char, char) {
+        if self.mover == Player::First { ('X', 'O') } else { ('O', 'X') }
+    }
+
+    /// The proved result, as in "X wins in 5 plies".
+    pub(super) fn result(&self) -> Option<String> {
+        let winner = match self.proved.outcome {
+            Outcome::Win => self.letters().0,
+            Outcome::Loss => self.letters().1,
+            Outcome::Draw => return Some("Best play draws".into()),
+            Outcome::Unknown => return None,
+        };
+        let lead = self.proved.score.map(|score| score.max(-score));
+        Some(match (self.proved.distance, lead.filter(|&lead| lead != Score::from(1))) {
+            (Some(distance), _) => format!("{winner} wins in {}", plies(distance)),
+            (None, Some(lead)) => format!("{winner} wins by {lead}"),
+            (None, None) => format!("{winner} wins"),
+        })
+    }
+
+    pub(super) fn swap_result(&self) -> Option<String> {
+        Some(match self.proved.fair_with_swap? {
+            true => "Yes: an opening draws".into(),
+            false => "No: whoever may swap wins".into(),
+        })
+    }
+
+    fn opening_counts(&self) -> Option<String> {
+        let count = |outcome| {
+            let alike = self.proved.openings.iter().filter(|it| it.outcome == outcome);
+            alike.map(|opening| opening.moves.len() as u64).sum::<u64>()
+        };
+        let kinds = [
+            (Outcome::Win, "winning"),
+            (Outcome::Draw, "drawing"),
+            (Outcome::Loss, "losing"),
+            (Outcome::Unknown, "not solved"),
+        ];
+        let parts = kinds.iter().filter(|kind| count(kind.0) > 0);
+        let parts: Vec<_> = parts.map(|&(it, word)| format!("{} {word}", count(it))).collect();
+        (parts.len() > usize::from(count(Outcome::Unknown) > 0)).then(|| parts.join(", "))
+    }
+
+    pub(super) fn share(&self) -> Option<String> {
+        let share = self.proved.bidding?;
+        let [low, high] = [share.low, share.high].map(percent);
+        Some(if low == high { low } else { format!("{low} to {high}") })
+    }
+
+    /// The same questions for every game, in one order.
+    #[doc(hidden)]
+    pub fn answers(&self) -> Vec<Answer> {
+        let (map, shape) = (self.proved.map.as_ref(), self.proved.shape.as_ref());
+        let levels = self.sampled.as_ref().map_or(&[][..], |sampled| &sampled.strengths);
+        let random = levels.first().filter(|it| it.playouts == 0);
+        let strongest = self.sampled.as_ref().and_then(|sampled| sampled.most_telling());
+        let starter = self.letters().0;
+        let answer = |question, proved: Option<String>, sampled: Option<String>| {
+            let (basis, text) = match (proved, sampled) {
+                (Some(text), _) => (Basis::Proved, text),
+                (None, Some(text)) => (Basis::Sampled, text),
+                (None, None) => (Basis::Unknown, "Not known".into()),
+            };
+            Answer { question, basis, text }
+        };
+        let of_shape =
+            |question, text: fn(&NetworkShape) -> String| answer(question, shape.map(text), None);
+        let fair = self.result().map(|result| match self.proved.fair {
+            Some(true) => "Yes: best play draws".into(),
+            _ => format!("No: {result}"),
+        });
+        let after = |how: &str, SampledOpening { moves, play }: &SampledOpening| {
+            let (wins, losses, strength) = (play.wins.rate(), play.losses.rate(), play.strength());
+            format!("{how} is {}: {starter} wins {wins} and loses {losses}, {strength}", moves[0])
+        };
+        let tried = self.sampled.as_ref().and_then(|it| it.openings_by_strength().next());
+        let tried = tried.unwrap_or_default();
+        let even = most_even(tried).map(|opening| after("The most even", opening));
+        let best = tried.iter().max_by(|a, b| a.play.edge().total_cmp(&b.play.edge()));
+        let best = best.map(|opening| after("The best", opening));
+        let self_play = strongest.map(|it| {
+            let (wins, draws) = (it.wins.rate(), it.draws.rate());
+            format!("{starter} wins {wins} and draws {draws}, {}{}", it.strength(), it.proviso())
+        });
+        vec![
+            answer("Fair?", fair, None),
+            answer("Fair with swap?", self.swap_result(), even),
+            answer("Openings", self.opening_counts(), best),
+            match self.sampled {
+                Some(_) => answer("Self-play", None, self_play),
+                None => {
+                    Answer { question: "Self-play", basis: Basis::Needless, text: "–".into() }
+                }
+            },
+            answer("Positions", map.map(|map| HumanCount(map.positions).to_string()), None),
+            answer("Margin of draws", map.map(|map| percent(map.margin) + " of moves"), None),
+            of_shape("Only one good move", |shape| {
+                percent(part(shape.only_moves.only, shape.only_moves.choices)) + " of choices"
+            }),
+            of_shape("Perfect game", |shape| shape.perfect.in_words()),
+            answer(
+                "Random game",
+                shape.map(|shape| shape.random.in_words()),
+                random.and_then(|random| Some(random.length?.plies() + &random.proviso())),
+            ),
+            of_shape("Longest win", |shape| {
+                shape.records.longest.as_ref().map_or("None".into(), |it| plies(it.distance))
+            }),
+            of_shape("Mutual zugzwangs", |shape| match shape.records.zugzwangs {
+                Some(count) => HumanCount(count).to_string(),
+                None => "Not counted: the board decides the turn".into(),
+            }),
+            answer(
+                "Loops",
+                self.proved.loops.map(|loops| if loops { "Yes" } else { "No" }.into()),
+                None,
+            ),
+            answer("X's bidding share", self.share(), None),
+        ]
+    }
+}

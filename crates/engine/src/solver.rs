@@ -1,0 +1,194 @@
+//! Solving positions.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use zermelo_core::Control;
+use zermelo_erased::AnySolver;
+use zermelo_search::{self as search, Request};
+
+use crate::endgames::Forward;
+use crate::{Batch, Error, Game, Network, Resources, Setup, Solution, colouring};
+
+/// Which search to run. All three prove the same things.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Alpha-beta with a table, the game's knowledge and all threads.
+    #[default]
+    Tuned,
+    /// Alpha-beta as in the textbook.
+    AlphaBeta,
+    /// Negamax, which visits every line of play.
+    Negamax,
+}
+
+/// What to find out about a position, and within which limits.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// The search to run.
+    pub algorithm: Algorithm,
+    /// Prove only the outcome, which is quicker than the score.
+    pub weak: bool,
+    /// Give a verdict on every legal move too.
+    pub all_moves: bool,
+    /// Look no more than this many plies ahead, at least 1.
+    pub depth: Option<u32>,
+    /// Spend no longer than this on a position.
+    pub time: Option<Duration>,
+    /// The seed of the random games behind an estimate, in a game that has no evaluation.
+    pub seed: u64,
+    /// See [`Request::first_best`].
+    pub(crate) first_best: bool,
+}
+
+impl SolveOptions {
+    pub(crate) fn request(&self) -> Result<Request, Error> {
+        if self.depth == Some(0) {
+            return Err(Error::bad_input("the depth must be at least 1"));
+        }
+        let algorithm = match self.algorithm {
+            Algorithm::Tuned => search::Algorithm::Tuned,
+            Algorithm::AlphaBeta => search::Algorithm::AlphaBeta,
+            Algorithm::Negamax => search::Algorithm::Negamax,
+        };
+        Ok(Request {
+            seed: self.seed,
+            first_best: self.first_best,
+            algorithm,
+            weak: self.weak,
+            all_moves: self.all_moves,
+            depth: self.depth,
+            time: self.time,
+        })
+    }
+}
+
+/// Solves positions of one game. What it proves for one position speeds up the next.
+pub struct Solver {
+    #[doc(hidden)]
+    pub game: Game,
+    pub(crate) resources: Resources,
+    /// With the memory that is left for a network.
+    pub(crate) control: Control,
+    search: Box<dyn AnySolver>,
+    pub(crate) libraries: Vec<Network>,
+    pub(crate) forward: Forward,
+    /// The last network coloured for a game with loops.
+    pub(crate) coloured: Option<zermelo_network::Network>,
+    /// Its positions, until a solution has counted them as its nodes.
+    pub(crate) tracked: u64,
+}
+
+impl Solver {
+    pub(crate) fn new(game: &Game, resources: &Resources) -> Result<Solver, Error> {
+        let mut control = game.control(resources)?;
+        // Memory that a network has freed may stay with the process, so search can't count on it.
+        let for_search =
+            if game.rules.rules().can_loop() { control.memory / 4 } else { control.memory };
+        let search = Arc::clone(&game.rules)
+            .solver(Control { memory: for_search, ..control.clone() })
+            .map_err(Error::failed)?;
+        control.memory -= for_search;
+        Ok(Solver {
+            game: game.clone(),
+            resources: resources.clone(),
+            control,
+            search,
+            libraries: Vec::new(),
+            forward: Forward::default(),
+            coloured: None,
+            tracked: 0,
+        })
+    }
+
+    /// Answers from this stored network, from now on, for the positions that it holds. If it is an
+    /// endgame library, the search for any other position ends where play enters it.
+    pub fn add_library(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let (folder, library) = (folder.as_ref(), Network::open(&folder)?);
+        let (held, wanted) = (&library.game().identity, &self.game.identity);
+        if held != wanted {
+            let other = if held.game == wanted.game { "another file" } else { &held.game };
+            return Err(Error::bad_input(format!(
+                "{folder:?} holds a network of {other}, not of this game ({})",
+                wanted.game
+            )));
+        }
+        if library.is_library {
+            self.forward.add(folder.to_owned());
+        }
+        self.libraries.push(library);
+        Ok(())
+    }
+
+    /// Solves a position. If a limit or a stop comes first, the solution holds the bounds proved
+    /// so far and an estimate.
+    pub fn solve(&mut self, setup: &Setup, options: &SolveOptions) -> Result<Solution, Error> {
+        let by_colouring = self.game.rules.rules().can_loop() && options.depth.is_none();
+        if self.libraries.is_empty() && !by_colouring {
+            return self.search(setup, options);
+        }
+        options.request()?;
+        let (started, key) = (Instant::now(), self.game.key_at(setup)?);
+        if let Some(solution) = self.look_up(&key, options, started)? {
+            return Ok(solution);
+        }
+        if !self.forward.folders.is_empty() {
+            let solution = self.search_forward(&key, options, true)?;
+            // The search gives no distance, which a small network or a near ending would.
+            let lacks_distance = solution.fair == Some(false) || options.all_moves;
+            let whole = (by_colouring && lacks_distance && !options.weak)
+                .then(|| self.solve_at_a_glance(setup, &key, options, started));
+            let solution = whole.transpose()?.flatten().unwrap_or(solution);
+            Ok(Solution { seconds: started.elapsed().as_secs_f64(), ..solution })
+        } else if by_colouring {
+            self.solve_with_loops(setup, &key, options, started)
+        } else {
+            self.search(setup, options)
+        }
+    }
+
+    /// The solution from the first library that holds the position.
+    pub(crate) fn look_up(
+        &mut self,
+        key: &[u64],
+        options: &SolveOptions,
+        started: Instant,
+    ) -> Result<Option<Solution>, Error> {
+        let ask = |library: &mut Network| {
+            library.ask(|stored| colouring::solution(stored, key, options, started)).transpose()
+        };
+        self.libraries.iter_mut().find_map(ask).transpose().map_err(Error::network)
+    }
+
+    pub(crate) fn search(
+        &mut self,
+        setup: &Setup,
+        options: &SolveOptions,
+    ) -> Result<Solution, Error> {
+        let (request, key) = (options.request()?, self.game.key_at(setup)?);
+        let analysis = self.search.solve(&key, &request).map_err(Error::failed)?;
+        let rules = self.game.rules.rules();
+        Ok(Solution::new(analysis, rules.node(&key), &request, rules.score_denominator()))
+    }
+
+    /// Solves each line of `input`, which is a move list or a position, as it is read.
+    pub fn batch<'a>(
+        &'a mut self,
+        input: impl Read + 'a,
+        options: &SolveOptions,
+    ) -> Result<Batch<'a>, Error> {
+        options.request()?;
+        Batch::new(self, Box::new(input), options.clone())
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! `go("FILE")`: a Go endgame as the sum of its regions.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use zermelo_cgt::{Dyadic, Failure, Store, Value};
+use zermelo_go::{RegionGame, State};
+use zermelo_thermography::{Side, Tree};
+
+use super::functions::Library;
+use super::problem::Problem;
+use super::source::Place;
+use super::terms::{Kind, Term};
+use crate::Error;
+use crate::go_endgame::go_sum;
+
+/// A region with more positions than this is left to top-down thermography.
+const MOST_POSITIONS: usize = 20_000;
+
+#[derive(Clone)]
+pub(super) struct Region {
+    pub game: RegionGame,
+    pub board: Arc<zermelo_go::Board>,
+    pub has_form: bool,
+}
+
+/// Adds a term for each region and for the settled points, and gives their sum.
+pub(super) fn open(
+    path: &str,
+    call: &Place,
+    library: &Library,
+    terms: &mut Vec<Term>,
+) -> Result<Kind, Problem> {
+    let mut resources = library.resources.clone();
+    resources.memory =
+        resources.memory.map(|memory| memory.saturating_sub(library.store.budget().taken() as u64));
+    let sum = go_sum(Path::new(path), &resources)?;
+    let settled = Dyadic::from_ratio(&sum.settled.to_big()).ok_or_else(|| {
+        Error::bad_input("the komi is no game's value: its denominator must be a power of 2")
+    })?;
+    let (first, board) = (terms.len(), Arc::new(sum.board));
+    let mut add = |name: &str, kind| {
+        let source: Arc<str> = format!("{name} of {}", call.text()).into();
+        terms.push(Term { kind, place: Place { bytes: 0..source.len(), source } });
+    };
+    for (name, game) in sum.regions {
+        let mut region = Region { game, board: Arc::clone(&board), has_form: false };
+        region.has_form = region.value(library.store)?.is_some();
+        add(&name, Kind::Region(Box::new(region)));
+    }
+    add("settled points", Kind::Literal(settled.into()));
+    Ok(Kind::Sum((first..terms.len()).map(|term| (term, false)).collect()))
+}
+
+impl Region {
+    /// The canonical form, unless a position can recur or there are too many.
+    pub fn value(&self, store: &Store) -> Result<Option<Value>, Failure> {
+        form(&mut self.game.clone(), self.game.start, store, &mut HashMap::new())
+    }
+
+    /// A play that leaves `mover` a value at least as good as `target`, and that value.
+    pub fn winning_move(
+        &self,
+        store: &Store,
+        mover: zermelo_cgt::Side,
+        target: Value,
+    ) -> Result<Option<(String, Value)>, Failure> {
+        let (mut game, mut known) = (self.game.clone(), HashMap::new());
+        if game.number(&self.game.start).is_some() {
+            return Ok(None);
+        }
+        for mv in game.moves(&self.game.start, Side::BOTH[mover as usize].into()) {
+            let Some(next) = form(&mut game, mv.next, store, &mut known)? else { continue };
+            let after = store.add(next, store.integer(mv.points.into())?)?;
+            if store.as_good(mover, after, target)? {
+                let name = mv.point.map_or("dame".into(), |point| self.board.name(point));
+                return Ok(Some((name, after)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A position that is still being valued is known as `None`.
+fn form(
+    game: &mut RegionGame,
+    state: State,
+    store: &Store,
+    known: &mut HashMap<State, Option<Value>>,
+) -> Result<Option<Value>, Failure> {
+    if let Some(number) = game.number(&state) {
+        return Dyadic::from_ratio(&number.to_big()).map(|number| store.number(number)).transpose();
+    } else if let Some(&value) = known.get(&state) {
+        return Ok(value);
+    } else if known.len() == MOST_POSITIONS {
+        return Ok(None);
+    }
+    known.insert(state, None);
+    let mut options = [Vec::new(), Vec::new()];
+    for side in Side::BOTH {
+        for mv in game.moves(&state, side.into()) {
+            let Some(next) = store.budget().deeper(|| form(game, mv.next, store, known))? else {
+                return Ok(None);
+            };
+            options[side as usize].push(store.add(next, store.integer(mv.points.into())?)?);
+        }
+    }
+    let value = Some(store.game(&options[0], &options[1])?);
+    known.insert(state, value);
+    Ok(value)
+}

@@ -1,0 +1,121 @@
+//! SGF as editors and servers save it, and text diagrams.
+
+use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1252};
+use zermelo_go::Colour::{Black, White};
+use zermelo_go::{Position, Record};
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Position, String> {
+    let record = Record::read(bytes.as_ref())?;
+    record.position(record.plays().count())
+}
+
+#[test]
+fn every_way_to_write_a_position_reads_alike() {
+    let expected = read("XX./XXO/...").unwrap().board;
+    for text in [
+        "(;SZ[3]AB[aa][ba][ab][bb]AW[cb])",
+        "(;FF[4]SZ[3:3]AB[aa:bb]\r\nAW [cb] )",
+        "\u{feff}From: a friend (really)\n\n( ;SiZe[3];AddBlack[aa:cb]\r;AE[ca]AW[cb])\u{1a}",
+        "(SZ[3]HA[2]AB[aa][bb];W[cb];B[ab];W[tt];B[ba];W[])",
+        "(;SZ[3]C[a \\] (;B[cc\\]) \\\\];B[aa](;W[cb](;B[ab];B[ba];B[bb])(;B[cc]))(;W[cc]))(;SZ[9])",
+        "  A B C\n3 X X . 3\n2 x x o 2  # small letters too\n\n1 . + . 1\n",
+        "$$B\n$$ +-------+\n$$ | X X . |\n$$ | X X O |\n$$ | . , . |\n$$ +-------+",
+        "$$c Problem 1: find a\n$$ ---------\n$$ | # B a |\n$$ | Y Z W |\n$$ | x C M |\n$$ [a|Answer]",
+        "$$ the corner\n$$ X X .\n$$ X X @\n$$ . . .",
+        "$$ X X .\n$$ X X O\n$$ . . .\n# The end.\n####",
+    ] {
+        assert_eq!(read(text).map(|position| position.board), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_second_byte_that_looks_like_a_bracket_does_not_end_a_comment() {
+    let expected = read("(;SZ[3];B[bb])").unwrap().board;
+    for (encoding, comment) in [
+        (SHIFT_JIS, "この表"),
+        (SHIFT_JIS, "評価する"),
+        (GBK, "黑棋誠"),
+        (BIG5, "黑棋成功"),
+        (EUC_KR, "흑"),
+        (WINDOWS_1252, "café"),
+    ] {
+        for declared in [format!("CA[{}]", encoding.name()), String::new()] {
+            let text = format!("(;{declared}SZ[3]C[{comment}];B[bb])");
+            assert_eq!(read(encoding.encode(&text).0).map(|p| p.board), Ok(expected), "{text}");
+        }
+    }
+    let wide: Vec<u8> = "(;SZ[3]C[表];B[bb])".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(read(wide).unwrap().board, expected);
+}
+
+#[test]
+fn a_record_gives_prisoners_komi_and_the_turn() {
+    let position = read("(;SZ[5]KM[6,50];B[aa];W[ba];B[];W[ab])").unwrap();
+    assert_eq!((position.prisoners, position.mover), ([0, 1], Black));
+    assert_eq!(position.komi.to_string(), "13/2");
+    assert_eq!(read("(;KM[375])").unwrap().komi.to_string(), "15/2");
+    assert_eq!(read("(;HA[2]AB[dd][pp])").unwrap().mover, White);
+    assert_eq!(read("(;AB[dd]PL[W])").unwrap().mover, White);
+    assert_eq!(read("$$Wc Tesuji\n$$ X .").unwrap().mover, White);
+}
+
+#[test]
+fn marks_last_until_the_next_move() {
+    let record =
+        Record::read(b"(;SZ[5]AB[aa][ee]AW[cc]TR[aa][bb]MA[cc]TW[ee]SQ[ca:da];B[ab])").unwrap();
+    let Position { board, marks, .. } = record.position(0).unwrap();
+    let points = |list| board.points(list).unwrap();
+    assert_eq!((marks.safe, marks.dead), (points("A5"), points("C3 E1")));
+    assert_eq!(marks.regions, [points("C5:D5")]);
+    assert!(record.position(1).unwrap().marks.dead.is_empty());
+}
+
+#[test]
+fn a_triangle_or_a_square_overrules_marked_territory() {
+    let Position { board, marks, .. } =
+        read("(;SZ[5]AB[aa:ba][ee][ae]TW[aa:ee]TR[aa]SQ[ee])").unwrap();
+    assert_eq!(marks.dead, board.points("A1").unwrap());
+}
+
+#[test]
+fn an_error_gives_its_place() {
+    for (text, start) in [
+        ("(;SZ[9]\n ;B[zz])", "line 2, column 3: B: \"zz\" is not a point"),
+        ("(;SZ[21])", "line 1, column 3: SZ: a side must be 1 to 19"),
+        ("(;GM[2])", "line 1, column 3: GM: game \"2\" is not Go"),
+        ("(;KM[six])", "line 1, column 3: KM: the komi must be a number"),
+        ("(;B[aa]\n;W[aa])", "line 2, move 2: White plays at A19, where there is a stone"),
+        ("(;C[never closed", "line 1, column 3: C: the file ends before the `]`"),
+        ("(;B[aa](;W[bb])", "line 1, column 16: the file ends before the `)`"),
+        ("(;B[aa] ? )", "line 1, column 9: expected a property"),
+        ("(;HA[3];W[aa])", "line 1, column 3: HA: the handicap stones are not placed"),
+        ("(;SZ[2]AB[aa]AW[ab][ba])", "line 1: the chain at A2 has no liberty"),
+        ("X..\nX.", "line 2: the row has 2 points, but the first has 3"),
+        ("X.\n..\nsafe: B1", "line 3: there is no stone at B1"),
+        ("X X # O\n. X # O", "line 1: `#` starts a comment, but points follow it"),
+        ("$$W\n$$ 1 X .\n$$ 2 X .", "line 2: numbered moves are not read"),
+        ("", "it holds neither SGF"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.starts_with(start), "{text}: {error}");
+    }
+}
+
+#[test]
+fn deep_nesting_and_damage_never_panic() {
+    let deep = format!("(;SZ[3](;B[aa]){}{})", "(;C[]".repeat(200_000), ")".repeat(200_000));
+    assert_eq!(read(deep).unwrap().board.occupied().len(), 1);
+    let mut rng = fastrand::Rng::with_seed(5);
+    let samples = [
+        "(;SZ[3:4]KM[0.5]HA[2]AB[aa:ab]TR[aa];W[bb](;B[])(;B[cc]))",
+        "X.O/.X.\nkomi: -1.5\ndead: A1:C2",
+    ];
+    let mut refused = 0;
+    for _ in 0..20_000 {
+        let mut bytes = rng.choice(samples).unwrap().as_bytes().to_vec();
+        let at = rng.usize(..bytes.len());
+        bytes[at] = if rng.bool() { rng.u8(..) } else { bytes[rng.usize(..bytes.len())] };
+        refused += usize::from(read(bytes).is_err());
+    }
+    assert!((10_000..20_000).contains(&refused), "{refused}");
+}

@@ -1,0 +1,130 @@
+//! A game in progress: its record, its board, and where each move is clicked.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use zermelo_core::quoted;
+use zermelo_draw::{Clicks, Layout, Spot};
+use zermelo_network::Rules;
+
+use crate::atlas::TINY;
+use crate::desk::{Answer, Tools};
+use crate::shelf::Source;
+use zermelo_engine::{Error, ErrorKind, Game, Player, Score, Setup};
+
+/// A position with more moves than this has no list of them.
+const MOST_MOVES: usize = 5000;
+const MOST_PLIES: usize = 2000;
+
+#[derive(Deserialize)]
+pub struct Record {
+    game: Source,
+    start: Option<String>,
+    /// Each is the name of a move, or a list as a person may type it.
+    moves: Vec<String>,
+    /// Which position to show. The default is the last.
+    ply: Option<usize>,
+}
+
+/// A move's name, and the key after it.
+pub type Step = (String, Vec<u64>);
+
+/// The legal moves, unless they are too many.
+pub fn steps(rules: &dyn Rules, key: &[u64]) -> Option<Vec<Step>> {
+    let mut next = Vec::new();
+    rules.successors(key, false, MOST_MOVES * key.len(), &mut next)?;
+    let keys = next.chunks(key.len()).map(<[u64]>::to_vec);
+    Some(rules.move_names(key).into_iter().zip(keys).collect())
+}
+
+impl Record {
+    /// The start, and then each move.
+    fn replay(&self, game: &Game, start: &Setup) -> Result<Vec<Step>, Error> {
+        let mut line = vec![(String::new(), game.key_at(start)?)];
+        for text in &self.moves {
+            let key = &line[line.len() - 1].1;
+            let mut legal = steps(game.rules.rules(), key).into_iter().flatten();
+            if let Some(step) = legal.find(|(name, _)| name == text) {
+                line.push(step);
+            } else {
+                let (positions, names) = game.rules.replay(key, text).map_err(|cause| {
+                    let cause = cause.to_string();
+                    let own_place = format!("move 1 of {}: ", quoted(text));
+                    let cause = cause.strip_prefix(&own_place).unwrap_or(&cause);
+                    Error::bad_input(format!("ply {}: {cause}", line.len()))
+                })?;
+                for (name, position) in names.into_iter().zip(&positions[1..]) {
+                    line.push((name, game.key_at(&Setup::position(position))?));
+                }
+            }
+            if line.len() > MOST_PLIES + 1 {
+                return Err(Error::bad_input(format!("a game may last {MOST_PLIES} plies here")));
+            }
+        }
+        Ok(line)
+    }
+
+    pub fn show(&self, tools: &Tools) -> Answer {
+        let (game, atlas) = (tools.shared.shelf.game(&self.game)?, &tools.shared.atlas);
+        let start = self.start.as_ref().map_or_else(Setup::start, Setup::position);
+        let (rules, line) = (game.rules.rules(), self.replay(&game, &start)?);
+        let ply = self.ply.unwrap_or(usize::MAX).min(line.len() - 1);
+        let key = &line[ply].1;
+        let mapped = (atlas.holding(&game, key))
+            .or_else(|| atlas.try_map(&game, &start, TINY, tools.watched()));
+
+        let describe = |(name, key): &Step| {
+            json!({
+                "move": name,
+                "position": rules.position_text(key),
+                "mover": Player::of(rules.node(key).turn),
+                "verdict": mapped.as_ref().and_then(|mapped| mapped.verdict(key)),
+            })
+        };
+        let (layout, moves) = board(&game, key);
+        let solution = mapped.as_ref().filter(|_| moves.is_some()).map(|map| map.solution(key));
+        let answer = json!({
+            "game": game.name(),
+            "plies": Value::from_iter(line.iter().map(describe)),
+            "ply": ply,
+            "result": rules.node(key).score.map(|score| Score::over(score, rules.score_denominator())),
+            "svg": game.picture_svg(key),
+            "layout": layout,
+            "moves": moves,
+            "last": ply.checked_sub(1).and_then(|last| clicked(&game, &line[last].1, &line[ply])),
+            "solution": solution.transpose()?,
+            "mapped": mapped.map(|mapped| mapped.positions),
+        });
+        rules.check_fault().map_err(|fault| Error::new(ErrorKind::Game, fault.to_string()))?;
+        Ok(answer)
+    }
+}
+
+/// The spots of a move that has been made from `key`, if it has any.
+fn clicked(game: &Game, key: &[u64], (name, next): &Step) -> Option<Vec<usize>> {
+    let (before, after) = (game.rules.board(key)?, game.rules.board(next)?);
+    let mover = game.rules.rules().node(key).turn;
+    Layout::of(&before).clicks([&before, &after], mover, name).paths.into_iter().next()
+}
+
+/// The layout, if there is a board, and the moves, if they can be listed.
+fn board(game: &Game, key: &[u64]) -> (Option<Value>, Option<Value>) {
+    let (rules, before) = (game.rules.rules(), game.rules.board(key));
+    let (mover, layout) = (rules.node(key).turn, before.as_ref().map(Layout::of));
+    let describe = |(name, key): Step| {
+        let Clicks { paths, shortcuts } = match (&layout, &before, game.rules.board(&key)) {
+            (Some(layout), Some(before), Some(after)) => {
+                layout.clicks([before, &after], mover, &name)
+            }
+            _ => Clicks::default(),
+        };
+        json!({"name": name, "paths": paths, "shortcuts": shortcuts})
+    };
+    let moves = steps(rules, key).map(|steps| steps.into_iter().map(describe).collect());
+    let layout = layout.map(|Layout { width, height, pitch, spots }| {
+        let spot =
+            |Spot { name, holds, x, y, .. }| json!({"name": name, "holds": holds, "x": x, "y": y});
+        let spots = Value::from_iter(spots.into_iter().map(spot));
+        json!({"width": width, "height": height, "pitch": pitch, "spots": spots})
+    });
+    (layout, moves)
+}

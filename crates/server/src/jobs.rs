@@ -1,0 +1,163 @@
+//! Questions in progress. Each has a ticket, by which the page follows it or cancels it.
+//!
+//! A browser opens few connections to one server, so no request is kept waiting for long.
+//!
+//! | Part of the memory | Holds |
+//! |---|---|
+//! | 1/2 | the large desk, where long work queues |
+//! | 1/8 | the small desk, which tries short work while the large one is busy |
+//! | 1/4 | the network that was asked for |
+//! | 4 × 1/32 | a small network, and one being made at each desk |
+//!
+//! The front desk draws boards and never searches. Every part leaves room for the program.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::task::AbortHandle;
+use tokio::time::timeout;
+
+use crate::atlas::Atlas;
+use crate::desk::{Answer, Desk, Shared, Status, locked};
+use crate::part_of;
+use crate::questions::{Length, Question};
+use crate::shelf::Shelf;
+use zermelo_engine::{ErrorKind, Progress, Resources};
+
+/// How long a request waits for its answer, before it gets word of the progress instead.
+const WAIT: Duration = Duration::from_millis(150);
+
+/// How long short work waits for the large desk, and how long it may then keep the small one.
+const PATIENCE: Duration = Duration::from_millis(100);
+const SHORT: Duration = Duration::from_secs(5);
+
+/// A job ends if nobody asks after it for this long. A hidden tab may ask only once a minute.
+const FORGOTTEN: Duration = Duration::from_secs(150);
+
+/// The bytes of all unanswered questions together, and the least that one counts for.
+const ROOM: usize = 12 << 20;
+const LEAST_ROOM: usize = 48 << 10;
+
+/// An `answer`, an `error`, or a `ticket` with the progress.
+pub struct Reply(pub Value);
+
+struct Job {
+    status: watch::Receiver<Status>,
+    task: AbortHandle,
+    asked: Instant,
+    _room: OwnedSemaphorePermit,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+pub struct Jobs {
+    front: Desk,
+    small: Desk,
+    large: Desk,
+    room: Arc<Semaphore>,
+    tickets: Mutex<HashMap<u64, Job>>,
+}
+
+impl Jobs {
+    pub fn new(resources: &Resources, libraries: Vec<PathBuf>) -> io::Result<Jobs> {
+        let memory = |parts| part_of(resources, parts).memory;
+        let atlas = Atlas::new(memory(32), memory(4));
+        let shared = Arc::new(Shared { shelf: Shelf::default(), atlas, libraries });
+        let desk = |parts| Desk::new(part_of(resources, parts), Arc::clone(&shared));
+        Ok(Jobs {
+            front: desk(32)?,
+            small: desk(8)?,
+            large: desk(2)?,
+            room: Arc::new(Semaphore::new(ROOM)),
+            tickets: Mutex::default(),
+        })
+    }
+
+    pub fn make_room(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Reply> {
+        let room = Arc::clone(&self.room).try_acquire_many_owned(bytes.max(LEAST_ROOM) as u32);
+        room.map_err(|_| Reply(json!({"error": "too many jobs are waiting; cancel some"})))
+    }
+
+    /// Gives the job's ticket.
+    pub fn start(self: &Arc<Jobs>, question: Question, room: OwnedSemaphorePermit) -> u64 {
+        let (jobs, (sender, status)) = (Arc::clone(self), watch::channel(Status::Waiting));
+        let task = tokio::spawn(async move {
+            let answer = jobs.run(&Arc::new(question), &sender).await;
+            sender.send_replace(Status::Done(answer));
+        });
+        // JavaScript's numbers hold 53 bits.
+        let (ticket, task) = (fastrand::u64(..1 << 53), task.abort_handle());
+        let job = Job { status, task, asked: Instant::now(), _room: room };
+        locked(&self.tickets).insert(ticket, job);
+        ticket
+    }
+
+    async fn run(&self, question: &Arc<Question>, status: &watch::Sender<Status>) -> Answer {
+        match question.length() {
+            Length::Instant => {
+                return self.front.work(self.front.turn().await, question, status).await;
+            }
+            Length::Unknown => {
+                if let Ok(turn) = timeout(PATIENCE, self.large.turn()).await {
+                    return self.large.work(turn, question, status).await;
+                }
+                let turn = self.small.turn().await;
+                match timeout(SHORT, self.small.work(turn, question, status)).await {
+                    Ok(Err(error)) if error.kind() == ErrorKind::TooLarge => {}
+                    Ok(answer) => return answer,
+                    Err(_) => {}
+                }
+                status.send_replace(Status::Waiting);
+            }
+            Length::Long => {}
+        }
+        self.large.work(self.large.turn().await, question, status).await
+    }
+
+    pub async fn poll(&self, ticket: u64) -> Reply {
+        let status = locked(&self.tickets).get_mut(&ticket).map(|job| {
+            job.asked = Instant::now();
+            job.status.clone()
+        });
+        let Some(mut status) = status else {
+            return Reply(json!({"error": "the job is no longer running"}));
+        };
+        // Lets a new job take its desk, if that is free. One in a queue is answered at once.
+        tokio::task::yield_now().await;
+        if !matches!(*status.borrow(), Status::Waiting) {
+            let done = status.wait_for(|status| matches!(status, Status::Done(_)));
+            let _ = timeout(WAIT, done).await;
+        }
+        let reply = match &*status.borrow() {
+            Status::Waiting => return Reply(json!({"ticket": ticket, "waiting": true})),
+            Status::Working(progress) => {
+                return Reply(json!({"ticket": ticket, "progress": progress.map(describe)}));
+            }
+            Status::Done(Ok(answer)) => json!({"answer": answer}),
+            Status::Done(Err(error)) => json!({"error": error.to_string()}),
+        };
+        self.cancel(ticket);
+        Reply(reply)
+    }
+
+    pub fn cancel(&self, ticket: u64) {
+        locked(&self.tickets).remove(&ticket);
+    }
+
+    pub fn drop_forgotten(&self) {
+        locked(&self.tickets).retain(|_, job| job.asked.elapsed() < FORGOTTEN);
+    }
+}
+
+fn describe(progress: Progress) -> Value {
+    json!({"phase": format!("{:?}", progress.phase), "nodes": progress.nodes, "bounds": progress.bounds})
+}

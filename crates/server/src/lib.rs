@@ -1,0 +1,126 @@
+//! The local page and its server.
+//!
+//! [`routes`] takes a [`questions::Question`] from the page, [`jobs`] finds it a [`desk`] to run on,
+//! and the library answers it. The page itself is in `crates/server/page`.
+
+mod around;
+mod assets;
+mod atlas;
+mod desk;
+mod explorer;
+mod jobs;
+mod questions;
+mod routes;
+mod shelf;
+mod toyola;
+mod verdicts;
+mod views;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jobs::Jobs;
+use zermelo_engine::{Error, ErrorKind, Network, Resources};
+
+const USUAL_PORT: u16 = 1913;
+const LEAST_MEMORY: u64 = 64 << 20;
+
+/// How often the server looks for a stop, and for jobs that nobody awaits.
+const TICK: Duration = Duration::from_millis(100);
+
+/// How to serve the page.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ServeOptions {
+    /// The port, or 0 for any free one. The default is 1913, or any free one if that is taken.
+    pub port: Option<u16>,
+    /// Folders of stored networks and libraries. Each is used for its own game.
+    pub libraries: Vec<PathBuf>,
+}
+
+/// The server of the page. It listens on 127.0.0.1 only, and reads no file that a request names.
+///
+/// ```
+/// use zermelo::{Resources, ServeOptions, Server};
+///
+/// let (mut options, resources) = (ServeOptions::default(), Resources::default());
+/// options.port = Some(0);
+/// let server = Server::bind(&options, &resources)?;
+/// assert!(server.address().ip().is_loopback());
+/// let running = std::thread::spawn(|| server.run());
+/// resources.stop.request();
+/// running.join().unwrap()?;
+/// # Ok::<(), zermelo::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    libraries: Vec<PathBuf>,
+    resources: Resources,
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("can't serve the page: {error}"))
+}
+
+/// Resources of their own for work that may use one of `parts` equal parts of the memory.
+fn part_of(whole: &Resources, parts: u64) -> Resources {
+    let mut part = Resources::default();
+    part.threads = whole.threads;
+    part.memory =
+        whole.memory.map(|memory| (memory / parts).max(zermelo_engine::internal::LEAST_BYTES));
+    part
+}
+
+impl Server {
+    /// Takes the port. All the server's jobs together will keep within `resources`.
+    pub fn bind(options: &ServeOptions, resources: &Resources) -> Result<Server, Error> {
+        if resources.memory.is_some_and(|memory| memory < LEAST_MEMORY) {
+            let message = format!("the page needs at least {}M of memory", LEAST_MEMORY >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        let mut resources = resources.clone();
+        let free = resources.control()?.memory as u64;
+        resources.memory = resources.memory.or(Some(free));
+        for folder in &options.libraries {
+            Network::open(folder)?;
+        }
+        let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match options.port {
+            Some(port) => listen(port).map_err(|error| {
+                let message = format!("can't listen on port {port}: {error}; try another port");
+                Error::new(ErrorKind::Io, message)
+            })?,
+            None => listen(USUAL_PORT).or_else(|_| listen(0)).map_err(failed)?,
+        };
+        let address = listener.local_addr().map_err(failed)?;
+        Ok(Server { listener, address, libraries: options.libraries.clone(), resources })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves the page until the resources' [`stop`](Resources::stop) is requested.
+    pub fn run(self) -> Result<(), Error> {
+        let jobs = Arc::new(Jobs::new(&self.resources, self.libraries).map_err(failed)?);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let serving = runtime.map_err(failed)?.block_on(async {
+            self.listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let router = routes::router(Arc::clone(&jobs), self.address.port());
+            tokio::spawn(axum::serve(listener, router).into_future());
+            while !self.resources.stop.is_requested() {
+                tokio::time::sleep(TICK).await;
+                jobs.drop_forgotten();
+            }
+            Ok(())
+        });
+        serving.map_err(failed)
+    }
+}
