@@ -45,7 +45,7 @@ def reference_lines(name: str) -> list[str]:
         return []
     path = Path(folder, name)
     if not path.is_file():
-        sys.exit(f"{path} is missing: see docs/testing.md")
+        sys.exit(f"{path} is missing: see docs/project/testing.md")
     return [line for line in path.read_text().splitlines() if line.strip()]
 
 

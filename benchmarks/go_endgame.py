@@ -145,7 +145,7 @@ def main() -> None:
     elif games := sorted(Path(folder, "go").glob("*.sgf")):
         forecasts(games, args.left)
     else:
-        sys.exit(f"{folder}/go holds no games: see docs/go-endgame.md")
+        sys.exit(f"{folder}/go holds no games: see docs/values/go-endgame.md")
 
 
 if __name__ == "__main__":

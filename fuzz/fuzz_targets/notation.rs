@@ -4,9 +4,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use zermelo_erased::AnyGame;
+use zermelo_dyngame::DynGame;
 
-static GAMES: LazyLock<Vec<(String, Arc<dyn AnyGame>)>> = LazyLock::new(|| {
+static GAMES: LazyLock<Vec<(String, Arc<dyn DynGame>)>> = LazyLock::new(|| {
     let mut games = Vec::new();
     for about in zermelo_catalogue::entries() {
         for sample in about.samples {
@@ -28,13 +28,13 @@ static GAMES: LazyLock<Vec<(String, Arc<dyn AnyGame>)>> = LazyLock::new(|| {
 });
 
 /// The game of this name. Any other bytes pick one by their sum.
-fn picked(name: &[u8]) -> &'static dyn AnyGame {
+fn picked(name: &[u8]) -> &'static dyn DynGame {
     let sum: usize = name.iter().map(|&byte| usize::from(byte)).sum();
     &*GAMES.iter().find(|game| game.0.as_bytes() == name).unwrap_or(&GAMES[sum % GAMES.len()]).1
 }
 
 /// Random bytes are seldom a position, so a few of them may stand for changes to a real one.
-fn changed(game: &dyn AnyGame, changes: &[u8]) -> String {
+fn changed(game: &dyn DynGame, changes: &[u8]) -> String {
     let mut text = game.rules().position_text(&game.rules().start_key()).into_bytes();
     for change in changes.chunks_exact(2) {
         let at = usize::from(change[0]) % text.len();

@@ -1,18 +1,18 @@
 //! What the fuzz targets ask of a game that a parser has accepted.
 
-use zermelo_erased::AnyGame;
+use zermelo_dyngame::DynGame;
 
 const PLIES: usize = 6;
 
 /// Play isn't followed from a position whose moves have more words of keys than this.
-const MOST_WORDS: usize = 1 << 10;
+const MAX_WORDS: usize = 1 << 10;
 
 /// Plays a few moves from `key`. Each position and move that is written must read back.
-pub fn play_on(game: &dyn AnyGame, mut key: Vec<u64>) {
+pub fn play_on(game: &dyn DynGame, mut key: Vec<u64>) {
     let rules = game.rules();
     for ply in 0..PLIES {
         let mut next = Vec::new();
-        let Some(node) = rules.successors(&key, false, MOST_WORDS, &mut next) else { return };
+        let Some(node) = rules.successors(&key, false, MAX_WORDS, &mut next) else { return };
         // A game may find only in play that its rules are at fault.
         if rules.check_fault().is_err() {
             return;
@@ -32,6 +32,6 @@ pub fn play_on(game: &dyn AnyGame, mut key: Vec<u64>) {
 }
 
 /// The same, from the start.
-pub fn play(game: &dyn AnyGame) {
+pub fn play(game: &dyn DynGame) {
     play_on(game, game.rules().start_key());
 }

@@ -1,7 +1,7 @@
 //! A whole network with its shares.
 
-use zermelo_core::{Control, Player};
-use zermelo_network::{Error, Graph, Job, Rules};
+use zermelo_core::{Context, Player};
+use zermelo_network::{DynRules, Error, Graph, Job};
 
 use crate::arena::{Arena, Choices};
 use crate::bounds::Bounds;
@@ -13,9 +13,9 @@ use crate::tax::Tax;
 /// The most that a position takes beside its key, with its bounds and the work on loops.
 const POSITION_BYTES: usize = 112;
 
-/// Sweeps over loops may look at this many moves, or be [`LEAST_ROUNDS`] if that is more.
+/// Sweeps over loops may look at this many moves, or be [`MIN_ROUNDS`] if that is more.
 const LOOP_WORK: usize = 300_000_000;
-const LEAST_ROUNDS: usize = 1000;
+const MIN_ROUNDS: usize = 1000;
 
 /// What the winner of an auction gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Allowance {
     /// How many times these positions may be swept.
     pub fn rounds<'p>(self, arena: &Arena, positions: impl Iterator<Item = &'p u32>) -> usize {
         let moves = positions.map(|&member| 4 + arena.moves(member as usize).len());
-        self.times(LEAST_ROUNDS.max(LOOP_WORK / moves.sum::<usize>().max(1)))
+        self.times(MIN_ROUNDS.max(LOOP_WORK / moves.sum::<usize>().max(1)))
     }
 }
 
@@ -84,19 +84,19 @@ impl<'a> Auctions<'a> {
         };
         let start = own.map_or_else(|| job.start.to_vec(), |own| own.key(job.start));
         // Tracking allows for colouring, which takes less than bidding does.
-        let control = Control { memory: job.control.memory / 4 * 3, ..job.control.clone() };
-        let rules = own.as_ref().map_or(job.rules, |own| own as &dyn Rules);
-        let graph = Graph::track(&Job { rules, start: &start, control: &control, ..*job })?;
+        let context = Context { memory: job.context.memory / 4 * 3, ..job.context.clone() };
+        let rules = own.as_ref().map_or(job.rules, |own| own as &dyn DynRules);
+        let graph = Graph::track(&Job { rules, start: &start, context: &context, ..*job })?;
         job.check()?;
 
         let arena = Arena::new(graph, own.as_ref(), terms.seeker);
         let moves: usize = (0..arena.positions()).map(|position| arena.moves(position).len()).sum();
         let held = arena.positions() * (POSITION_BYTES + 8 * start.len()) + 8 * moves;
         let allowance =
-            Allowance { effort: terms.effort, bytes: job.control.memory.saturating_sub(held) };
+            Allowance { effort: terms.effort, bytes: job.context.memory.saturating_sub(held) };
         let (schedule, tax) = (Schedule::of_arena(&arena), terms.tax.clone());
         // Each thread may be at work on a loop of its own.
-        let loops = schedule.loops.len().clamp(1, job.control.threads);
+        let loops = schedule.loops.len().clamp(1, job.context.threads);
         let each = Allowance { bytes: allowance.bytes / loops, ..allowance };
         let (bounds, progress) = Bounds::find(job, &arena, &schedule, &tax, each)?;
         let fractions = if terms.fractions {
@@ -114,7 +114,7 @@ impl<'a> Auctions<'a> {
         from any board, which rules out a game from a file, the swap rule and Morris; use control mode";
 
     /// The game as it is played in this mode. Keys are its own.
-    pub fn rules(&self) -> &dyn Rules {
+    pub fn rules(&self) -> &dyn DynRules {
         self.own.as_ref().map_or(self.job.rules, |own| own)
     }
 

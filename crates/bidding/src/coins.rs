@@ -20,7 +20,7 @@ const WORK: usize = 1_000_000_000;
 /// Sweeps over loops may multiply that by this much.
 const LOOP_FACTOR: usize = 4;
 
-const MOST_COINS: u64 = u16::MAX as u64 - 1;
+const MAX_COINS: u64 = u16::MAX as u64 - 1;
 
 /// One player's needs.
 struct Needs<'a> {
@@ -56,7 +56,7 @@ impl Auctions<'_> {
             let choices = self.advise(&self.start()).choices;
             let bid = choices.map(|both| self.coin_bid(0, self.player(role), both));
             return Ok(Some(self.won_by(role, bid)));
-        } else if total > MOST_COINS {
+        } else if total > MAX_COINS {
             return Ok(None);
         }
         let mut count = 2;

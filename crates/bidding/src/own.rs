@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use fastrand::Rng;
 use zermelo_core::{Fault, Index, Player, Regions, Score};
-use zermelo_network::{EitherSide, Node, Rules};
+use zermelo_network::{DynRules, EitherSide, Node};
 
 const SIDES: [Player; 2] = [Player::First, Player::Second];
 
@@ -16,7 +16,7 @@ const OPEN: u64 = 0;
 
 #[derive(Clone, Copy)]
 pub struct Own<'a> {
-    pub rules: &'a dyn Rules,
+    pub rules: &'a dyn DynRules,
     pub sides: &'a dyn EitherSide,
 }
 
@@ -70,7 +70,7 @@ impl Own<'_> {
     }
 }
 
-impl Rules for Own<'_> {
+impl DynRules for Own<'_> {
     fn start_key(&self) -> Vec<u64> {
         self.key(&self.rules.start_key())
     }

@@ -9,7 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, quoted, refuse};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, quoted, refuse};
 use zermelo_games::{
     Amazons, Checkers, Chess, Clobber, Connect4, Domineering, GlassBead, Go, Havannah, Hex, Kalah,
     MiniMancala, Mnk, Morris, Nim, Othello, Teeko, TicTacToe, Toads,
@@ -17,10 +17,10 @@ use zermelo_games::{
 pub use zermelo_games::{Argument, LITERALS, Literal, read_literal};
 use zermelo_rules::Graph;
 
-use zermelo_erased::{AnyGame, AnySliced, Erase, EraseSliced};
+use zermelo_dyngame::{DynGame, DynSliced, Erase, EraseSliced};
 
 /// The catalogue. A new game needs one line here.
-fn families<H: Host>() -> Vec<Entry<H>> {
+fn families<H: GameVisitor>() -> Vec<Entry<H>> {
     vec![
         entry::<TicTacToe, H>(),
         entry::<Mnk, H>(),
@@ -57,19 +57,19 @@ const ALSO_KNOWN_AS: [(&str, &str); 9] = [
     ("gomoku", "mnk:15x15,k=5"),
 ];
 
-struct Entry<H: Host> {
+struct Entry<H: GameVisitor> {
     about: About,
     settle: fn(&mut Parameters),
     build: fn(&Parameters, H) -> Result<H::Output, BadInput>,
 }
 
-fn entry<F: Family, H: Host>() -> Entry<H> {
+fn entry<F: Family, H: GameVisitor>() -> Entry<H> {
     Entry { about: F::ABOUT, settle: F::settle, build: F::build }
 }
 
 /// Builds the game that `NAME[:SIZE][,KEY=VALUE…]` names, and hands it to `host`. Also gives its
 /// full name.
-fn open<H: Host>(text: &str, host: H) -> Result<(String, H::Output), BadInput> {
+fn open<H: GameVisitor>(text: &str, host: H) -> Result<(String, H::Output), BadInput> {
     let text = text.trim();
     let (name, suffix) = text.split_at(text.find([':', ',']).unwrap_or(text.len()));
     let families = families::<H>();
@@ -90,12 +90,12 @@ fn open<H: Host>(text: &str, host: H) -> Result<(String, H::Output), BadInput> {
 }
 
 /// The game that `NAME[:SIZE][,KEY=VALUE…]` names, and its full name.
-pub fn named(text: &str) -> Result<(String, Arc<dyn AnyGame>), BadInput> {
+pub fn named(text: &str) -> Result<(String, Arc<dyn DynGame>), BadInput> {
     open(text, Erase)
 }
 
 /// The game with this name, if it has endgame slices.
-pub fn sliced(name: &str) -> Option<Arc<dyn AnySliced>> {
+pub fn sliced(name: &str) -> Option<Arc<dyn DynSliced>> {
     open(name, EraseSliced).ok()?.1
 }
 
@@ -105,7 +105,7 @@ pub fn sliced_families() -> Vec<&'static str> {
 }
 
 /// A game that was read from a file.
-pub fn of_graph(graph: Graph) -> Arc<dyn AnyGame> {
+pub fn of_graph(graph: Graph) -> Arc<dyn DynGame> {
     Erase.accept(graph)
 }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 /// The most options of a nimber that are ever listed.
-pub(crate) const MOST_LISTED: u64 = 1 << 20;
+pub(crate) const MAX_LISTED: u64 = 1 << 20;
 
 /// The stack that one level of a recursion may use, with all that it calls.
 const RED_ZONE: usize = 96 << 10;
@@ -26,7 +26,7 @@ pub enum Failure {
     #[error("a nimber or a count of ups passes the limit of 64 bits")]
     Overflow,
     /// The answer needs each option of a vast nimber.
-    #[error("this needs every option of a nimber, and the limit for that is *{MOST_LISTED}")]
+    #[error("this needs every option of a nimber, and the limit for that is *{MAX_LISTED}")]
     VastNimber,
 }
 
@@ -38,9 +38,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(control: &Control) -> Budget {
-        let stop = Arc::clone(&control.stop);
-        Budget { limit: control.memory, taken: AtomicUsize::new(0), stop }
+    pub(crate) fn new(context: &Context) -> Budget {
+        let stop = Arc::clone(&context.stop);
+        Budget { limit: context.memory, taken: AtomicUsize::new(0), stop }
     }
 
     /// Accounts for bytes that are about to be allocated.
@@ -64,9 +64,9 @@ impl Budget {
         self.limit - self.taken()
     }
 
-    /// A control for work beside the store: one thread, so many bytes, and the same stop.
-    pub fn control(&self, bytes: usize) -> Control {
-        Control { stop: Arc::clone(&self.stop), ..Control::new(1, bytes) }
+    /// A context for work beside the store: one thread, so many bytes, and the same stop.
+    pub fn context(&self, bytes: usize) -> Context {
+        Context { stop: Arc::clone(&self.stop), ..Context::new(1, bytes) }
     }
 
     /// Fails if the caller has asked for a stop.

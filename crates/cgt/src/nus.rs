@@ -5,7 +5,7 @@ use std::fmt;
 
 use dashu_int::{IBig, Sign, UBig};
 
-use crate::budget::MOST_LISTED;
+use crate::budget::MAX_LISTED;
 use crate::store::List;
 use crate::{Dyadic, Failure, Side, Store, Value};
 
@@ -125,7 +125,7 @@ impl Store {
             };
             options.extend(option.map(|option| self.number(option)).transpose()?);
         } else if ups == 0 {
-            if nimber > MOST_LISTED {
+            if nimber > MAX_LISTED {
                 return Err(Failure::VastNimber);
             }
             for smaller in 0..nimber {

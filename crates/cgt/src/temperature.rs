@@ -57,7 +57,7 @@ impl<'a> Thermometer<'a> {
         let bytes = store.budget.spare() / 3 * 2;
         store.budget.take(bytes)?;
         let settings =
-            Settings { method, control: store.budget.control(bytes), ..Settings::default() };
+            Settings { method, context: store.budget.context(bytes), ..Settings::default() };
         let thermographer = Thermographer::new(Forms { store, failure: None }, settings);
         Ok(Thermometer { store, thermographer, bytes })
     }

@@ -11,11 +11,11 @@ use crate::store::mix;
 use crate::{Dyadic, Failure, Side, Store, Value};
 
 /// The most characters, and the most levels of braces, in a value that is written out in full.
-const LONGEST: usize = 50_000;
-const DEEPEST: u32 = 200;
+const MAX_CHARS: usize = 50_000;
+const MAX_DEPTH: u32 = 200;
 
 /// In a longer value, a subposition gets a name if it is longer than this.
-const LONGEST_UNNAMED: usize = 40;
+const MAX_UNNAMED: usize = 40;
 
 /// What a subposition would be like if written out in full.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Store {
         let whole = measures.fold(value, &mut end, &mut join)?;
         let mut writer =
             Writer { store: self, measures, names, named: 0, text: String::new(), paid: 0 };
-        if whole.length > LONGEST || whole.depth > DEEPEST {
+        if whole.length > MAX_CHARS || whole.depth > MAX_DEPTH {
             writer.define_options(value)?;
         }
         writer.write(value)?;
@@ -108,8 +108,7 @@ impl Writer<'_> {
         let store = self.store;
         for side in Side::BOTH {
             for option in self.options(value, side)? {
-                let is_long =
-                    |measure: Measure| measure.depth > 0 && measure.length > LONGEST_UNNAMED;
+                let is_long = |measure: Measure| measure.depth > 0 && measure.length > MAX_UNNAMED;
                 if self.measures.get(option).is_some_and(is_long)
                     && self.names.get(option).is_none()
                 {

@@ -6,7 +6,7 @@ use common::{Trees, random_values, store};
 use dashu_int::IBig;
 use fastrand::Rng;
 use zermelo_cgt::{Dyadic, Failure, Nus, Outcome, Side, Store, Value};
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 #[test]
 fn a_canonical_form_equals_its_tree_and_cannot_be_simplified() {
@@ -162,7 +162,7 @@ fn a_deep_value_does_not_overflow_the_stack() {
 
 #[test]
 fn a_store_that_ran_out_of_memory_still_answers() {
-    let store = Store::new(&Control::new(1, 1 << 20)).unwrap();
+    let store = Store::new(&Context::new(1, 1 << 20)).unwrap();
     let sum = (0..40).try_fold(Value::ZERO, |sum, power| {
         store.add(sum, store.game(&[store.integer(1 << power)?], &[Value::ZERO])?)
     });

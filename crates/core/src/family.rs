@@ -8,7 +8,7 @@ pub trait Playable: Knowledge + Notation + 'static {}
 impl<G: Knowledge + Notation + 'static> Playable for G {}
 
 /// Receives a game whose type the family chose, as a generic closure would.
-pub trait Host {
+pub trait GameVisitor {
     /// What the host makes of the game.
     type Output;
 
@@ -33,7 +33,7 @@ pub trait Family {
     fn settle(_parameters: &mut Parameters) {}
 
     /// Builds one member, on the narrowest type that holds it, and hands it to `host`.
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput>;
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput>;
 }
 
 /// What the catalogue says of a family.

@@ -5,7 +5,7 @@
 //! is an upper bound.
 
 use crate::simd::Simd;
-use crate::{Bounds, EndingTable, Game, INFINITY, Score, Tabulator, Value};
+use crate::{Bounds, EndgameTable, EndgameTableBuilder, Game, INFINITY, Score, Value};
 
 /// The evaluation of a position that looks worth one point of score.
 pub const EVALUATION_UNIT: i32 = 1000;
@@ -22,25 +22,25 @@ pub trait Successors<P> {
     /// Counts positions that the game entered by itself, on a forced line or in a last-ply solver.
     fn entered(&mut self, positions: u64);
 
-    /// The tables that the game's [`Tabulator`] has filled so far.
+    /// The tables that the game's [`EndgameTableBuilder`] has filled so far.
     #[inline(always)]
-    fn tables(&self) -> &[EndingTable] {
+    fn tables(&self) -> &[EndgameTable] {
         &[]
     }
 }
 
 /// What one thread's looks ahead have cost and learnt. No proof rests on it.
 #[derive(Default)]
-pub struct Notes {
+pub struct OrderingScratch {
     /// The positions entered since the search last asked.
     pub entered: u64,
-    /// The game's own to use, up to [`Notes::MOST_WORDS`].
+    /// The game's own to use, up to [`OrderingScratch::MAX_WORDS`].
     pub words: Vec<u64>,
 }
 
-impl Notes {
+impl OrderingScratch {
     /// The search leaves memory for this many words on each thread.
-    pub const MOST_WORDS: usize = 1 << 16;
+    pub const MAX_WORDS: usize = 1 << 16;
 }
 
 /// Search knowledge. Every method has a sound default, so `impl Knowledge for MyGame {}` is enough.
@@ -154,22 +154,22 @@ pub trait Knowledge: Game {
         best
     }
 
-    /// Whether the successors of a position are worth a [`second_look`](Knowledge::second_look).
+    /// Whether the successors of a position are worth a [`order_by_search`](Knowledge::order_by_search).
     #[inline(always)]
-    fn looks_again(&self, _position: &Self::Position) -> bool {
+    fn orders_by_search(&self, _position: &Self::Position) -> bool {
         false
     }
 
     /// What to add to the priority of a successor, `next`, by means too costly for those that the
     /// table settles.
     #[inline(always)]
-    fn second_look<S: Simd>(
+    fn order_by_search<S: Simd>(
         &self,
         _simd: S,
         _position: &Self::Position,
         _next: &Self::Position,
         _target: Value,
-        _notes: &mut Notes,
+        _notes: &mut OrderingScratch,
     ) -> i32 {
         0
     }
@@ -177,18 +177,18 @@ pub trait Knowledge: Game {
     /// A guess at the value of a position that is not a leaf, at which the tests of a proof start.
     /// The search asks for ever deeper rounds, from 0, until there is none or its time is up.
     #[inline(always)]
-    fn forecast<S: Simd>(
+    fn first_guess<S: Simd>(
         &self,
         _simd: S,
         _position: &Self::Position,
         _round: u32,
-        _notes: &mut Notes,
+        _notes: &mut OrderingScratch,
     ) -> Option<Value> {
         None
     }
 
     /// What makes tables of this game's endings, if they are cheaper than searching those.
-    fn tabulator(&self) -> Option<&dyn Tabulator> {
+    fn table_builder(&self) -> Option<&dyn EndgameTableBuilder> {
         None
     }
 

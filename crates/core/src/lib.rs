@@ -4,8 +4,9 @@
 //! A game implements [`Game`] (the rules), [`Notation`] (text both ways) and [`Knowledge`]
 //! (help for the search, all of it optional). A [`Family`] builds games from [`Parameters`].
 
-mod control;
+mod context;
 mod diagram;
+mod endgame_tables;
 mod family;
 mod game;
 mod index;
@@ -18,18 +19,17 @@ mod regions;
 mod score;
 pub mod simd;
 mod slices;
-mod tabulator;
 
-pub use control::{Control, Progress, ProgressHook};
+pub use context::{Context, Progress, ProgressHook};
 pub use diagram::{Cell, Diagram, Look};
-pub use family::{About, Family, Host, Parameters, Playable, Setting};
+pub use endgame_tables::{EndgameTable, EndgameTableBuilder};
+pub use family::{About, Family, GameVisitor, Parameters, Playable, Setting};
 pub use game::{Fault, Game, Key, hash};
 pub use index::{Index, Slice};
-pub use knowledge::{EVALUATION_LIMIT, EVALUATION_UNIT, Knowledge, Notes, Successors};
+pub use knowledge::{EVALUATION_LIMIT, EVALUATION_UNIT, Knowledge, OrderingScratch, Successors};
 pub use memory::Zeroed;
 pub use notation::{BadInput, Notation, quoted, words};
 pub use player::Player;
 pub use regions::*;
 pub use score::{Bounds, INFINITY, Score, Value};
 pub use slices::{Endings, Expanded, Expansion, Material, Place, Retrograde, Sliced, Slices};
-pub use tabulator::{EndingTable, Tabulator};

@@ -26,8 +26,8 @@ macro_rules! refuse {
 /// A user's text as it appears in a message: in quotes, with control characters escaped, and cut
 /// short if it is long.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 140;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_CHARS: usize = 140;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }

@@ -29,7 +29,7 @@ pub struct Place(u64);
 
 impl Place {
     /// No slice has more numbers than this.
-    pub const MOST: u64 = 1 << 48;
+    pub const MAX: u64 = 1 << 48;
     /// The game is over, and drawn.
     pub const DRAWN: Place = Place(0);
     /// The game is over, and the player to move has lost.
@@ -38,13 +38,13 @@ impl Place {
     /// A place in a slice.
     #[inline(always)]
     pub fn new(slice: usize, number: u64) -> Place {
-        Place((slice as u64 + 1) * Place::MOST + number)
+        Place((slice as u64 + 1) * Place::MAX + number)
     }
 
     /// 0 for an end of the game, or else one more than the slice.
     #[inline(always)]
     pub fn table(self) -> usize {
-        (self.0 / Place::MOST) as usize
+        (self.0 / Place::MAX) as usize
     }
 
     /// The slice, of a place that is in one.
@@ -56,7 +56,7 @@ impl Place {
     /// The number.
     #[inline(always)]
     pub fn number(self) -> u64 {
-        self.0 % Place::MOST
+        self.0 % Place::MAX
     }
 }
 

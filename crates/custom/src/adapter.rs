@@ -9,13 +9,13 @@ use zermelo_core::{Fault, Game, Knowledge, Player, Score, quoted};
 
 use crate::{Code, Facts, State};
 
-const MOST_KEY_BYTES: usize = 4096;
+const MAX_KEY_BYTES: usize = 4096;
 
 /// The search's evaluations, in thousandths of a point, must hold any score.
-const MOST_SCORE: Score = 500_000;
+const MAX_SCORE: Score = 500_000;
 
 /// The search recurses as deep as a game that promises not to loop.
-const MOST_PLIES_WITHOUT_LOOPS: u32 = 1000;
+const MAX_PLIES_WITHOUT_LOOPS: u32 = 1000;
 
 pub struct Custom {
     pub code: Box<dyn Code>,
@@ -57,10 +57,10 @@ impl Custom {
     pub fn new(code: Box<dyn Code>) -> Result<Custom, Fault> {
         let (facts, images) = guarded(|| Ok((code.facts(), code.start().images().len())))?;
         let Facts { key_bytes, max_score, .. } = facts;
-        if !(1..=MOST_KEY_BYTES).contains(&key_bytes) {
-            return Err(Fault(format!("key_bytes must be 1 to {MOST_KEY_BYTES}, not {key_bytes}")));
-        } else if !(1..=MOST_SCORE).contains(&max_score) {
-            return Err(Fault(format!("max_score must be 1 to {MOST_SCORE}, not {max_score}")));
+        if !(1..=MAX_KEY_BYTES).contains(&key_bytes) {
+            return Err(Fault(format!("key_bytes must be 1 to {MAX_KEY_BYTES}, not {key_bytes}")));
+        } else if !(1..=MAX_SCORE).contains(&max_score) {
+            return Err(Fault(format!("max_score must be 1 to {MAX_SCORE}, not {max_score}")));
         }
         Ok(Custom { code, facts, symmetries: images + 1, fault: OnceLock::new() })
     }
@@ -93,7 +93,7 @@ impl Custom {
         } else if let Some(score) = score.filter(|score| !(-max_score..=max_score).contains(score))
         {
             return refuse(format!("scores {score}, but max_score is {max_score}"));
-        } else if !may_loop && plies > MOST_PLIES_WITHOUT_LOOPS {
+        } else if !may_loop && plies > MAX_PLIES_WITHOUT_LOOPS {
             return refuse(format!("comes after {plies} plies, but may_loop is false"));
         }
         let mut key = self.blank_key();

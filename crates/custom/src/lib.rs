@@ -9,8 +9,8 @@ mod notation;
 
 use std::sync::Arc;
 
-use zermelo_core::{Fault, Host, Player, Score};
-use zermelo_erased::{AnyGame, Erase};
+use zermelo_core::{Fault, GameVisitor, Player, Score};
+use zermelo_dyngame::{DynGame, Erase};
 
 /// A user's game. Any method may panic, which becomes the game's fault.
 pub trait Code: Send + Sync {
@@ -73,7 +73,7 @@ pub trait State: Send + Sync {
 }
 
 /// Tries the code on a few random games, and gives its name and the game that analyses take.
-pub fn adopt(code: Box<dyn Code>) -> Result<(String, Arc<dyn AnyGame>), Fault> {
+pub fn adopt(code: Box<dyn Code>) -> Result<(String, Arc<dyn DynGame>), Fault> {
     let game = adapter::Custom::new(code)?;
     audit::audit(&game)?;
     Ok((game.facts.name.clone(), Erase.accept(game)))

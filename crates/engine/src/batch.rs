@@ -55,7 +55,7 @@ impl Iterator for Batch<'_> {
     type Item = Result<BatchEntry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.solver.control.stopped() {
+        while !self.solver.context.stopped() {
             match self.lines.as_mut()?.read_record(|line| self.solver.game.rules.is_heading(line)) {
                 Ok(line) => {
                     if let Some(entry) = self.answer(&line?) {

@@ -9,13 +9,13 @@ use zermelo_search::Failure;
 use crate::{Error, Game, Resources, Setup};
 
 /// A game is given up after this many plies.
-const LONGEST_GAME: u32 = 1000;
+const MAX_GAME: u32 = 1000;
 
 /// No game is begun after this many moves have been looked at, so that a check is always quick.
-const MOST_WORK: u64 = 5_000_000;
+const MAX_WORK: u64 = 5_000_000;
 
 /// A random move is one of the first this many.
-const MOST_CHOICES: u64 = 1 << 16;
+const MAX_CHOICES: u64 = 1 << 16;
 
 /// Symmetries are tested in each position until this many moves have been looked at.
 const SYMMETRY_WORK: u64 = 10_000;
@@ -89,8 +89,7 @@ impl Game {
         options: &CheckOptions,
         resources: &Resources,
     ) -> Result<Check, Error> {
-        let (start, control, rules) =
-            (self.key_at(setup)?, self.control(resources)?, self.rules.rules());
+        let (start, context, rules) = (self.key_at(setup)?, self.context(resources)?, self.rules());
         let typed = self.rule_file().map(|(source, suffix)| RuleGame::read(source, suffix));
         let typed = typed.transpose().map_err(Error::refused)?;
         let mut audit = typed.as_ref().map(Audit::new);
@@ -104,10 +103,10 @@ impl Game {
         };
         let failed = |fault| Error::failed(Failure::Game(fault));
         let (mut random, mut all_plies, mut work) = (Rng::with_seed(options.seed), 0u64, 0);
-        while options.games.map_or(check.games < 1000 && work < MOST_WORK, |n| check.games < n) {
+        while options.games.map_or(check.games < 1000 && work < MAX_WORK, |n| check.games < n) {
             let (mut key, mut plies) = (start.clone(), 0);
-            while plies < LONGEST_GAME {
-                if control.stopped() {
+            while plies < MAX_GAME {
+                if context.stopped() {
                     return Err(Error::failed(Failure::Interrupted));
                 } else if let Some(audit) = &mut audit {
                     audit.see(&key);
@@ -115,7 +114,7 @@ impl Game {
                         audit.check_symmetries(&key).map_err(failed)?;
                     }
                 }
-                match rules.step_at_random(&mut key, MOST_CHOICES, &mut random) {
+                match rules.step_at_random(&mut key, MAX_CHOICES, &mut random) {
                     0 => break,
                     choices => (work, plies) = (work + choices, plies + 1),
                 }

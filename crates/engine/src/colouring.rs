@@ -21,7 +21,7 @@ const ROUGH_A_SECOND: f64 = 1e8;
 const ROUGH_A_BYTE: f64 = 1.0;
 
 /// A plain search recurses to the leaves of a game with no longer game than this.
-const MOST_PLAIN_PLIES: usize = 1000;
+const MAX_PLAIN_PLIES: usize = 1000;
 
 /// The solution, if the network holds the position.
 pub fn solution(
@@ -96,7 +96,7 @@ impl Solver {
             return Ok(Solution { seconds: started.elapsed().as_secs_f64(), ..solution });
         }
         // An index colours the whole game as soon as a part, and then serves every position.
-        let rules = self.game.rules.rules();
+        let rules = self.game.rules();
         let starts = [rules.dense_index().is_some().then(|| rules.start_key()), Some(key.to_vec())];
         let mut too_large = None;
         for start in starts.into_iter().flatten() {
@@ -112,7 +112,7 @@ impl Solver {
         let searched = self.search(setup, &SolveOptions { time, ..options.clone() })?;
         match too_large {
             // Nobody asked for an estimate.
-            Some(why) if !searched.verdict.exact && time.is_none() && !self.control.stopped() => {
+            Some(why) if !searched.verdict.exact && time.is_none() && !self.context.stopped() => {
                 Err(Error::network(why).at("search finds no proof"))
             }
             _ => Ok(Solution { seconds: started.elapsed().as_secs_f64(), ..searched }),
@@ -121,10 +121,10 @@ impl Solver {
 
     /// Why the network from `start` is not worth a try, if the game says that it is vast.
     pub(crate) fn hopeless(&self, start: &[u64], time: Option<Duration>) -> Option<network::Error> {
-        let rules = self.game.rules.rules();
+        let rules = self.game.rules();
         let count = rules.rough_count(start, true).filter(|_| rules.dense_index().is_none())?;
         let in_time = time.map_or(f64::MAX, |time| time.as_secs_f64() * ROUGH_A_SECOND);
-        (count > in_time.min(self.control.memory as f64 * ROUGH_A_BYTE)).then(|| {
+        (count > in_time.min(self.context.memory as f64 * ROUGH_A_BYTE)).then(|| {
             network::Error::TooLarge(format!(
                 "the network may have {count:.0e} positions, too many for the memory"
             ))
@@ -169,7 +169,7 @@ impl Solver {
         self.colour(key, Some(SMALL), None)?;
         let longest = match self.coloured.take() {
             Some(Network::Explored(network)) => {
-                network.longest_game().filter(|&plies| plies <= MOST_PLAIN_PLIES)
+                network.longest_game().filter(|&plies| plies <= MAX_PLAIN_PLIES)
             }
             _ => None,
         };
@@ -188,7 +188,7 @@ impl Solver {
         started: Instant,
     ) -> Result<Option<Solution>, Error> {
         let Some(network) = &self.coloured else { return Ok(None) };
-        let found = solution(&network.with(self.game.rules.rules()), key, options, started)
+        let found = solution(&network.with(self.game.rules()), key, options, started)
             .map_err(Error::network)?;
         Ok(found.map(|found| Solution {
             nodes: found.nodes.max(std::mem::take(&mut self.tracked)),
@@ -205,9 +205,9 @@ impl Solver {
         deadline: Option<Instant>,
     ) -> Result<Option<network::Error>, Error> {
         self.coloured = None;
-        let (rules, watch) = (self.game.rules.rules(), self.resources.network_watch());
+        let (rules, watch) = (self.game.rules(), self.resources.network_watch());
         let job =
-            Job { rules, start, symmetric: true, control: &self.control, deadline, watch: &watch };
+            Job { rules, start, symmetric: true, context: &self.context, deadline, watch: &watch };
         match network::colour(&job, most) {
             Ok(Some((network, positions))) => {
                 (self.coloured, self.tracked) = (Some(network), positions)

@@ -1,13 +1,13 @@
 //! What search costs on a uniform tree: measured, beside the formulas.
 
 use serde::{Serialize, Serializer};
-use zermelo_core::Control;
-use zermelo_search::cost::{self as measure, MOST_LEAVES, Tree};
+use zermelo_core::Context;
+use zermelo_search::cost::{self as measure, MAX_LEAVES, Tree};
 
 use crate::{Error, Resources};
 
-const MOST_HEIGHT: u32 = 64;
-const MOST_TRIALS: u32 = 1_000_000;
+const MAX_HEIGHT: u32 = 64;
+const MAX_TRIALS: u32 = 1_000_000;
 
 /// The default number of random trees is about this, over the leaves of one.
 const LEAVES_IN_ALL_TRIALS: u64 = 200_000_000;
@@ -98,15 +98,15 @@ fn as_count<S: Serializer>(leaves: &f64, serializer: S) -> Result<S::Ok, S::Erro
 /// Runs negamax, shallow pruning and alpha-beta on a tree, and counts the leaves that each visits.
 pub fn cost(options: &CostOptions, resources: &Resources) -> Result<Cost, Error> {
     let CostOptions { width, height, order, seed, .. } = *options;
-    let Some(tree) = Tree::new(width, height).filter(|_| height <= MOST_HEIGHT) else {
+    let Some(tree) = Tree::new(width, height).filter(|_| height <= MAX_HEIGHT) else {
         return Err(Error::bad_input(format!(
             "width {width} and height {height} are out of range: the tree must have \
-             1 to {MOST_LEAVES} leaves, and a height of at most {MOST_HEIGHT}"
+             1 to {MAX_LEAVES} leaves, and a height of at most {MAX_HEIGHT}"
         )));
     };
-    if let Some(trials) = options.trials.filter(|trials| !(1..=MOST_TRIALS).contains(trials)) {
+    if let Some(trials) = options.trials.filter(|trials| !(1..=MAX_TRIALS).contains(trials)) {
         return Err(Error::bad_input(format!(
-            "the trials must number 1 to {MOST_TRIALS}, not {trials}"
+            "the trials must number 1 to {MAX_TRIALS}, not {trials}"
         )));
     }
     let orders: Vec<measure::Order> = match order {
@@ -119,12 +119,12 @@ pub fn cost(options: &CostOptions, resources: &Resources) -> Result<Cost, Error>
         }
     };
 
-    let control = resources.control()?;
-    let (shallow, alphabeta) = means(tree, &orders, &control)?;
+    let context = resources.context()?;
+    let (shallow, alphabeta) = means(tree, &orders, &context)?;
     let lower = height.checked_sub(2).and_then(|height| Tree::new(width, height));
     let growth = match lower.filter(|_| order == Order::Random) {
         Some(lower) => {
-            let below = means(lower, &orders, &control)?;
+            let below = means(lower, &orders, &context)?;
             let (shallow, alphabeta) = ((shallow / below.0).sqrt(), (alphabeta / below.1).sqrt());
             Some(Growth { shallow, alphabeta, limit: tree.random_growth() })
         }
@@ -132,7 +132,7 @@ pub fn cost(options: &CostOptions, resources: &Resources) -> Result<Cost, Error>
     };
     Ok(Cost {
         order,
-        negamax: tree.in_order(orders[0]).negamax(&control).map_err(Error::failed)? as f64,
+        negamax: tree.in_order(orders[0]).negamax(&context).map_err(Error::failed)? as f64,
         shallow,
         alphabeta,
         trials: orders.len() as u32,
@@ -143,11 +143,11 @@ pub fn cost(options: &CostOptions, resources: &Resources) -> Result<Cost, Error>
 }
 
 /// The mean leaves of shallow pruning and of alpha-beta.
-fn means(tree: Tree, orders: &[measure::Order], control: &Control) -> Result<(f64, f64), Error> {
+fn means(tree: Tree, orders: &[measure::Order], context: &Context) -> Result<(f64, f64), Error> {
     let (mut shallow, mut alphabeta) = (0, 0);
     for &order in orders {
-        shallow += tree.in_order(order).shallow(control).map_err(Error::failed)?;
-        alphabeta += tree.in_order(order).alphabeta(control).map_err(Error::failed)?;
+        shallow += tree.in_order(order).shallow(context).map_err(Error::failed)?;
+        alphabeta += tree.in_order(order).alphabeta(context).map_err(Error::failed)?;
     }
     Ok((shallow as f64 / orders.len() as f64, alphabeta as f64 / orders.len() as f64))
 }

@@ -86,6 +86,6 @@ pub mod internal {
     pub use crate::colouring::solution;
     pub use crate::lines::{Lines, read_text};
     pub use crate::report::{Basis, counted};
-    pub use crate::resources::LEAST_BYTES;
+    pub use crate::resources::MIN_BYTES;
     pub use crate::values::read_expression;
 }

@@ -12,10 +12,10 @@ use serde::Serialize;
 use crate::Error;
 
 /// The most bytes in a file that is read whole.
-const LARGEST_FILE: u64 = 512 << 20;
+const MAX_FILE: u64 = 512 << 20;
 
 /// The most bytes in a line.
-const LONGEST: usize = 1 << 16;
+const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// A line without its ending.
 pub struct Line {
@@ -23,7 +23,7 @@ pub struct Line {
     pub number: u64,
     /// Bytes that are not text have become U+FFFD.
     pub text: String,
-    /// Whether the line is longer than [`LONGEST`], so that `text` is only its start.
+    /// Whether the line is longer than [`MAX_LINE_BYTES`], so that `text` is only its start.
     pub too_long: bool,
     /// Whether it is a record of several lines, in which a `;` is for the game to read.
     is_record: bool,
@@ -33,7 +33,9 @@ impl Line {
     /// What stands before any `;`, unless that is blank.
     pub fn content(&self) -> Option<Result<&str, Error>> {
         if self.too_long {
-            return Some(Err(Error::bad_input(format!("the line is longer than {LONGEST} bytes"))));
+            return Some(Err(Error::bad_input(format!(
+                "the line is longer than {MAX_LINE_BYTES} bytes"
+            ))));
         }
         let content = self.text.split(|letter| letter == ';' && !self.is_record).next();
         let content = content.unwrap_or_default().trim();
@@ -88,7 +90,7 @@ pub fn name_of(path: &Path) -> String {
 }
 
 fn too_large() -> Error {
-    Error::bad_input(format!("it is larger than {}M", LARGEST_FILE >> 20))
+    Error::bad_input(format!("it is larger than {}M", MAX_FILE >> 20))
 }
 
 /// The text of a whole file, or of standard input for `-`. The caller names the file in errors.
@@ -96,7 +98,7 @@ pub fn read_whole(path: &Path) -> Result<String, Error> {
     let input: Box<dyn Read> = match File::open(path) {
         _ if path == Path::new("-") => Box::new(io::stdin()),
         Ok(_) if path.is_dir() => return Err(Error::bad_input("it is a folder, not a file")),
-        Ok(file) if file.metadata().is_ok_and(|about| about.len() > LARGEST_FILE) => {
+        Ok(file) if file.metadata().is_ok_and(|about| about.len() > MAX_FILE) => {
             return Err(too_large());
         }
         Ok(file) => Box::new(file),
@@ -109,9 +111,9 @@ pub fn read_whole(path: &Path) -> Result<String, Error> {
 pub fn read_text(input: Box<dyn Read + '_>) -> Result<String, Error> {
     let mut bytes = Vec::new();
     as_utf8(input)
-        .and_then(|input| input.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|input| input.take(MAX_FILE + 1).read_to_end(&mut bytes))
         .map_err(Error::unreadable)?;
-    if bytes.len() as u64 > LARGEST_FILE {
+    if bytes.len() as u64 > MAX_FILE {
         return Err(too_large());
     }
     let mut text = String::from_utf8(bytes).map_err(|error| {
@@ -169,7 +171,7 @@ impl<'a> Lines<'a> {
                 break;
             }
             in_body |= !(text.is_empty() || text.starts_with('[') && text.ends_with(']'));
-            record.too_long |= line.too_long || record.text.len() + text.len() >= LONGEST;
+            record.too_long |= line.too_long || record.text.len() + text.len() >= MAX_LINE_BYTES;
             if !record.too_long {
                 record.text.extend(["\n", text]);
             }
@@ -201,7 +203,7 @@ impl<'a> Lines<'a> {
             if end.is_some() && !std::mem::take(&mut self.in_long_line) {
                 break;
             }
-            if bytes.len() > LONGEST {
+            if bytes.len() > MAX_LINE_BYTES {
                 self.in_long_line = true;
                 break;
             }
@@ -214,7 +216,7 @@ impl<'a> Lines<'a> {
         Ok(Some(Line {
             number: self.number,
             text: text.into_owned(),
-            too_long: bytes.len() > LONGEST,
+            too_long: bytes.len() > MAX_LINE_BYTES,
             is_record: false,
         }))
     }
@@ -248,7 +250,7 @@ mod tests {
 
     #[test]
     fn a_long_line_is_one_line_and_the_next_still_reads() {
-        let text = format!("{}\r\n44\n", "1".repeat(5 * LONGEST));
+        let text = format!("{}\r\n44\n", "1".repeat(5 * MAX_LINE_BYTES));
         assert_eq!(read_all(text.as_bytes()), [(1, "long".into()), (2, "44".into())]);
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_network::{self as network, Job, Opening, Proved};
 
 use crate::{Error, Game, Phase, Resources, Setup, SolveOptions, Solver};
@@ -75,12 +75,12 @@ impl Game {
         }
         let (started, watch) = (Instant::now(), resources.watch());
         self.with_job(&options.from, true, resources, |job| {
-            let control = Control { memory: job.control.memory / LIST_PART, ..job.control.clone() };
-            let mut solver = self.solver(&resources.quiet_beside(control.memory as u64))?;
+            let context = Context { memory: job.context.memory / LIST_PART, ..job.context.clone() };
+            let mut solver = self.solver(&resources.quiet_beside(context.memory as u64))?;
             options.libraries.iter().try_for_each(|library| solver.add_library(library))?;
 
             let (job, out) =
-                (Job { control: &control, ..*job }, (folder.as_ref(), &*self.identity));
+                (Job { context: &context, ..*job }, (folder.as_ref(), &*self.identity));
             let mut opening =
                 Opening::begin(out, &job, options.plies, options.part).map_err(Error::network)?;
             let (mut searched, mut nodes) = (0, 0);
@@ -100,13 +100,13 @@ impl Game {
 impl Solver {
     /// The truth of a position that is not a leaf, and the nodes that it took.
     fn prove(&mut self, key: &[u64]) -> Result<(Proved, u64), Error> {
-        let rules = self.game.rules.rules();
+        let rules = self.game.rules();
         let (position, names) = (rules.position_text(key), rules.move_names(key));
         let options = SolveOptions { first_best: true, ..SolveOptions::default() };
         let solution = self.solve(&Setup::position(&position), &options)?;
         let best = names.iter().position(|name| Some(name) == solution.best.as_ref());
         match (solution.verdict.score, best) {
-            _ if self.control.stopped() => Err(Error::network(network::Error::Interrupted)),
+            _ if self.context.stopped() => Err(Error::network(network::Error::Interrupted)),
             (Some(score), Some(best)) => {
                 let (score, distance) = (score.numerator(), solution.verdict.distance);
                 Ok((Proved { score, distance, best: best as u32 }, solution.nodes))

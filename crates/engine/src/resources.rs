@@ -8,25 +8,25 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-use zermelo_core::{Control, ProgressHook};
+use zermelo_core::{Context, ProgressHook};
 
 use crate::{Error, ErrorKind, Score, ScoreBounds};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 const WATCH_EVERY: Duration = Duration::from_millis(10);
 
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 /// The memory of the program itself. How much of its code is resident depends on how the system
 /// pages files in, so under a small cap it is left all but a small part.
 const PROGRAM_BYTES: u64 = 24 << 20;
-const LEAST_PART: u64 = 6;
+const MIN_PART: u64 = 6;
 
 /// The memory of each thread's stack.
 const THREAD_BYTES: u64 = 256 << 10;
 
 /// The least memory in which a job starts.
-pub const LEAST_BYTES: u64 = 12 << 20;
+pub const MIN_BYTES: u64 = 12 << 20;
 
 /// The memory to use where the system doesn't say what is free.
 const FALLBACK_BYTES: u64 = 512 << 20;
@@ -133,7 +133,7 @@ impl Resources {
 
     /// Those of a part of a job, which reports no progress, while the job holds `held` bytes.
     pub(crate) fn quiet_beside(&self, held: u64) -> Resources {
-        let memory = self.memory.map(|memory| memory.saturating_sub(held).max(LEAST_BYTES));
+        let memory = self.memory.map(|memory| memory.saturating_sub(held).max(MIN_BYTES));
         Resources { memory, progress: None, ..self.clone() }
     }
 
@@ -171,35 +171,34 @@ impl Resources {
     }
 
     #[doc(hidden)]
-    pub fn control(&self) -> Result<Control, Error> {
-        self.control_beside(0)
+    pub fn context(&self) -> Result<Context, Error> {
+        self.context_beside(0)
     }
 
     /// What a job may use while `held` bytes are taken by something else.
-    pub(crate) fn control_beside(&self, held: u64) -> Result<Control, Error> {
-        self.control_for(held, None)
+    pub(crate) fn context_beside(&self, held: u64) -> Result<Context, Error> {
+        self.context_for(held, None)
     }
 
     /// The same, for a game whose scores are over `denominator`.
-    pub(crate) fn control_for(
+    pub(crate) fn context_for(
         &self,
         held: u64,
         denominator: Option<u64>,
-    ) -> Result<Control, Error> {
-        let cores = || {
-            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS))
-        };
+    ) -> Result<Context, Error> {
+        let cores =
+            || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         let threads = self.threads.unwrap_or_else(cores);
-        if !(1..=MOST_THREADS).contains(&threads) {
+        if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::bad_input(format!(
-                "the threads must number 1 to {MOST_THREADS}, not {threads}"
+                "the threads must number 1 to {MAX_THREADS}, not {threads}"
             )));
         }
         let memory = match (self.memory, free_memory()) {
-            (Some(memory), _) if memory < LEAST_BYTES + held => {
+            (Some(memory), _) if memory < MIN_BYTES + held => {
                 let message = format!(
                     "{memory} bytes of memory are too few; this job needs {}M to start",
-                    (LEAST_BYTES + held).div_ceil(1 << 20)
+                    (MIN_BYTES + held).div_ceil(1 << 20)
                 );
                 return Err(Error::new(ErrorKind::TooLarge, message));
             }
@@ -207,9 +206,9 @@ impl Resources {
             (Some(memory), free) => (memory - held).min(free.map_or(memory, |free| free / 10 * 9)),
             (None, free) => free.map_or(FALLBACK_BYTES, |free| free / 2),
         };
-        let spare = memory.saturating_sub(PROGRAM_BYTES).max(memory.max(LEAST_BYTES) / LEAST_PART);
+        let spare = memory.saturating_sub(PROGRAM_BYTES).max(memory.max(MIN_BYTES) / MIN_PART);
         let threads = (threads as u64).min(spare / 2 / THREAD_BYTES);
-        Ok(Control {
+        Ok(Context {
             threads: threads as usize,
             memory: usize::try_from(spare - threads * THREAD_BYTES).unwrap_or(usize::MAX / 4),
             simd: may_use_simd(),

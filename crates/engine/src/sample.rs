@@ -11,12 +11,12 @@ use zermelo_core::hash;
 use crate::{Error, ErrorKind, Row, Setup, SolveOptions, Solver};
 
 /// The sample ends when this many random games in a row give no new position.
-const MOST_MISSES: u32 = 20_000;
+const MAX_MISSES: u32 = 20_000;
 /// Or when this many positions in a row are not proved.
-const MOST_SKIPS: u32 = 20;
-const MOST_PLIES: u32 = 10_000;
+const MAX_SKIPS: u32 = 20;
+const MAX_PLIES: u32 = 10_000;
 /// A random move is one of the first so many.
-const WIDEST: u64 = 1 << 16;
+const MAX_MOVES: u64 = 1 << 16;
 
 /// One side of a split of all positions. The images of a position are always on the same side,
 /// whatever the seed.
@@ -81,9 +81,9 @@ impl Solver {
     /// Proves random positions, one at a time.
     pub fn sample(&mut self, options: &SampleOptions) -> Result<Sample<'_>, Error> {
         let (least, most) = (*options.plies.start(), *options.plies.end());
-        if least > most || most > MOST_PLIES {
+        if least > most || most > MAX_PLIES {
             return Err(Error::bad_input(format!(
-                "the plies {least}..{most} must run upwards, to at most {MOST_PLIES}"
+                "the plies {least}..{most} must run upwards, to at most {MAX_PLIES}"
             )));
         } else if !(options.test_share > 0.0 && options.test_share < 1.0) {
             return Err(Error::bad_input(format!(
@@ -114,12 +114,12 @@ impl Sample<'_> {
 
     /// A position that has not been drawn before, as text.
     fn draw(&mut self) -> Option<String> {
-        let rules = self.solver.game.rules.rules();
-        for _ in 0..MOST_MISSES {
+        let rules = self.solver.game.rules();
+        for _ in 0..MAX_MISSES {
             let (mut key, plies) =
                 (self.start.clone(), self.random.u32(self.options.plies.clone()));
             let played =
-                (0..plies).all(|_| rules.step_at_random(&mut key, WIDEST, &mut self.random) > 0);
+                (0..plies).all(|_| rules.step_at_random(&mut key, MAX_MOVES, &mut self.random) > 0);
             let for_testing = (hash(&[hash(&rules.class_key(&key, true))]) as f64)
                 < self.options.test_share * u64::MAX as f64;
             let wanted =
@@ -141,19 +141,19 @@ impl Sample<'_> {
         let progress =
             format!("only {} of {} positions were found", self.found, self.options.count);
         let short = |why: &str| Error::new(ErrorKind::Exhausted, format!("{progress}: {why}"));
-        for _ in 0..MOST_SKIPS {
+        for _ in 0..MAX_SKIPS {
             let position =
                 self.draw().ok_or_else(|| short("random play meets no more at these plies"))?;
             let solution = self.solver.solve(&Setup::position(&position), &options)?;
             if let Some(row) = Row::proved(position, solution) {
                 return Ok(row);
-            } else if self.solver.control.stopped() {
+            } else if self.solver.context.stopped() {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             self.skipped += 1;
         }
         Err(short(&format!(
-            "{MOST_SKIPS} in a row were not proved in time; take later plies, or allow more time"
+            "{MAX_SKIPS} in a row were not proved in time; take later plies, or allow more time"
         )))
     }
 }
@@ -162,7 +162,7 @@ impl Iterator for Sample<'_> {
     type Item = Result<Row, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.failed || self.found == self.options.count || self.solver.control.stopped() {
+        if self.failed || self.found == self.options.count || self.solver.context.stopped() {
             return None;
         }
         let row = self.prove_one();

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use zermelo_core::Control;
-use zermelo_erased::AnySolver;
+use zermelo_core::Context;
+use zermelo_dyngame::DynSolver;
 use zermelo_search::{self as search, Request};
 
 use crate::endgames::Forward;
@@ -74,8 +74,8 @@ pub struct Solver {
     pub game: Game,
     pub(crate) resources: Resources,
     /// With the memory that is left for a network.
-    pub(crate) control: Control,
-    search: Box<dyn AnySolver>,
+    pub(crate) context: Context,
+    search: Box<dyn DynSolver>,
     pub(crate) libraries: Vec<Network>,
     pub(crate) forward: Forward,
     /// The last network coloured for a game with loops.
@@ -86,18 +86,17 @@ pub struct Solver {
 
 impl Solver {
     pub(crate) fn new(game: &Game, resources: &Resources) -> Result<Solver, Error> {
-        let mut control = game.control(resources)?;
+        let mut context = game.context(resources)?;
         // Memory that a network has freed may stay with the process, so search can't count on it.
-        let for_search =
-            if game.rules.rules().can_loop() { control.memory / 4 } else { control.memory };
+        let for_search = if game.rules().can_loop() { context.memory / 4 } else { context.memory };
         let search = Arc::clone(&game.rules)
-            .solver(Control { memory: for_search, ..control.clone() })
+            .solver(Context { memory: for_search, ..context.clone() })
             .map_err(Error::failed)?;
-        control.memory -= for_search;
+        context.memory -= for_search;
         Ok(Solver {
             game: game.clone(),
             resources: resources.clone(),
-            control,
+            context,
             search,
             libraries: Vec::new(),
             forward: Forward::default(),
@@ -128,7 +127,7 @@ impl Solver {
     /// Solves a position. If a limit or a stop comes first, the solution holds the bounds proved
     /// so far and an estimate.
     pub fn solve(&mut self, setup: &Setup, options: &SolveOptions) -> Result<Solution, Error> {
-        let by_colouring = self.game.rules.rules().can_loop() && options.depth.is_none();
+        let by_colouring = self.game.rules().can_loop() && options.depth.is_none();
         if self.libraries.is_empty() && !by_colouring {
             return self.search(setup, options);
         }
@@ -172,7 +171,7 @@ impl Solver {
     ) -> Result<Solution, Error> {
         let (request, key) = (options.request()?, self.game.key_at(setup)?);
         let analysis = self.search.solve(&key, &request).map_err(Error::failed)?;
-        let rules = self.game.rules.rules();
+        let rules = self.game.rules();
         Ok(Solution::new(analysis, rules.node(&key), &request, rules.score_denominator()))
     }
 

@@ -11,7 +11,7 @@ use crate::weights::{self, Trail};
 use crate::{Error, Options, Share};
 
 /// The way to a mistake is spelt out if it has at most this many plies.
-const LONGEST_LINE: usize = 200;
+const MAX_LINE: usize = 200;
 
 /// What to play in the job's first position.
 #[derive(Clone, Debug)]
@@ -88,8 +88,8 @@ fn explain(
     let site = trails[position].site as usize;
     let onward = |&at: &usize| (at != site).then_some(trails[at].next as usize);
     let route: Vec<usize> =
-        std::iter::successors(Some(position), onward).skip(1).take(LONGEST_LINE + 1).collect();
-    let mut line = (route.len() <= LONGEST_LINE).then(Vec::new);
+        std::iter::successors(Some(position), onward).skip(1).take(MAX_LINE + 1).collect();
+    let mut line = (route.len() <= MAX_LINE).then(Vec::new);
     if let Some(line) = &mut line {
         for wanted in route {
             let mut daughters = minimax.daughters(job, &key)?;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use fastrand::Rng;
 use zermelo_core::quoted;
-use zermelo_network::{Job, Rules};
+use zermelo_network::{DynRules, Job};
 
 /// A message shows this many of a loop's moves.
 const SHOWN: usize = 24;
@@ -20,7 +20,7 @@ pub struct Loop {
 
 impl Loop {
     /// The loop through these keys, each a move after the one before. The last is the first again.
-    pub fn through(rules: &dyn Rules, keys: &[impl AsRef<[u64]>]) -> Loop {
+    pub fn through(rules: &dyn DynRules, keys: &[impl AsRef<[u64]>]) -> Loop {
         let name = |pair: &[_]| {
             let [from, to]: [&[u64]; 2] = [0, 1].map(|end| AsRef::as_ref(&pair[end]));
             let index = rules.next_keys(from).chunks(from.len()).position(|next| next == to)?;
@@ -34,7 +34,10 @@ impl Loop {
     }
 
     /// The loop that a line of play ends in, if a position recurs in it.
-    pub(crate) fn in_line(rules: &dyn Rules, line: impl Iterator<Item = Vec<u64>>) -> Option<Loop> {
+    pub(crate) fn in_line(
+        rules: &dyn DynRules,
+        line: impl Iterator<Item = Vec<u64>>,
+    ) -> Option<Loop> {
         let (mut keys, mut plies) = (Vec::new(), HashMap::new());
         for key in line {
             keys.push(key.clone());
@@ -49,17 +52,17 @@ impl Loop {
     /// vast network only to refuse it.
     pub(crate) fn by_chance(job: &Job) -> Option<Loop> {
         const GAMES: usize = 256;
-        const LONGEST: usize = 1000;
-        const WIDEST: u64 = 256;
-        let (mut random, mut plies_left) = (Rng::with_seed(0), 30 * LONGEST);
+        const MAX_PLIES: usize = 1000;
+        const MAX_MOVES: u64 = 256;
+        let (mut random, mut plies_left) = (Rng::with_seed(0), 30 * MAX_PLIES);
         (0..GAMES).find_map(|_| {
             let step = |key: &Vec<u64>| {
                 let mut key = key.clone();
                 plies_left = plies_left.checked_sub(1)?;
-                (job.rules.step_at_random(&mut key, WIDEST, &mut random) > 0).then_some(key)
+                (job.rules.step_at_random(&mut key, MAX_MOVES, &mut random) > 0).then_some(key)
             };
             let game = std::iter::successors(Some(job.start.to_vec()), step);
-            Loop::in_line(job.rules, game.take(LONGEST))
+            Loop::in_line(job.rules, game.take(MAX_PLIES))
         })
     }
 }

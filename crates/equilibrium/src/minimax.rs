@@ -43,7 +43,7 @@ impl Minimax {
         }
         // Tracking kept room for colouring, which the arrays of both passes take instead.
         let held = count * (8 * job.start.len() + 84) + 4 * moves;
-        Ok(Minimax { graph, order, scores, spare_memory: job.control.memory.saturating_sub(held) })
+        Ok(Minimax { graph, order, scores, spare_memory: job.context.memory.saturating_sub(held) })
     }
 
     /// Where the moves that keep the value lead.

@@ -1,4 +1,4 @@
-//! Makes the weights of Othello's evaluation. docs/performance.md has the commands.
+//! Makes the weights of Othello's evaluation. docs/project/performance.md has the commands.
 
 use std::error::Error;
 

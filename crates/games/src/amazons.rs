@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, Player};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player};
 
 use crate::partisan::{
     Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, flood, is_narrow,
@@ -25,7 +25,7 @@ impl Family for Amazons {
         samples: &[":3x3", ":4x4", ":5x2"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let Parameters { width, height, .. } = *parameters;
         Ok(if is_narrow(parameters, &Self::ABOUT)? {
             host.accept(Partisan::<Self, u64, 2, 2>::new(width, height))

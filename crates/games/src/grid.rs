@@ -141,14 +141,14 @@ impl Grid {
     /// The (column, row) of a square's name.
     pub fn read_square(self, word: &str) -> Result<(u32, u32), BadInput> {
         let last = || format!("{}{}", column_name(self.width - 1), self.height);
-        let most_letters = if self.width > MOST_COLUMNS { 2 } else { 1 };
+        let most_letters = if self.width > MAX_COLUMNS { 2 } else { 1 };
         let (letters, digits) = word
             .split_at(word.bytes().take(most_letters).take_while(u8::is_ascii_alphabetic).count());
         if letters.is_empty() || digits.is_empty() || !digits.bytes().all(|b| b.is_ascii_digit()) {
             refuse!("{} is not a square; write one from a1 to {}", quoted(word), last());
         }
         let place = |letter: u8| u32::from(letter.to_ascii_lowercase() - b'a') + 1;
-        let column = letters.bytes().fold(0, |n, letter| n * MOST_COLUMNS + place(letter)) - 1;
+        let column = letters.bytes().fold(0, |n, letter| n * MAX_COLUMNS + place(letter)) - 1;
         match digits.parse() {
             Ok(number) if column < self.width && (1..=self.height).contains(&number) => {
                 Ok((column, if self.numbered_from_top { number - 1 } else { self.height - number }))
@@ -176,12 +176,12 @@ impl Grid {
 }
 
 /// The most columns that single letters can name.
-pub const MOST_COLUMNS: u32 = 26;
+pub const MAX_COLUMNS: u32 = 26;
 
 /// After `z` come `aa`, `ab` and so on.
 fn column_name(column: u32) -> String {
-    let letter = |place: u32| char::from(b'a' + (place % MOST_COLUMNS) as u8);
-    (column / MOST_COLUMNS).checked_sub(1).into_iter().chain([column]).map(letter).collect()
+    let letter = |place: u32| char::from(b'a' + (place % MAX_COLUMNS) as u8);
+    (column / MAX_COLUMNS).checked_sub(1).into_iter().chain([column]).map(letter).collect()
 }
 
 /// A board on one line, with the side to move.

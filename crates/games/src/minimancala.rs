@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Family, Game, Host, Knowledge, Notation, Parameters, Player, Score,
-    refuse,
+    About, BadInput, Diagram, Family, Game, GameVisitor, Knowledge, Notation, Parameters, Player,
+    Score, refuse,
 };
 
 use crate::mancala::{self, Layout};
@@ -26,7 +26,7 @@ impl Family for MiniMancala {
         samples: &[""],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
             2 => Ok(host.accept(Rules)),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),

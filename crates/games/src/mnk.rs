@@ -4,7 +4,7 @@
 //! open line that lacks n stones weighs 2⁻ⁿ, and a side whose lines weigh less than 1 together,
 //! with the opponent to move, can be stopped.
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, Player, Setting, refuse};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player, Setting, refuse};
 
 use crate::bits::{Bits, Wide};
 use crate::grid::Grid;
@@ -35,7 +35,7 @@ impl Family for Mnk {
         ],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (width, height, k) = (parameters.width, parameters.height, parameters.number("k")?);
         if !(1..=width.max(height)).contains(&k) {
             refuse!(
@@ -62,7 +62,7 @@ impl Family for TicTacToe {
         ..Mnk::ABOUT
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match (parameters.width, parameters.height) {
             (3, 3) => {
                 Ok(host

@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Bounds, Choice, Family, Game, Host, Knowledge, Notation, Parameters, Part,
-    Player, Region, Regions, Score, quoted, refuse,
+    About, BadInput, Bounds, Choice, Family, Game, GameVisitor, Knowledge, Notation, Parameters,
+    Part, Player, Region, Regions, Score, quoted, refuse,
 };
 
 use crate::grid;
@@ -13,9 +13,9 @@ use crate::grid;
 /// The family `nim`.
 pub struct Nim;
 
-const MOST_HEAPS: usize = 12;
+const MAX_HEAPS: usize = 12;
 /// A game may last as many plies as it has counters, and the search recurses to a thousand.
-const MOST_COUNTERS: u32 = 1000;
+const MAX_COUNTERS: u32 = 1000;
 const HEAP_BITS: usize = 10;
 
 impl Family for Nim {
@@ -31,9 +31,9 @@ impl Family for Nim {
         samples: &[":1", "", ":12"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? as usize {
-            heaps @ ..=MOST_HEAPS => Ok(host.accept(Heaps { at_start: heaps })),
+            heaps @ ..=MAX_HEAPS => Ok(host.accept(Heaps { at_start: heaps })),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
@@ -47,7 +47,7 @@ struct Heaps {
 #[derive(Clone, Copy, Debug)]
 struct Position {
     /// Those from `count` on are 0.
-    heaps: [u16; MOST_HEAPS],
+    heaps: [u16; MAX_HEAPS],
     count: usize,
     turn: Player,
 }
@@ -93,7 +93,7 @@ impl Game for Heaps {
     }
 
     fn score(&self, position: &Position) -> Option<Score> {
-        (position.heaps == [0; MOST_HEAPS]).then(|| position.turn.view(-1))
+        (position.heaps == [0; MAX_HEAPS]).then(|| position.turn.view(-1))
     }
 
     /// From the top: the count, the turn, and the heaps from the last to the first.
@@ -107,7 +107,7 @@ impl Game for Heaps {
     fn unpack(&self, &[low, high]: &[u64; 2]) -> Position {
         let bits = u128::from(high) << 64 | u128::from(low);
         let field = |index: usize| (bits >> (HEAP_BITS * index)) as u16 % (1 << HEAP_BITS);
-        let head = usize::from(field(MOST_HEAPS));
+        let head = usize::from(field(MAX_HEAPS));
         let turn = [Player::First, Player::Second][head & 1];
         Position { heaps: std::array::from_fn(field), count: head >> 1, turn }
     }
@@ -192,23 +192,23 @@ impl Notation for Heaps {
         let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         let turn = words.pop_if(|last| last.starts_with(char::is_alphabetic));
         let turn = grid::read_turn(turn.into_iter())?.unwrap_or(Player::First);
-        if !(1..=MOST_HEAPS).contains(&words.len()) {
-            refuse!("it has {} heaps, but nim takes 1 to {MOST_HEAPS}", words.len());
+        if !(1..=MAX_HEAPS).contains(&words.len()) {
+            refuse!("it has {} heaps, but nim takes 1 to {MAX_HEAPS}", words.len());
         }
-        let mut heaps = [0; MOST_HEAPS];
+        let mut heaps = [0; MAX_HEAPS];
         for (heap, word) in words.iter().enumerate() {
             match word.parse::<u16>() {
-                Ok(size) if u32::from(size) <= MOST_COUNTERS => heaps[heap] = size,
+                Ok(size) if u32::from(size) <= MAX_COUNTERS => heaps[heap] = size,
                 _ => refuse!(
-                    "heap {}: {} is not a count from 0 to {MOST_COUNTERS}",
+                    "heap {}: {} is not a count from 0 to {MAX_COUNTERS}",
                     letter(heap),
                     quoted(word)
                 ),
             }
         }
         let counters: u32 = heaps.into_iter().map(u32::from).sum();
-        if counters > MOST_COUNTERS {
-            refuse!("it has {counters} counters, but nim takes at most {MOST_COUNTERS}");
+        if counters > MAX_COUNTERS {
+            refuse!("it has {counters} counters, but nim takes at most {MAX_COUNTERS}");
         }
         Ok(Position { heaps, count: words.len(), turn })
     }

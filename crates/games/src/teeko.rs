@@ -6,8 +6,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Family, Game, Host, Index, Knowledge, Notation, Parameters, Player,
-    Score, refuse,
+    About, BadInput, Diagram, Family, Game, GameVisitor, Index, Knowledge, Notation, Parameters,
+    Player, Score, refuse,
 };
 
 use crate::bits::Bits;
@@ -35,7 +35,7 @@ impl Family for Teeko {
         samples: &[""],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match (parameters.width, parameters.height) {
             (5, 5) => Ok(host.accept(Teeko)),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use zermelo_core::{Control, Game, Knowledge, Player, Score};
+use zermelo_core::{Context, Game, Knowledge, Player, Score};
 use zermelo_search::{Analysis, Request, Solver};
 
 /// The search's answer for the start.
@@ -18,7 +18,7 @@ pub fn solve_weakly<G: Knowledge>(game: G) -> Analysis<G::Move> {
 
 fn answer<G: Knowledge>(game: G, request: Request) -> Analysis<G::Move> {
     let start = game.start();
-    let mut solver = Solver::new(Arc::new(game), Control::new(1, 1 << 28)).unwrap();
+    let mut solver = Solver::new(Arc::new(game), Context::new(1, 1 << 28)).unwrap();
     solver.solve(&start, &request).unwrap()
 }
 

@@ -3,7 +3,9 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Diagram, Family, Host, Parameters, Player, quoted, refuse};
+use zermelo_core::{
+    About, BadInput, Diagram, Family, GameVisitor, Parameters, Player, quoted, refuse,
+};
 
 use crate::partisan::{
     Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, first_squares,
@@ -13,7 +15,7 @@ use crate::partisan::{
 pub struct Toads;
 
 /// A game on n squares can last n²/3 plies, and the search recurses to a thousand.
-const LONGEST: u32 = 50;
+const MAX_LENGTH: u32 = 50;
 
 impl Family for Toads {
     const ABOUT: About = About {
@@ -28,9 +30,9 @@ impl Family for Toads {
         samples: &["", ":3", ":12"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let Parameters { width, height, .. } = *parameters;
-        if width > LONGEST || height != width && height != 1 {
+        if width > MAX_LENGTH || height != width && height != 1 {
             return Err(parameters.wrong_size(&Self::ABOUT));
         }
         Ok(host.accept(Partisan::<Self, u64, 2, 2>::new(width, 1)))
@@ -69,7 +71,7 @@ fn moves_left<B: Word>(board: [B; 2], side: Player) -> (i32, i32) {
 impl Rules<2> for Toads {
     const SYMMETRY: Symmetry = Symmetry::Facing;
     /// With so few moves, nearly every option matters.
-    const SMALL: u32 = LONGEST;
+    const SMALL: u32 = MAX_LENGTH;
 
     /// A third of the strip for each side, to the nearest square.
     fn start<B: Word>(frame: &Frame<B>) -> [B; 2] {

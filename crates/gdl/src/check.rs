@@ -21,9 +21,9 @@ const KEYWORDS: [(&str, usize, &str); 8] = [
 
 /// The name that `word` may be a slip for.
 pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
     let near =
-        names.into_iter().filter(|name| *name != word && name.len().max(word.len()) <= LONGEST);
+        names.into_iter().filter(|name| *name != word && name.len().max(word.len()) <= MAX_CHARS);
     let (distance, name) = near.map(|name| (strsim::osa_distance(word, name), name)).min()?;
     (distance <= if word.len() > 5 { 2 } else { 1 }).then_some(name)
 }
@@ -213,13 +213,13 @@ impl Sheet<'_> {
     /// A condition on a fact or move that can never be is legal, and old files have some. So it
     /// is refused only if it looks like a slip for one that can.
     fn names_are_made(&self, reader: &str, makers: &[&str]) -> Result<(), BadInput> {
-        const MOST_GUESSES: usize = 20;
+        const MAX_GUESSES: usize = 20;
         let Some(made) = self.made(makers).collect::<Option<HashSet<&str>>>() else {
             return Ok(());
         };
         let read = self.used().filter(|used| self.name(used) == reader);
         let named = read.filter_map(|used| Some((used.line, self.subject(used)?)));
-        for (line, name) in named.filter(|(_, name)| !made.contains(name)).take(MOST_GUESSES) {
+        for (line, name) in named.filter(|(_, name)| !made.contains(name)).take(MAX_GUESSES) {
             if let Some(guess) = nearest(name, made.iter().copied()).filter(|_| name.len() > 2) {
                 let makers = makers.join("\" or \"");
                 refuse!("{line}: no \"{makers}\" gives {name:?}; did you mean {guess:?}?");

@@ -9,11 +9,11 @@ use crate::trials::Trials;
 use crate::turns::Turns;
 
 /// See [`Game::may_loop`](zermelo_core::Game::may_loop).
-const MOST_PLIES: usize = 1000;
+const MAX_PLIES: usize = 1000;
 
 /// The most facts that may come and go in a game that fills up, and the positions that they make.
-const MOST_FREE: usize = 2;
-const LONGEST_STALL: usize = 1 << MOST_FREE;
+const MAX_FREE: usize = 2;
+const MAX_STALL: usize = 1 << MAX_FREE;
 
 pub enum Ending {
     /// Each of these facts can only be gained or can only be lost, and they are nearly all. So a
@@ -31,7 +31,7 @@ pub struct Counter(Circuit);
 impl Counter {
     pub fn runs_out(&self, layout: &Layout, facts: &Bits) -> bool {
         let mut certain = facts.clone();
-        for _ in 0..MOST_PLIES {
+        for _ in 0..MAX_PLIES {
             let mut values = layout.values(&certain);
             self.0.run(&mut values);
             let next = layout.next_facts(&values);
@@ -63,7 +63,7 @@ impl Ending {
             bodies().any(|body| body == [held]) || bodies().all(|body| body.contains(&held))
         };
         let one_way = Bits::of(count, (0..count).filter(is_one_way));
-        if count - one_way.ones().count() > MOST_FREE || count * LONGEST_STALL > MOST_PLIES {
+        if count - one_way.ones().count() > MAX_FREE || count * MAX_STALL > MAX_PLIES {
             return Ending::Unknown;
         }
         let ending = Ending::FillsUp(one_way);
@@ -75,7 +75,7 @@ impl Ending {
     #[inline]
     pub fn is_broken(&self, machine: Machine, facts: &Bits, next: &Bits) -> bool {
         matches!(self, Ending::FillsUp(one_way)
-            if agree(one_way, facts, next) && stalls(machine, one_way, next, LONGEST_STALL))
+            if agree(one_way, facts, next) && stalls(machine, one_way, next, MAX_STALL))
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::ground::Layout;
 
 const SIDES: std::ops::RangeInclusive<usize> = 2..=32;
-const MOST_KINDS: usize = 16;
+const MAX_KINDS: usize = 16;
 
 /// A column from the left, a row from the bottom, and what stands there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,7 +65,7 @@ impl Grid {
         let mut kinds: Vec<String> = at(2).map(Into::into).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        if kinds.len() > MOST_KINDS {
+        if kinds.len() > MAX_KINDS {
             return None;
         }
         let placed = words.iter().map(|words| {

@@ -36,12 +36,12 @@ mod turns;
 
 use std::sync::Arc;
 
-use zermelo_core::{BadInput, Host};
-use zermelo_erased::{AnyGame, Erase};
+use zermelo_core::{BadInput, GameVisitor};
+use zermelo_dyngame::{DynGame, Erase};
 
 pub use game::Gdl;
 
 /// The game that the text of a `.kif` file describes.
-pub fn open(text: &str) -> Result<Arc<dyn AnyGame>, BadInput> {
+pub fn open(text: &str) -> Result<Arc<dyn DynGame>, BadInput> {
     Ok(Erase.accept(Gdl::read(text)?))
 }

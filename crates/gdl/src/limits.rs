@@ -1,4 +1,4 @@
-//! The limits that docs/gdl.md states.
+//! The limits that docs/own-games/gdl.md states.
 
 use zermelo_core::BadInput;
 

@@ -13,7 +13,7 @@ use crate::machine::Joint;
 const NO_FACTS: &str = "()";
 
 /// A message lists no more moves than this.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// The words and bracketed lists of a text, which spaces or commas divide.
 fn items(text: &str) -> impl Iterator<Item = &str> {
@@ -125,8 +125,8 @@ impl Notation for Gdl {
         if let Some(at) = exact.or_else(|| alike.next().filter(|_| alike.next().is_none())) {
             return Ok(moves[at]);
         }
-        if names.len() > MOST_LISTED {
-            names.splice(MOST_LISTED.., [format!("and {} more", moves.len() - MOST_LISTED)]);
+        if names.len() > MAX_LISTED {
+            names.splice(MAX_LISTED.., [format!("and {} more", moves.len() - MAX_LISTED)]);
         }
         let role = &self.layout.roles[self.status(position).role];
         refuse!("{} is not legal for {role}, who can play {}", quoted(word), names.join(" "))

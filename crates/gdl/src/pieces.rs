@@ -12,7 +12,7 @@ use crate::turns::Turns;
 const BLANKS: [&str; 9] = ["b", "blank", "e", "empty", "none", "nil", "free", "open", "0"];
 
 /// The most facts off the board that a caption lists.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 pub struct Picture {
     grid: Grid,
@@ -104,7 +104,7 @@ impl Picture {
         }
         let listed = match others.len() {
             0 => String::new(),
-            1..=MOST_LISTED => format!("; {}", others.join(" ")),
+            1..=MAX_LISTED => format!("; {}", others.join(" ")),
             count => format!("; {count} more facts"),
         };
         Some(Diagram { caption: Some(format!("{}{listed}", self.legend)), ..diagram })

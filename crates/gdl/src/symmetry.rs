@@ -11,8 +11,8 @@ use crate::ground::{Clause, Ground, Literal};
 use crate::turns::Turns;
 
 /// A larger game is not searched for symmetries.
-const MOST_CLAUSES: usize = 200_000;
-const MOST_ROUNDS: usize = 8;
+const MAX_CLAUSES: usize = 200_000;
+const MAX_ROUNDS: usize = 8;
 
 /// The image of each fact.
 pub type Permutation = Vec<u16>;
@@ -29,7 +29,7 @@ struct Graph<'a> {
 /// A group of symmetries, without its identity.
 pub fn find(ground: &Ground, grid: &Grid, turns: &Turns) -> Vec<Permutation> {
     let motions = grid.motions();
-    if motions.is_empty() || ground.clauses.len() > MOST_CLAUSES {
+    if motions.is_empty() || ground.clauses.len() > MAX_CLAUSES {
         return Vec::new();
     }
     let graph = Graph::new(ground, turns);
@@ -86,7 +86,7 @@ impl<'a> Graph<'a> {
         for (fact, number) in facts.into_iter().zip(0..) {
             colours[fact] = hash(&[colours[fact], number]);
         }
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let old = colours.clone();
             let mut hear = |atom: usize, from: u64, how: u64| {
                 colours[atom] = colours[atom].wrapping_add(hash(&[from, how]));

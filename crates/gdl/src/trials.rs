@@ -11,7 +11,7 @@ use crate::machine::{Joint, Machine, Options, Violation};
 const POSITIONS: usize = 2_000;
 
 /// A message lists no more moves than this.
-const MOST_SHOWN: usize = 60;
+const MAX_SHOWN: usize = 60;
 
 /// The sum of the goals, if no trial comes to an end.
 const USUAL_SUM: Score = 100;
@@ -79,7 +79,7 @@ fn refusal(
     };
     let when = match line.len() {
         0 => "at the start".into(),
-        1..=MOST_SHOWN => format!("after {}", line.iter().map(name).collect::<Vec<_>>().join(" ")),
+        1..=MAX_SHOWN => format!("after {}", line.iter().map(name).collect::<Vec<_>>().join(" ")),
         plies => format!("after {plies} plies of a random game"),
     };
     let refusal = BadInput(format!("{} (found {when})", violation.cause));

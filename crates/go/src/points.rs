@@ -3,10 +3,10 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 /// The longest side of a board.
-pub const LONGEST_SIDE: usize = 19;
+pub const MAX_SIDE: usize = 19;
 
 /// Each row ends in a spare bit, so that a shift never carries a point into the next row.
-const STRIDE: usize = LONGEST_SIDE + 1;
+const STRIDE: usize = MAX_SIDE + 1;
 const WORDS: usize = 6;
 
 /// More than any point's index.
@@ -19,7 +19,7 @@ pub struct Point(u16);
 impl Point {
     /// Both are counted from 0, at the top left.
     pub fn new(column: usize, row: usize) -> Point {
-        debug_assert!(column < LONGEST_SIDE && row < LONGEST_SIDE);
+        debug_assert!(column < MAX_SIDE && row < MAX_SIDE);
         Point((row * STRIDE + column) as u16)
     }
 

@@ -43,9 +43,9 @@ const LAST_SEARCH: usize = 1_500_000;
 const TRIAL: usize = 30_000;
 
 /// The most empty points in a region that is marked, in a wide one, and in corridors.
-const LARGEST_MARKED: usize = 20;
-const LARGEST_WIDE: usize = 14;
-const LARGEST: usize = 18;
+const MAX_MARKED: usize = 20;
+const MAX_WIDE: usize = 14;
+const MAX_SIZE: usize = 18;
 
 /// What stands round a region.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,7 +77,7 @@ pub struct Splitter<'a> {
 impl Splitter<'_> {
     /// Deals with a region that the user marked.
     pub fn marked(&self, points: Points, around: &Surroundings) -> Pieces {
-        let fits = (points & self.survey.board.empty()).len() <= LARGEST_MARKED;
+        let fits = (points & self.survey.board.empty()).len() <= MAX_MARKED;
         let piece =
             self.attempt(points, around, if fits { FULL_SEARCH } else { 0 }, Rung::Proved)?;
         Ok(vec![piece.unwrap_or(Piece::TooLarge(points))])
@@ -157,13 +157,13 @@ impl Splitter<'_> {
         let empty = (part & board.empty()).len();
         let is_narrow = !board.has_loop(part);
         match rung {
-            _ if empty > LARGEST => 0,
+            _ if empty > MAX_SIZE => 0,
             Rung::Walls if empty > 6 && self.survey.is_closed(part) => 0,
             Rung::Proved if empty <= 12 && part.len() <= 16 || is_narrow && empty == part.len() => {
                 FULL_SEARCH
             }
             Rung::Walls if empty <= 12 && part.len() <= 13 => FULL_SEARCH,
-            _ if is_last && (empty <= LARGEST_WIDE || is_narrow) => LAST_SEARCH,
+            _ if is_last && (empty <= MAX_WIDE || is_narrow) => LAST_SEARCH,
             Rung::Proved | Rung::Walls if part.len() > 24 => 0,
             _ if empty <= 12 || is_narrow => TRIAL,
             _ => 0,
@@ -194,7 +194,7 @@ impl Splitter<'_> {
     ) -> Result<Piece, Unsolved> {
         let (board, quick) = (&self.survey.board, matches!(rung, Rung::Borders { .. }));
         let rules = (limit > 0).then(|| Rules::new(board, points, around, quick)).flatten();
-        let game = RegionGame::new(rules.ok_or(Unsolved::TooLarge)?, limit, &self.search.control)?;
+        let game = RegionGame::new(rules.ok_or(Unsolved::TooLarge)?, limit, &self.search.context)?;
         let cut_short = points.grown().meets(around.territory[0] | around.territory[1]);
         let owns = |&owner: &Colour| {
             let all = (points & board.empty()).len() + 2 * (points & board.stones[!owner]).len();

@@ -19,7 +19,7 @@ const CORE: f32 = 0.75;
 const CLOSED: f32 = 0.25;
 
 /// The most points through which a closed area may be entered.
-const WIDEST_GAP: usize = 6;
+const MAX_GAP: usize = 6;
 
 /// The furthest that an intrusion is followed.
 const FURTHEST: usize = 6;
@@ -78,7 +78,7 @@ impl Survey {
         let solid: Points = likely.parts().filter(is_solid).collect();
         let is_closed = |&area: &Points| {
             let gaps = board.around(area) - walls;
-            gaps.len() <= WIDEST_GAP
+            gaps.len() <= MAX_GAP
                 && (gaps - solid).is_empty()
                 && (share(area) > CLOSED || area.meets(lifted))
         };

@@ -1,6 +1,6 @@
 //! The value of one region, for each komaster.
 
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_thermography::{
     Error, Kind, Method, Rational, SemiStable, Settings, Thermograph, Thermographer,
 };
@@ -27,7 +27,7 @@ pub struct Value {
 #[derive(Clone)]
 pub struct Search {
     /// The memory of one thread, and the stop.
-    pub control: Control,
+    pub context: Context,
     /// Top-down, unless the two are being compared.
     pub method: Method,
     /// A move whose result is wanted too.
@@ -43,7 +43,7 @@ impl From<Error<State>> for Unsolved {
 
 impl Search {
     /// The least memory that is worth a thread.
-    pub const LEAST_BYTES: usize = 64 << 20;
+    pub const MIN_BYTES: usize = 64 << 20;
 
     /// The values with Black and with White as komaster.
     pub(crate) fn values(&self, game: &RegionGame) -> Result<[Value; 2], Unsolved> {
@@ -54,8 +54,8 @@ impl Search {
 
     /// Also tells whether any ko was met.
     fn value(&self, game: &RegionGame, komaster: Colour) -> Result<(Value, bool), Unsolved> {
-        let (komaster, method, control) = (komaster.into(), self.method, self.control.clone());
-        let settings = Settings { komaster, method, control, ..Settings::default() };
+        let (komaster, method, context) = (komaster.into(), self.method, self.context.clone());
+        let settings = Settings { komaster, method, context, ..Settings::default() };
         let mut search = Thermographer::new(game.clone(), settings);
         let shifted = |graph: Thermograph, points: i32| {
             graph.shifted(&i64::from(game.banked + points).into())

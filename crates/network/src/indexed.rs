@@ -18,7 +18,7 @@ use crate::{Census, Error, Job, Phase, Truth};
 
 const DRAW: u8 = 1;
 const LOST: u8 = 2;
-const LONGEST: u8 = 126;
+const MAX_DISTANCE: u8 = 126;
 
 /// The bytes of one slice.
 pub type Bytes = Zeroed<AtomicU8>;
@@ -83,8 +83,8 @@ impl<'a> Passes<'a> {
             (job.watch)(Phase::Tracking, positions);
             let (Slice { closed, len, .. }, Classes { images, least }) =
                 (&index.slices()[slice], found);
-            if *closed && (plies.len() as u64 + 4) * len / 8 + len > job.control.memory as u64 {
-                return Err(Error::memory_full(job.control.memory));
+            if *closed && (plies.len() as u64 + 4) * len / 8 + len > job.context.memory as u64 {
+                return Err(Error::memory_full(job.context.memory));
             }
             let next = if *closed { slice } else { (slice + 1).min(index.slices().len() - 1) };
             found = if *closed {
@@ -214,7 +214,7 @@ impl<'a> Passes<'a> {
             })?;
         }
         let mut coloured = 0;
-        for distance in 1..=LONGEST {
+        for distance in 1..=MAX_DISTANCE {
             let count = settled.len();
             if count == 0 {
                 return Ok(());
@@ -243,7 +243,7 @@ impl<'a> Passes<'a> {
             })?;
         }
         Err(Error::TooLarge(format!(
-            "a win takes {LONGEST} plies or more, which an indexed network can't hold"
+            "a win takes {MAX_DISTANCE} plies or more, which an indexed network can't hold"
         )))
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use zermelo_core::Control;
+use zermelo_core::Context;
 
-use crate::{Error, Rules};
+use crate::{DynRules, Error};
 
 /// What a job is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +22,13 @@ pub enum Phase {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     /// The game.
-    pub rules: &'a dyn Rules,
+    pub rules: &'a dyn DynRules,
     /// The key of the first position.
     pub start: &'a [u64],
     /// Whether the images of a position count as one.
     pub symmetric: bool,
     /// The threads, the memory and the stop.
-    pub control: &'a Control,
+    pub context: &'a Context,
     /// When to give up.
     pub deadline: Option<Instant>,
     /// Hears how many positions the phase has dealt with.
@@ -38,7 +38,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// Says whether to go on.
     pub fn check(&self) -> Result<(), Error> {
-        if self.control.stopped()
+        if self.context.stopped()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
         {
             return Err(Error::Interrupted);
@@ -51,7 +51,7 @@ impl Job<'_> {
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let pool: ThreadPool = (ThreadPoolBuilder::new().num_threads(self.control.threads).build())
+        let pool: ThreadPool = (ThreadPoolBuilder::new().num_threads(self.context.threads).build())
             .map_err(|error| Error::Io(format!("can't start threads: {error}")))?;
         pool.install(work)
     }

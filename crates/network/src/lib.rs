@@ -4,7 +4,7 @@
 //!
 //! A network is *explored* (any game, by keys) or *indexed* (flat arrays, by a game's own
 //! numbering), in memory or stored in a folder. All answer through [`Lookup`]. Nothing here is
-//! generic: it sees a game as [`Rules`].
+//! generic: it sees a game as [`DynRules`].
 
 mod census;
 mod either_side;
@@ -35,7 +35,7 @@ pub use library::{Build, Building, Forecast, Library, Reader, Tally, choose_slic
 pub use loops::Loop;
 pub use map::{Mapped, Method, Network, colour, map};
 pub use openings::{Opening, Openings, Proved};
-pub use rules::{Node, Rules};
+pub use rules::{DynRules, Node};
 pub use store::{Identity, Manifest, Stored};
 pub use survey::{Survey, survey};
 pub use truth::{Lookup, Truth, best_line, moves_of};

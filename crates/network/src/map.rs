@@ -7,7 +7,7 @@ use zermelo_core::Index;
 
 use crate::indexed::{self, Bytes, Passes};
 use crate::store::Writer;
-use crate::{Census, Error, Explored, Identity, Job, Lookup, Loop, Phase, Rules, Truth, loops};
+use crate::{Census, DynRules, Error, Explored, Identity, Job, Lookup, Loop, Phase, Truth, loops};
 
 /// A branch with no more positions than this is quicker to explore than to find in whole slices.
 const SMALL_BRANCH: usize = 1 << 19;
@@ -63,7 +63,7 @@ pub fn map(
             return map_explored(job, explore(job)?, out);
         };
         if method.is_none() && job.start != job.rules.start_key() {
-            let fits = indexed::bytes_needed(index, start.0, false) <= job.control.memory as f64;
+            let fits = indexed::bytes_needed(index, start.0, false) <= job.context.memory as f64;
             match Explored::build(job, if fits { SMALL_BRANCH } else { usize::MAX }) {
                 Ok(Some(explored)) => return map_explored(job, explored, out),
                 Ok(None) | Err(Error::TooLarge(_)) => {}
@@ -96,8 +96,8 @@ fn map_explored(
 
 fn check_memory(job: &Job, index: &dyn Index, first: usize, keep_all: bool) -> Result<(), Error> {
     let need = indexed::bytes_needed(index, first, keep_all);
-    if need > job.control.memory as f64 {
-        Err(Error::needs_memory("about", need, job.control.memory))
+    if need > job.context.memory as f64 {
+        Err(Error::needs_memory("about", need, job.context.memory))
     } else {
         Ok(())
     }
@@ -199,7 +199,7 @@ pub fn colour(job: &Job, most: Option<usize>) -> Result<Option<(Network, u64)>, 
 
 impl Network {
     /// The network with the game that it was built for, ready to be asked.
-    pub fn with<'a>(&'a self, rules: &'a dyn Rules) -> impl Lookup + 'a {
+    pub fn with<'a>(&'a self, rules: &'a dyn DynRules) -> impl Lookup + 'a {
         let index = if let Network::Indexed(_) = self { rules.dense_index() } else { None };
         InMemory { network: self, rules, index }
     }
@@ -207,12 +207,12 @@ impl Network {
 
 struct InMemory<'a> {
     network: &'a Network,
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     index: Option<Box<dyn Index + 'a>>,
 }
 
 impl Lookup for InMemory<'_> {
-    fn rules(&self) -> &dyn Rules {
+    fn rules(&self) -> &dyn DynRules {
         self.rules
     }
 

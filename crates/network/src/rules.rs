@@ -17,7 +17,7 @@ pub struct Node {
 }
 
 /// A game whose positions are the words of their keys. Lists of keys are laid end to end.
-pub trait Rules: Send + Sync {
+pub trait DynRules: Send + Sync {
     /// The key of the start.
     fn start_key(&self) -> Vec<u64>;
 
@@ -55,7 +55,7 @@ pub trait Rules: Send + Sync {
     /// The position as text.
     fn position_text(&self, key: &[u64]) -> String;
 
-    /// The name of each move, in the order of [`successors`](Rules::successors).
+    /// The name of each move, in the order of [`successors`](DynRules::successors).
     fn move_names(&self, key: &[u64]) -> Vec<String>;
 
     /// The name of one move. It is empty if the game's own code has failed.
@@ -100,7 +100,7 @@ pub(crate) fn words<G: Game>(game: &G, position: &G::Position) -> Vec<u64> {
     game.key(position).as_ref().to_vec()
 }
 
-impl<G: Notation> Rules for G {
+impl<G: Notation> DynRules for G {
     fn start_key(&self) -> Vec<u64> {
         words(self, &self.start())
     }

@@ -19,11 +19,11 @@ use crate::{Error, Job, Method, indexed};
 const EXACT_MOVES: usize = 1 << 20;
 /// Random games stop after they have looked at this many moves in all, or are this many.
 const RANDOM_MOVES: u64 = 1 << 22;
-const MOST_GAMES: u32 = 20_000;
+const MAX_GAMES: u32 = 20_000;
 /// A random game is cut off here.
-const LONGEST: usize = 1000;
+const MAX_PLIES: usize = 1000;
 /// No more of one position's moves are looked at.
-const WIDEST: u64 = 1 << 14;
+const MAX_MOVES: u64 = 1 << 14;
 
 /// What a sample says of a game's size.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,7 @@ pub fn survey(job: &Job) -> Result<Survey, Error> {
         let (mut tracker, mut exact) = (Tracker::new(job), false);
         while !exact
             && tracker.moves() < EXACT_MOVES
-            && tracker.bytes() < job.control.memory as f64 / 2.0
+            && tracker.bytes() < job.context.memory as f64 / 2.0
         {
             exact = match tracker.advance() {
                 Err(Error::TooLarge(_)) => break,
@@ -100,19 +100,17 @@ struct Sample {
 impl Sample {
     fn play(job: &Job) -> Result<Sample, Error> {
         let (mut sample, mut random, mut moves) = (Sample::default(), Rng::with_seed(0), 0);
-        let most_met = job.control.memory / 512;
-        while sample.games < MOST_GAMES
-            && moves < RANDOM_MOVES
-            && sample.met.len() < most_met.max(1)
+        let most_met = job.context.memory / 512;
+        while sample.games < MAX_GAMES && moves < RANDOM_MOVES && sample.met.len() < most_met.max(1)
         {
             job.check()?;
             sample.games += 1;
             let (mut key, mut log) = (job.start.to_vec(), 0.0);
-            for ply in 0..LONGEST {
+            for ply in 0..MAX_PLIES {
                 let (games, last) =
                     sample.met.entry(hash(&job.rules.class_key(&key, job.symmetric))).or_default();
                 *games += u32::from(std::mem::replace(last, sample.games) != sample.games);
-                let choices = job.rules.step_at_random(&mut key, WIDEST, &mut random);
+                let choices = job.rules.step_at_random(&mut key, MAX_MOVES, &mut random);
                 sample.plies.resize(sample.plies.len().max(ply + 1), (0.0, 0.0));
                 sample.plies[ply] =
                     (sample.plies[ply].0 + 1.0, sample.plies[ply].1 + choices as f64);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use zermelo_core::Score;
 
 use crate::folder::not_stored;
-use crate::{Error, Rules};
+use crate::{DynRules, Error};
 
 /// What a network knows of a position or a move, from one player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl Truth {
 /// A network that can be asked about positions.
 pub trait Lookup {
     /// The game.
-    fn rules(&self) -> &dyn Rules;
+    fn rules(&self) -> &dyn DynRules;
 
     /// The truth for the player to move, or `None` if the network doesn't hold the position.
     fn truth(&self, key: &[u64]) -> Result<Option<Truth>, Error>;
@@ -114,12 +114,11 @@ pub fn moves_of(
 /// The names of the moves of best play, to the end of the game or of what is stored. A drawn line
 /// stops when a position recurs, or after a thousand plies.
 pub fn best_line(network: &dyn Lookup, key: &[u64]) -> Result<Vec<String>, Error> {
-    const LONGEST_DRAW: usize = 1000;
+    const MAX_DRAW: usize = 1000;
     let (mut line, mut key, mut seen) = (Vec::new(), key.to_vec(), HashSet::new());
     while seen.insert(key.clone()) {
         let Some(index) = network.best_move(&key)? else { break };
-        if line.len() == LONGEST_DRAW && network.truth(&key)?.is_some_and(|truth| truth.score == 0)
-        {
+        if line.len() == MAX_DRAW && network.truth(&key)?.is_some_and(|truth| truth.score == 0) {
             break;
         }
         line.push(network.rules().move_name(&key, index));

@@ -5,13 +5,13 @@ use dashu_ratio::RBig;
 use zermelo_core::{BadInput, quoted, refuse};
 
 /// The most characters in a number, and the greatest exponent.
-const LONGEST: usize = 40;
+const MAX_CHARS: usize = 40;
 
 /// Reads `24`, `-0.8`, `1e-3` or `4/5`.
 pub fn read_number(text: &str) -> Result<RBig, BadInput> {
     let text = text.trim();
-    if text.len() > LONGEST {
-        refuse!("{} is not a number of at most {LONGEST} characters", quoted(text));
+    if text.len() > MAX_CHARS {
+        refuse!("{} is not a number of at most {MAX_CHARS} characters", quoted(text));
     }
     if let Some(number) = signed(text) {
         return Ok(number);
@@ -52,7 +52,8 @@ fn decimal(text: &str) -> Option<RBig> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let digits = format!("{whole}{fraction}");
-    let exponent = exponent.parse::<i8>().ok().filter(|n| n.unsigned_abs() as usize <= LONGEST)?;
+    let exponent =
+        exponent.parse::<i8>().ok().filter(|n| n.unsigned_abs() as usize <= MAX_CHARS)?;
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }

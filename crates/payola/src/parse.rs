@@ -11,8 +11,8 @@ use zermelo_core::quoted;
 
 use crate::{Plan, Tally, Unit, read_number};
 
-const MOST_WORDS: usize = 2000;
-const DEEPEST: usize = 32;
+const MAX_WORDS: usize = 2000;
+const MAX_DEPTH: usize = 32;
 const KEYWORDS: [&str; 9] = ["if", "then", "else", "and", "or", "win", "lose", "(", ")"];
 const COASTS: [&str; 4] = ["(nc)", "(sc)", "(ec)", "(wc)"];
 
@@ -25,8 +25,8 @@ pub struct Flaw {
 
 pub fn read_plan(text: &str) -> Result<Plan, Flaw> {
     let mut reader = Reader { words: words(text), next: 0, end: text.trim_end().len() };
-    if let Some(&(offset, _)) = reader.words.get(MOST_WORDS) {
-        return Err(Flaw { offset, cause: format!("a plan has at most {MOST_WORDS} words") });
+    if let Some(&(offset, _)) = reader.words.get(MAX_WORDS) {
+        return Err(Flaw { offset, cause: format!("a plan has at most {MAX_WORDS} words") });
     }
     let plan = reader.plan(0)?;
     if reader.peek().is_some() { Err(reader.expected("the end of the plan")) } else { Ok(plan) }
@@ -38,7 +38,7 @@ fn words(text: &str) -> Vec<(usize, &str)> {
         rest.get(..4).is_some_and(|start| COASTS.iter().any(|c| c.eq_ignore_ascii_case(start)))
     };
     let (mut words, mut rest) = (Vec::new(), text.trim_start());
-    while !rest.is_empty() && words.len() <= MOST_WORDS {
+    while !rest.is_empty() && words.len() <= MAX_WORDS {
         let ends = |letter: char| letter.is_whitespace() || "()".contains(letter);
         let length = match rest.find(ends).unwrap_or(rest.len()) {
             length if coast(&rest[length..]) => length + 4,
@@ -89,10 +89,10 @@ impl<'t> Reader<'t> {
     }
 
     fn within(&self, depth: usize) -> Result<(), Flaw> {
-        if depth <= DEEPEST {
+        if depth <= MAX_DEPTH {
             return Ok(());
         }
-        Err(self.flaw(format!("a plan nests at most {DEEPEST} deep")))
+        Err(self.flaw(format!("a plan nests at most {MAX_DEPTH} deep")))
     }
 
     fn plan(&mut self, depth: usize) -> Result<Plan, Flaw> {

@@ -18,7 +18,7 @@ impl<'a> Audit<'a> {
         Audit { game, fired: vec![false; game.labels.len()] }
     }
 
-    /// Notes the rules that fire in any move from the position with this key.
+    /// OrderingScratch the rules that fire in any move from the position with this key.
     pub fn see(&mut self, key: &[u64]) {
         let (game, at) = (self.game, self.game.unpack(&Key::from_words(key)));
         let side = game.side(&at, at.turn);

@@ -16,8 +16,8 @@ pub type Spot = (i32, i32);
 /// cell's rays are sorted, so that equal rules have equal tables.
 pub type Rays = Vec<Vec<Vec<Cell>>>;
 
-pub const MOST_CELLS: usize = Mask::BITS as usize;
-pub const LONGEST_SIDE: usize = 26;
+pub const MAX_CELLS: usize = Mask::BITS as usize;
+pub const MAX_SIDE: usize = 26;
 
 #[inline(always)]
 pub fn bit(cell: Cell) -> Mask {

@@ -1,4 +1,4 @@
-//! Games from rule files, whose language docs/rules.md describes. This crate is internal: the
+//! Games from rule files, whose language docs/own-games/rules.md describes. This crate is internal: the
 //! supported API is the `zermelo` crate.
 //!
 //! `read` turns TOML into fields that know their lines, `compile` turns those into the masks of
@@ -17,8 +17,8 @@ mod symmetry;
 
 use std::sync::Arc;
 
-use zermelo_core::{BadInput, Host};
-use zermelo_erased::{AnyGame, Erase};
+use zermelo_core::{BadInput, GameVisitor};
+use zermelo_dyngame::{DynGame, Erase};
 
 pub use audit::Audit;
 pub use rules::RuleGame;
@@ -28,7 +28,7 @@ pub const NAME: &str = "rules";
 
 /// The game of a rule file, and its name with nothing left to a default, such as `rules:4x4,k=3`.
 /// `suffix` is `[:SIZE][,KEY=VALUE…]`.
-pub fn open(source: &str, suffix: &str) -> Result<(String, Arc<dyn AnyGame>), BadInput> {
+pub fn open(source: &str, suffix: &str) -> Result<(String, Arc<dyn DynGame>), BadInput> {
     let game = RuleGame::read(source, suffix)?;
     Ok((game.name.clone(), Erase.accept(game)))
 }

@@ -7,7 +7,7 @@ use crate::rules::{
 };
 
 /// A game that is sure to end may last about this long.
-const MOST_PLIES: usize = 1000;
+const MAX_PLIES: usize = 1000;
 
 pub fn may_loop(game: &RuleGame) -> bool {
     let has_limit = game.sides.iter().flat_map(|side| &side.goals).any(limits_moves);
@@ -20,7 +20,7 @@ fn limits_moves(goal: &Goal) -> bool {
     let [(times, Count::Clock(MOVES))] = condition.sum.terms[..] else { return false };
     goal.test == Test::Always
         && condition.allows(times)
-        && condition.sum.constant.unsigned_abs() as usize <= MOST_PLIES
+        && condition.sum.constant.unsigned_abs() as usize <= MAX_PLIES
 }
 
 /// Whether each move uses up something that no move gives back.
@@ -32,7 +32,7 @@ fn runs_down(game: &RuleGame) -> bool {
     } else if board.shape == Shape::Pits {
         // A sowing passes the store, or else brings seeds nearer to it.
         return !any(|action| matches!(action, Action::Sow { store: false, .. }))
-            && game.start.material(STORE) * board.width <= MOST_PLIES;
+            && game.start.material(STORE) * board.width <= MAX_PLIES;
     }
     let adds = any(|action| matches!(action, Action::Place | Action::Drop(_) | Action::Flip(_)));
     let removes = game.capture_rules().any(|rule| !rule.flips)
@@ -50,7 +50,7 @@ fn runs_down(game: &RuleGame) -> bool {
     let flips = game.capture_rules().any(|rule| rule.flips)
         || any(|action| matches!(action, Action::Flip(_)));
     !flips
-        && board.spots.len() * board.width.max(board.height) <= MOST_PLIES
+        && board.spots.len() * board.width.max(board.height) <= MAX_PLIES
         && game.sides.iter().all(|side| advances(board, side))
 }
 

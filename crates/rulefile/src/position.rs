@@ -10,7 +10,7 @@
 use zermelo_core::Player;
 
 use crate::board::{Cell, Mask, bit};
-use crate::rules::{ALL_KINDS, Contents, EMPTY, ENEMY, Kinds, MOST_KINDS, OWN};
+use crate::rules::{ALL_KINDS, Contents, EMPTY, ENEMY, Kinds, MAX_KINDS, OWN};
 
 /// In place of a cell.
 pub const NOWHERE: Cell = Cell::MAX;
@@ -100,7 +100,7 @@ impl Position {
             1 => self.planes[n],
             _ => !self.planes[n],
         };
-        (0..MOST_KINDS)
+        (0..MAX_KINDS)
             .filter(|kind| kinds >> kind & 1 == 1)
             .fold(0, |mask, kind| mask | plane(kind, 0) & plane(kind, 1) & plane(kind, 2))
     }
@@ -138,12 +138,12 @@ impl Position {
 pub const PLAYERS: [Player; 2] = [Player::First, Player::Second];
 
 /// Enough for the largest key, and for a write that runs past its end.
-const MOST_WORDS: usize = 16;
+const MAX_WORDS: usize = 16;
 
 /// A packed position. Its length depends on the game, so that the search is compiled only once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
-    words: [u64; MOST_WORDS],
+    words: [u64; MAX_WORDS],
     length: usize,
 }
 
@@ -157,7 +157,7 @@ impl AsRef<[u64]> for Key {
 impl zermelo_core::Key for Key {
     #[inline]
     fn from_words(words: &[u64]) -> Key {
-        let mut key = Key { words: [0; MOST_WORDS], length: words.len() };
+        let mut key = Key { words: [0; MAX_WORDS], length: words.len() };
         key.words[..words.len()].copy_from_slice(words);
         key
     }
@@ -202,7 +202,7 @@ impl Layout {
             head |= field << used;
             used += width;
         }
-        let mut words = [0; MOST_WORDS];
+        let mut words = [0; MAX_WORDS];
         words[0] = head;
         let mut push = |field: u64, width: u32| {
             let (word, shifted) = (used as usize / 64, u128::from(field) << (used % 64));

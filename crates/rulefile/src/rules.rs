@@ -9,7 +9,7 @@ use crate::symmetry::Symmetry;
 /// A set of kinds of piece, a bit for each.
 pub type Kinds = u8;
 pub const ALL_KINDS: Kinds = Kinds::MAX;
-pub const MOST_KINDS: usize = Kinds::BITS as usize;
+pub const MAX_KINDS: usize = Kinds::BITS as usize;
 
 /// What may be on a cell, as a set.
 pub type Contents = u8;

@@ -7,8 +7,8 @@ use crate::rules::{Action, Condition, Count, Method, Patterns, Side, Sum, Test, 
 
 /// A graph with more automorphisms, or that takes more steps to find them, has only its picture's
 /// rotations and reflections tried. A part of the automorphisms would not be a group.
-const MOST_AUTOMORPHISMS: usize = 120;
-const MOST_STEPS: usize = 200_000;
+const MAX_AUTOMORPHISMS: usize = 120;
+const MAX_STEPS: usize = 200_000;
 
 pub struct Symmetry {
     cells: Vec<Cell>,
@@ -185,12 +185,12 @@ fn automorphisms(neighbours: &[Mask]) -> Option<Vec<Vec<Cell>>> {
         order.extend(free.max_by_key(|&cell| (around(cell) & taken).count_ones()));
     }
     let (mut found, mut partial) = (Vec::new(), vec![Vec::<Cell>::new()]);
-    for _ in 0..MOST_STEPS / neighbours.len() {
+    for _ in 0..MAX_STEPS / neighbours.len() {
         let Some(images) = partial.pop() else { return Some(found) };
         let Some(&cell) = order.get(images.len()) else {
             let pairs = tidy(order.iter().copied().zip(images).collect());
             found.push(pairs.into_iter().map(|pair| pair.1).collect());
-            if found.len() > MOST_AUTOMORPHISMS {
+            if found.len() > MAX_AUTOMORPHISMS {
                 return None;
             }
             continue;

@@ -14,10 +14,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use zermelo_core::simd::Simd;
-use zermelo_core::{Bounds, EndingTable, INFINITY, Knowledge, Notes, Successors, Value};
+use zermelo_core::{Bounds, EndgameTable, INFINITY, Knowledge, OrderingScratch, Successors, Value};
 
 use crate::busy::Busy;
-use crate::meter::Meter;
+use crate::clock::SearchClock;
 use crate::table::Table;
 
 /// The effort between polls. Effort counts positions entered and successors listed.
@@ -36,8 +36,8 @@ pub enum Halt {
 pub struct Task<'a, G: Knowledge> {
     pub game: &'a G,
     pub table: &'a Table,
-    pub endings: &'a [EndingTable],
-    pub meter: &'a Meter<'a>,
+    pub endings: &'a [EndgameTable],
+    pub clock: &'a SearchClock<'a>,
     /// Present when there are several threads.
     pub busy: Option<&'a Busy>,
     pub root: &'a G::Position,
@@ -88,12 +88,12 @@ pub struct Stacks<P> {
     /// The root, then the successors of each position on the path.
     nodes: Vec<Node<P>>,
     path: Vec<Frame>,
-    pub notes: Notes,
+    pub notes: OrderingScratch,
 }
 
 impl<P> Default for Stacks<P> {
     fn default() -> Self {
-        Stacks { nodes: Vec::new(), path: Vec::new(), notes: Notes::default() }
+        Stacks { nodes: Vec::new(), path: Vec::new(), notes: OrderingScratch::default() }
     }
 }
 
@@ -117,7 +117,7 @@ struct Worker<'a, G: Knowledge, S> {
     simd: S,
     nodes: Vec<Node<G::Position>>,
     path: Vec<Frame>,
-    notes: Notes,
+    notes: OrderingScratch,
     /// How many frames of the path have lasted through a poll.
     lasting: usize,
     exit: Exit,
@@ -184,7 +184,7 @@ impl<G: Knowledge, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
     }
 
     #[inline(always)]
-    fn tables(&self) -> &[EndingTable] {
+    fn tables(&self) -> &[EndgameTable] {
         self.task.endings
     }
 }
@@ -278,8 +278,8 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
         target: Value,
         mut best: Value,
     ) -> Result<Value, Unwind> {
-        if self.game.looks_again(parent) && self.nodes.len() > first + 1 {
-            self.look_again(parent, first, target)?;
+        if self.game.orders_by_search(parent) && self.nodes.len() > first + 1 {
+            self.order_by_search(parent, first, target)?;
         }
         for next in first..self.nodes.len() {
             let contested = self.select(next);
@@ -309,7 +309,7 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
     }
 
     #[inline(always)]
-    fn look_again(
+    fn order_by_search(
         &mut self,
         parent: &G::Position,
         first: usize,
@@ -321,7 +321,7 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
             }
             let Node { position, priority, .. } = &mut self.nodes[next];
             *priority +=
-                self.game.second_look(self.simd, parent, position, target, &mut self.notes);
+                self.game.order_by_search(self.simd, parent, position, target, &mut self.notes);
             let entered = std::mem::take(&mut self.notes.entered);
             self.entered(entered);
         }
@@ -361,7 +361,7 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
         self.next_poll = self.effort + POLL_EFFORT;
         self.lasting = self.path.len();
         let within_allowance = self.report();
-        self.exit = if self.task.meter.check().is_err() || self.game.fault().is_some() {
+        self.exit = if self.task.clock.check().is_err() || self.game.fault().is_some() {
             Exit::Halt(Halt::Stopped)
         } else if !within_allowance || self.task.over.load(Relaxed) {
             Exit::Halt(Halt::Paused)
@@ -375,7 +375,7 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
 
     /// Passes on the counts, and says whether the task's allowances still hold.
     fn report(&mut self) -> bool {
-        self.task.meter.count(std::mem::take(&mut self.entered));
+        self.task.clock.count(std::mem::take(&mut self.entered));
         let effort = self.effort - std::mem::replace(&mut self.reported_effort, self.effort);
         self.task.effort.spend(effort) & self.task.stores.spend(std::mem::take(&mut self.stores))
     }

@@ -4,14 +4,14 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Control, EVALUATION_LIMIT, Game, Knowledge, Player, Score};
+use zermelo_core::{Context, EVALUATION_LIMIT, Game, Knowledge, Player, Score};
 
 use crate::Failure;
-use crate::meter::Meter;
+use crate::clock::SearchClock;
 use crate::plain::{Plain, Pruning};
 
 /// The most leaves that a tree may have.
-pub const MOST_LEAVES: u64 = 500_000_000;
+pub const MAX_LEAVES: u64 = 500_000_000;
 
 /// The order in which each position lists its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +33,10 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The tree in the best order, unless it has no leaves or more than [`MOST_LEAVES`].
+    /// The tree in the best order, unless it has no leaves or more than [`MAX_LEAVES`].
     pub fn new(width: u32, height: u32) -> Option<Tree> {
         let leaves = u64::from(width).checked_pow(height)?;
-        (width > 0 && leaves <= MOST_LEAVES).then_some(Tree { width, height, order: Order::Best })
+        (width > 0 && leaves <= MAX_LEAVES).then_some(Tree { width, height, order: Order::Best })
     }
 
     /// The same shape in another order.
@@ -68,23 +68,23 @@ impl Tree {
     }
 
     /// The leaves that negamax visits, which no order changes.
-    pub fn negamax(&self, control: &Control) -> Result<u64, Failure> {
-        self.visit(Pruning::None, control)
+    pub fn negamax(&self, context: &Context) -> Result<u64, Failure> {
+        self.visit(Pruning::None, context)
     }
 
     /// The leaves visited when only the parent's bound is passed down.
-    pub fn shallow(&self, control: &Control) -> Result<u64, Failure> {
-        self.visit(Pruning::Shallow, control)
+    pub fn shallow(&self, context: &Context) -> Result<u64, Failure> {
+        self.visit(Pruning::Shallow, context)
     }
 
     /// The leaves that alpha-beta visits.
-    pub fn alphabeta(&self, control: &Control) -> Result<u64, Failure> {
-        self.visit(Pruning::Deep, control)
+    pub fn alphabeta(&self, context: &Context) -> Result<u64, Failure> {
+        self.visit(Pruning::Deep, context)
     }
 
-    fn visit(&self, pruning: Pruning, control: &Control) -> Result<u64, Failure> {
-        let meter = Meter::start(control);
-        let mut plain = Plain::new(self, &meter);
+    fn visit(&self, pruning: Pruning, context: &Context) -> Result<u64, Failure> {
+        let clock = SearchClock::start(context);
+        let mut plain = Plain::new(self, &clock);
         plain.search(&self.start(), self.height, pruning).map_err(|_| Failure::Interrupted)?;
         Ok(plain.leaves)
     }

@@ -13,13 +13,13 @@ use std::collections::{HashMap, VecDeque};
 
 use zermelo_core::{INFINITY, Knowledge, Player, Value};
 
-use crate::foresight::{Foresight, WIDEST_LOOK};
-use crate::limits::{MOST_MOVES, first_moves};
-use crate::meter::{Meter, Stopped};
+use crate::clock::{SearchClock, Stopped};
+use crate::defence_ordering::{DefenceOrdering, MAX_WIDTH};
+use crate::limits::{MAX_MOVES, first_moves};
 
 /// The question, and what it may cost.
 #[derive(Clone, Copy)]
-pub struct Siege {
+pub struct FortressQuery {
     pub attacker: Player,
     /// The value that the attacker needs, at least 1.
     pub target: Value,
@@ -76,44 +76,44 @@ enum Standing<K> {
 
 struct Search<'a, G: Knowledge> {
     game: &'a G,
-    siege: Siege,
+    query: FortressQuery,
     numbers: HashMap<G::Key, u32>,
     nodes: Vec<Node<G::Key>>,
     watches: Vec<Watch>,
     /// Breadth first, so that a defence that fails soon is dropped soon.
     queue: VecDeque<u32>,
     root_move: Option<G::Move>,
-    foresight: Foresight<'a, G>,
+    ordering: DefenceOrdering<'a, G>,
 }
 
 /// Looks for a fortress around `root`, which is not a leaf.
 pub fn defend<G: Knowledge>(
     game: &G,
-    meter: &Meter,
+    clock: &SearchClock,
     root: &G::Position,
-    siege: Siege,
+    query: FortressQuery,
 ) -> Result<Defence<G::Move>, Stopped> {
-    let for_looks = if siege.reach == 0 { 0 } else { siege.memory / 8 };
+    let for_looks = if query.reach == 0 { 0 } else { query.memory / 8 };
     let mut search = Search {
         game,
-        siege,
+        query,
         numbers: HashMap::new(),
         nodes: Vec::new(),
         watches: Vec::new(),
         queue: VecDeque::new(),
         root_move: None,
-        foresight: Foresight::new(game, siege.attacker, siege.target, siege.reach, for_looks),
+        ordering: DefenceOrdering::new(game, query.attacker, query.target, query.reach, for_looks),
     };
     let key = game.key(&game.canonical(root));
     // A key is held twice, perhaps on the heap, and each collection may have just doubled.
     let node_bytes = 3 * (size_of::<Node<G::Key>>() + 2 * size_of_val(key.as_ref()) + 16);
-    let memory = (siege.memory - for_looks).min(u32::MAX as usize);
+    let memory = (query.memory - for_looks).min(u32::MAX as usize);
     search.add(key, 0);
 
     let (mut spent, mut moves) = (0, Vec::new());
     while let Some(number) = search.queue.pop_front() {
-        meter.check()?;
-        if spent >= siege.effort {
+        clock.check()?;
+        if spent >= query.effort {
             return Ok(Defence::OutOfEffort);
         }
         if !search.is_needed(number) {
@@ -125,7 +125,7 @@ pub fn defend<G: Knowledge>(
         // The root is taken as it was given, so that its move is not that of a mirror image.
         let position = if number == ROOT { root.clone() } else { game.unpack(key) };
         moves.clear();
-        let complete = first_moves(game, &position, MOST_MOVES, |mv| moves.push(mv));
+        let complete = first_moves(game, &position, MAX_MOVES, |mv| moves.push(mv));
 
         let bytes = (search.nodes.len() + moves.len()) * node_bytes
             + (search.watches.len() + moves.len()) * 2 * size_of::<Watch>();
@@ -137,9 +137,9 @@ pub fn defend<G: Knowledge>(
         } else {
             search.retreat(number, &position, &moves)
         };
-        let entered = moves.len() as u64 + std::mem::take(&mut search.foresight.entered);
+        let entered = moves.len() as u64 + std::mem::take(&mut search.ordering.entered);
         spent += entered;
-        meter.count(entered);
+        clock.count(entered);
         if !stands {
             search.fall(number);
         }
@@ -169,11 +169,10 @@ impl<G: Knowledge> Search<'_, G> {
             _ => 0,
         };
         let game = self.game;
-        let best = if is_open && (2..=WIDEST_LOOK).contains(&options.len()) && game.has_evaluation()
-        {
+        let best = if is_open && (2..=MAX_WIDTH).contains(&options.len()) && game.has_evaluation() {
             let ahead =
                 options.iter().map(|(mv, standing)| (game.play(position, *mv), relief(standing)));
-            let index = self.foresight.choose(ahead);
+            let index = self.ordering.choose(ahead);
             Some(options.swap_remove(index))
         } else {
             options.into_iter().min_by_key(|(_, standing)| -relief(standing))
@@ -196,7 +195,7 @@ impl<G: Knowledge> Search<'_, G> {
     }
 
     fn standing(&self, parent: u32, position: &G::Position, mv: G::Move) -> Standing<G::Key> {
-        let (game, Siege { attacker, target, plies, .. }) = (self.game, self.siege);
+        let (game, FortressQuery { attacker, target, plies, .. }) = (self.game, self.query);
         let next = game.play(position, mv);
         let bounds = game.static_bounds(&next);
         let bounds = if game.turn(&next) == attacker { bounds } else { -bounds };
@@ -233,7 +232,7 @@ impl<G: Knowledge> Search<'_, G> {
 
     fn add(&mut self, key: G::Key, plies: u32) -> u32 {
         let number = self.nodes.len() as u32;
-        let attacking = self.game.turn(&self.game.unpack(&key)) == self.siege.attacker;
+        let attacking = self.game.turn(&self.game.unpack(&key)) == self.query.attacker;
         self.numbers.insert(key.clone(), number);
         self.nodes.push(Node { key, plies, attacking, state: State::Waiting, watch: NO_WATCH });
         self.queue.push_back(number);

@@ -5,12 +5,12 @@ use zermelo_core::{Bounds, INFINITY, Knowledge, Value};
 use crate::horizon::{Estimate, View};
 use crate::limits::{floor, safe_bounds};
 use crate::mcts::Sampled;
-use crate::narrow::{Goal, Narrowing};
+use crate::mtdf::{Goal, Mtdf};
 use crate::request::{Finding, Request};
 
 /// The work on one position: the root of a request, or the position after one of its moves.
 pub struct Job<'a, G: Knowledge> {
-    pub proof: Narrowing<'a, G>,
+    pub proof: Mtdf<'a, G>,
     pub goal: Goal,
     /// The plies from the root.
     pub plies: u32,
@@ -43,7 +43,7 @@ impl<'a, G: Knowledge> Job<'a, G> {
             bounds.lower = floor;
         }
         Job {
-            proof: Narrowing { game, position, bounds, shown: plies == 0 },
+            proof: Mtdf { game, position, bounds, shown: plies == 0 },
             goal: if request.weak { Goal::Outcome } else { Goal::Score },
             plies,
             estimate: None,
@@ -64,7 +64,7 @@ impl<'a, G: Knowledge> Job<'a, G> {
 
     /// Whether the goal is met, and the line's first move is known to attain it.
     pub fn is_proved_with_move(&self) -> bool {
-        let Narrowing { game, bounds, .. } = self.proof;
+        let Mtdf { game, bounds, .. } = self.proof;
         let attained = || self.goal.is_met(game, Bounds { lower: self.kept, ..bounds });
         self.is_proved() && !self.line.is_empty() && self.kept > -INFINITY && attained()
     }
@@ -158,7 +158,7 @@ impl<'a, G: Knowledge> Job<'a, G> {
 
     /// Takes the line of a search that proved `bounds`, unless the present one is sure of more.
     fn offer(&mut self, line: Vec<G::Move>, bounds: Bounds) {
-        let Narrowing { game, position, .. } = self.proof;
+        let Mtdf { game, position, .. } = self.proof;
         let kept = bounds.lower.max(self.floor);
         if kept >= self.kept {
             (self.line, self.kept) = (line, kept);
@@ -176,7 +176,7 @@ impl<'a, G: Knowledge> Job<'a, G> {
 
     /// What is known, from the side of the mover in `root`.
     pub fn finding(&self, root: &G::Position) -> Finding {
-        let Narrowing { game, position, bounds, .. } = self.proof;
+        let Mtdf { game, position, bounds, .. } = self.proof;
         let told = bounds.exact().filter(|&value| value != 0).and_then(|value| {
             if game.score(position).is_some() { Some(0) } else { game.distance(position, value) }
         });

@@ -8,18 +8,17 @@
 
 mod alphabeta;
 mod busy;
+mod clock;
 pub mod cost;
-mod estimate;
-mod foresight;
+mod defence_ordering;
+mod depth_limited;
 mod fortress;
-mod frontier;
 mod horizon;
 mod job;
 mod limits;
 mod line;
 mod mcts;
-mod meter;
-mod narrow;
+mod mtdf;
 mod perft;
 mod plain;
 mod prover;
@@ -31,9 +30,10 @@ mod tabulated;
 #[cfg(test)]
 #[path = "../tests/common/web.rs"]
 mod web;
+mod with_tablebase;
 
-pub use frontier::Frontier;
 pub use horizon::Estimate;
 pub use perft::perft;
 pub use request::{Algorithm, Analysis, Failure, Finding, Request};
 pub use solver::Solver;
+pub use with_tablebase::WithTablebase;

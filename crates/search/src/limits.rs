@@ -5,10 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use zermelo_core::{Bounds, Game, Knowledge, Value};
 
 /// No horizon, playout or count of lines goes deeper than this.
-pub const MOST_PLIES: u32 = 1000;
+pub const MAX_PLIES: u32 = 1000;
 
 /// No list of one position's moves is longer than this.
-pub const MOST_MOVES: usize = 100_000;
+pub const MAX_MOVES: usize = 100_000;
 
 /// Shows `visit` the first `most` moves, and says whether those were all.
 #[inline]
@@ -40,10 +40,10 @@ pub fn safe_bounds<G: Knowledge>(game: &G, position: &G::Position) -> Bounds {
     }
 }
 
-/// A value that the mover keeps with any of the first [`MOST_MOVES`] moves.
+/// A value that the mover keeps with any of the first [`MAX_MOVES`] moves.
 pub fn floor<G: Knowledge>(game: &G, position: &G::Position) -> Value {
     let mut floor = safe_bounds(game, position).lower;
-    first_moves(game, position, MOST_MOVES, |mv| {
+    first_moves(game, position, MAX_MOVES, |mv| {
         let next = game.play(position, mv);
         floor = floor.min(game.carry(safe_bounds(game, &next), &next, position).lower);
     });

@@ -6,21 +6,21 @@
 use zermelo_core::{Bounds, Knowledge, Value};
 
 use crate::alphabeta::Halt;
-use crate::meter::Meter;
+use crate::clock::SearchClock;
 use crate::prover::{Prover, UNLIMITED};
 
 /// Enough for an ending that is nearly forced.
 const FIRST_BUDGET: u64 = 16;
 
 /// The moves after the first may always take this much effort.
-const LEAST_EFFORT: u64 = 1 << 24;
+const MIN_EFFORT: u64 = 1 << 24;
 
 /// Play that keeps the value of `position` within `bounds`. The first move may take about
 /// `first_effort`, and the rest, if they are wanted, about `effort`.
 pub fn best_line<G: Knowledge>(
     game: &G,
     prover: &mut Prover<G>,
-    meter: &Meter,
+    clock: &SearchClock,
     position: &G::Position,
     mut bounds: Bounds,
     (first_effort, effort): (u64, Option<u64>),
@@ -32,13 +32,13 @@ pub fn best_line<G: Knowledge>(
         moves.clear();
         game.for_each_move(&position, |mv| moves.push(mv));
         let Ok(Some(mv)) =
-            keeping_move(game, prover, meter, &position, &mut moves, bounds, (FIRST_BUDGET, end))
+            keeping_move(game, prover, clock, &position, &mut moves, bounds, (FIRST_BUDGET, end))
         else {
             break;
         };
         line.push(mv);
         let Some(effort) = effort else { break };
-        end = end.min(prover.effort().saturating_add(effort.max(LEAST_EFFORT)));
+        end = end.min(prover.effort().saturating_add(effort.max(MIN_EFFORT)));
         let next = game.play(&position, mv);
         bounds = game.carry(bounds, &position, &next);
         position = next;
@@ -50,19 +50,19 @@ pub fn best_line<G: Knowledge>(
 pub fn first_best<G: Knowledge>(
     game: &G,
     prover: &mut Prover<G>,
-    meter: &Meter,
+    clock: &SearchClock,
     position: &G::Position,
     bounds: Bounds,
 ) -> Option<G::Move> {
     let mut moves = game.legal_moves(position);
-    keeping_move(game, prover, meter, position, &mut moves, bounds, (UNLIMITED, UNLIMITED)).ok()?
+    keeping_move(game, prover, clock, position, &mut moves, bounds, (UNLIMITED, UNLIMITED)).ok()?
 }
 
 /// One of the legal `moves` whose value is at least `bounds.lower`, or none at a leaf.
 fn keeping_move<G: Knowledge>(
     game: &G,
     prover: &mut Prover<G>,
-    meter: &Meter,
+    clock: &SearchClock,
     position: &G::Position,
     moves: &mut Vec<G::Move>,
     bounds: Bounds,
@@ -84,7 +84,7 @@ fn keeping_move<G: Knowledge>(
         let next = game.play(position, moves[index]);
         let same = game.turn(&next) == game.turn(position);
         let target: Value = if same { bounds.lower } else { 1 - bounds.lower };
-        match prover.test(game, meter, &next, target, budget) {
+        match prover.test(game, clock, &next, target, budget) {
             Ok(answer) if (answer >= target) == same => return Ok(Some(moves[index])),
             Ok(_) => drop(moves.remove(index)),
             Err(Halt::Paused) => index += 1,

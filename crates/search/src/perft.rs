@@ -4,16 +4,16 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use zermelo_core::{Control, Game};
+use zermelo_core::{Context, Game};
 
 use crate::Failure;
-use crate::limits::{MOST_PLIES, first_moves};
+use crate::limits::{MAX_PLIES, first_moves};
 
 /// The lines are divided into about this many tasks, to keep every thread busy to the end.
 const TASKS: usize = 1 << 10;
 
 /// A ply that would make more tasks than this is not divided.
-const MOST_TASKS: usize = 1 << 13;
+const MAX_TASKS: usize = 1 << 13;
 
 /// A count deeper than this recurses only on threads with [`DEEP_STACK`] bytes of stack, since
 /// every ply holds the frames of the game's own move generator.
@@ -25,9 +25,9 @@ pub fn perft<G: Game>(
     game: &G,
     position: &G::Position,
     mut depth: u32,
-    control: &Control,
+    context: &Context,
 ) -> Result<u64, Failure> {
-    if game.may_loop() && depth > MOST_PLIES {
+    if game.may_loop() && depth > MAX_PLIES {
         return Err(Failure::TooDeep(depth));
     }
     let mut tasks = vec![position.clone()];
@@ -42,7 +42,7 @@ pub fn perft<G: Game>(
     let work = || {
         let mut lines = 0;
         while let Some(task) = tasks.get(taken.fetch_add(1, Relaxed))
-            && count(game, task, depth, control, &mut lines).is_continue()
+            && count(game, task, depth, context, &mut lines).is_continue()
         {}
         lines
     };
@@ -52,7 +52,7 @@ pub fn perft<G: Game>(
             let builder = std::thread::Builder::new();
             if deep { builder.stack_size(DEEP_STACK) } else { builder }
         };
-        let helpers: Vec<_> = (usize::from(!deep)..control.threads.min(tasks.len()))
+        let helpers: Vec<_> = (usize::from(!deep)..context.threads.min(tasks.len()))
             .map_while(|_| builder().spawn_scoped(scope, work).ok())
             .collect();
         let own = if deep && !helpers.is_empty() { 0 } else { work() };
@@ -62,7 +62,7 @@ pub fn perft<G: Game>(
     });
     match game.fault() {
         Some(fault) => Err(fault.into()),
-        None if control.stopped() => Err(Failure::Interrupted),
+        None if context.stopped() => Err(Failure::Interrupted),
         None => Ok(lines),
     }
 }
@@ -71,7 +71,7 @@ pub fn perft<G: Game>(
 fn divide<G: Game>(game: &G, tasks: &[G::Position]) -> Option<Vec<G::Position>> {
     let mut next = Vec::new();
     let fits = tasks.iter().all(|task| {
-        first_moves(game, task, MOST_TASKS - next.len(), |mv| next.push(game.play(task, mv)))
+        first_moves(game, task, MAX_TASKS - next.len(), |mv| next.push(game.play(task, mv)))
     });
     fits.then_some(next)
 }
@@ -80,16 +80,16 @@ fn count<G: Game>(
     game: &G,
     position: &G::Position,
     depth: u32,
-    control: &Control,
+    context: &Context,
     lines: &mut u64,
 ) -> ControlFlow<()> {
     match depth {
         0 => *lines += 1,
         1 => game.for_each_move(position, |_| *lines += 1),
-        _ if control.stopped() => return Break(()),
+        _ if context.stopped() => return Break(()),
         _ => {
             return game.moves(position, |mv| {
-                count(game, &game.play(position, mv), depth - 1, control, lines)
+                count(game, &game.play(position, mv), depth - 1, context, lines)
             });
         }
     }

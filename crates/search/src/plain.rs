@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use zermelo_core::{INFINITY, Knowledge};
 
+use crate::clock::{SearchClock, Stopped, Tally};
 use crate::horizon::{self, View};
-use crate::meter::{Meter, Stopped, Tally};
 
 /// The worth of a position to its mover, and the line that leads to it, last move first.
 type Best<M> = (i32, Vec<M>);
@@ -31,8 +31,8 @@ pub enum Pruning {
 }
 
 impl<'a, G: Knowledge> Plain<'a, G> {
-    pub fn new(game: &'a G, meter: &'a Meter<'a>) -> Plain<'a, G> {
-        Plain { game, tally: Tally::new(meter), cut_short: false, leaves: 0 }
+    pub fn new(game: &'a G, clock: &'a SearchClock<'a>) -> Plain<'a, G> {
+        Plain { game, tally: Tally::new(clock), cut_short: false, leaves: 0 }
     }
 
     pub fn search(

@@ -7,12 +7,12 @@ use std::io;
 use std::sync::atomic::AtomicBool;
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Control, Knowledge, Notes, Value};
+use zermelo_core::{Context, Knowledge, OrderingScratch, Value};
 
 use crate::alphabeta::{self, Allowance, Halt, Stacks, Task};
 use crate::busy::Busy;
-use crate::limits::{MOST_PLIES, first_moves};
-use crate::meter::Meter;
+use crate::clock::SearchClock;
+use crate::limits::{MAX_PLIES, first_moves};
 use crate::table::Table;
 use crate::tabulated::Tabulated;
 
@@ -43,25 +43,25 @@ pub struct Prover<G: Knowledge> {
 
 impl<G: Knowledge> Prover<G> {
     /// A prover whose tables may grow to `memory` bytes.
-    pub fn new(game: &G, control: &Control, memory: usize) -> io::Result<Prover<G>> {
+    pub fn new(game: &G, context: &Context, memory: usize) -> io::Result<Prover<G>> {
         let key_words = game.table_key(&game.representative(Scalar, &game.start())).as_ref().len();
         // Each thread keeps the successors of its whole path, in a list that doubles as it grows.
         let mut width = 0;
-        first_moves(game, &game.start(), MOST_PLIES as usize, |_| width += 1);
-        let stacks = control.threads * width * width * size_of::<alphabeta::Node<G::Position>>();
-        let stacks = stacks + control.threads * Notes::MOST_WORDS * size_of::<u64>();
+        first_moves(game, &game.start(), MAX_PLIES as usize, |_| width += 1);
+        let stacks = context.threads * width * width * size_of::<alphabeta::Node<G::Position>>();
+        let stacks = stacks + context.threads * OrderingScratch::MAX_WORDS * size_of::<u64>();
         let memory = memory.saturating_sub(stacks);
-        let endings = Tabulated::new(game.tabulator(), memory / 2);
+        let endings = Tabulated::new(game.table_builder(), memory / 2);
         Ok(Prover {
             table: Table::new(key_words, memory - endings.most_bytes())?,
             endings,
             stores: 0,
             effort: 0,
-            threads: control.threads,
+            threads: context.threads,
             #[cfg(target_arch = "x86_64")]
-            avx2: zermelo_core::simd::Avx2::detect().filter(|_| control.simd),
+            avx2: zermelo_core::simd::Avx2::detect().filter(|_| context.simd),
             busy: None,
-            stacks: (0..control.threads.max(1)).map(|_| Stacks::default()).collect(),
+            stacks: (0..context.threads.max(1)).map(|_| Stacks::default()).collect(),
         })
     }
 
@@ -79,27 +79,32 @@ impl<G: Knowledge> Prover<G> {
     }
 
     /// The game's guess at the value of a position that is not a leaf.
-    pub fn forecast(&mut self, game: &G, meter: &Meter, position: &G::Position) -> Option<Value> {
+    pub fn first_guess(
+        &mut self,
+        game: &G,
+        clock: &SearchClock,
+        position: &G::Position,
+    ) -> Option<Value> {
         let notes = &mut self.stacks[0].notes;
         let guess = |round| {
             let guess = 'guess: {
                 #[cfg(target_arch = "x86_64")]
                 if let Some(avx2) = self.avx2 {
-                    break 'guess game.forecast(avx2, position, round, notes);
+                    break 'guess game.first_guess(avx2, position, round, notes);
                 }
-                game.forecast(Scalar, position, round, notes)
+                game.first_guess(Scalar, position, round, notes)
             };
-            meter.count(std::mem::take(&mut notes.entered));
+            clock.count(std::mem::take(&mut notes.entered));
             guess
         };
-        (0..).take_while(|&round| round == 0 || !meter.is_over()).map_while(guess).last()
+        (0..).take_while(|&round| round == 0 || !clock.is_over()).map_while(guess).last()
     }
 
     /// Answers "is the value of `position` at least `target`?" within about `budget` effort.
     pub fn test(
         &mut self,
         game: &G,
-        meter: &Meter,
+        clock: &SearchClock,
         position: &G::Position,
         target: Value,
         budget: u64,
@@ -111,10 +116,10 @@ impl<G: Knowledge> Prover<G> {
         if let Some(avx2) = self.avx2 {
             return avx2.run(
                 #[inline(always)]
-                || self.test_with(avx2, game, meter, position, target, budget),
+                || self.test_with(avx2, game, clock, position, target, budget),
             );
         }
-        self.test_with(Scalar, game, meter, position, target, budget)
+        self.test_with(Scalar, game, clock, position, target, budget)
     }
 
     #[inline(always)]
@@ -122,7 +127,7 @@ impl<G: Knowledge> Prover<G> {
         &mut self,
         simd: S,
         game: &G,
-        meter: &Meter,
+        clock: &SearchClock,
         position: &G::Position,
         target: Value,
         budget: u64,
@@ -143,9 +148,9 @@ impl<G: Knowledge> Prover<G> {
         let mut spent = 0;
         while spent < budget {
             let room = self.room();
-            let until_endings = match game.tabulator() {
-                Some(tabulator) => (self.endings)
-                    .catch_up(tabulator, meter, self.threads, self.effort)
+            let until_endings = match game.table_builder() {
+                Some(table_builder) => (self.endings)
+                    .catch_up(table_builder, clock, self.threads, self.effort)
                     .map_err(|_| Halt::Stopped)?,
                 None => UNLIMITED,
             };
@@ -155,7 +160,7 @@ impl<G: Knowledge> Prover<G> {
                 game,
                 table: &self.table,
                 endings: &self.endings.tables,
-                meter,
+                clock,
                 busy: (!alone).then(|| &*self.busy.get_or_insert_with(Busy::new)),
                 root: &root,
                 target,

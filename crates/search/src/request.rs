@@ -6,7 +6,7 @@ use std::time::Duration;
 use zermelo_core::{Fault, Score};
 
 use crate::horizon::Estimate;
-use crate::limits::{MOST_MOVES, MOST_PLIES};
+use crate::limits::{MAX_MOVES, MAX_PLIES};
 
 /// Which search to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,9 +80,9 @@ pub enum Failure {
     #[error("interrupted")]
     Interrupted,
     /// Every move was asked for, in a position with too many to list.
-    #[error("the position has over {MOST_MOVES} moves, too many to list: solve it without them")]
+    #[error("the position has over {MAX_MOVES} moves, too many to list: solve it without them")]
     TooManyMoves,
     /// A count of lines was asked for to this depth, in a game that may go on for ever.
-    #[error("depth {0} is too great for a game that may loop: the most is {MOST_PLIES}")]
+    #[error("depth {0} is too great for a game that may loop: the most is {MAX_PLIES}")]
     TooDeep(u32),
 }

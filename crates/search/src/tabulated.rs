@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use zermelo_core::{EndingTable, Tabulator, Zeroed};
+use zermelo_core::{EndgameTable, EndgameTableBuilder, Zeroed};
 
-use crate::meter::{Meter, Stopped};
+use crate::clock::{SearchClock, Stopped};
 
 /// A table is due when the search has spent this much effort for each of its entries. Search and
 /// tables then take about the same time.
@@ -15,7 +15,7 @@ const EFFORT_PER_ENTRY: u64 = 2;
 const SOLO_ENTRIES: usize = 1 << 16;
 
 pub struct Tabulated {
-    pub tables: Vec<EndingTable>,
+    pub tables: Vec<EndgameTable>,
     /// The lengths of those that fit in memory.
     sizes: Vec<usize>,
     /// The seconds that an entry took in the last large table.
@@ -24,12 +24,16 @@ pub struct Tabulated {
 
 impl Tabulated {
     /// Plans as many tables as fit in `memory`.
-    pub fn new(tabulator: Option<&dyn Tabulator>, mut memory: usize) -> Tabulated {
+    pub fn new(table_builder: Option<&dyn EndgameTableBuilder>, mut memory: usize) -> Tabulated {
         let fits = |&size: &usize| {
             memory = memory.checked_sub(size)?;
             Some(size)
         };
-        let sizes = tabulator.map_or(&[][..], Tabulator::sizes).iter().map_while(fits).collect();
+        let sizes = table_builder
+            .map_or(&[][..], EndgameTableBuilder::sizes)
+            .iter()
+            .map_while(fits)
+            .collect();
         Tabulated { tables: Vec::new(), sizes, pace: 0.0 }
     }
 
@@ -41,8 +45,8 @@ impl Tabulated {
     /// One that would take over half the time left is put off, since half a table is of no use.
     pub fn catch_up(
         &mut self,
-        tabulator: &dyn Tabulator,
-        meter: &Meter,
+        table_builder: &dyn EndgameTableBuilder,
+        clock: &SearchClock,
         threads: usize,
         effort: u64,
     ) -> Result<u64, Stopped> {
@@ -50,9 +54,9 @@ impl Tabulated {
             if let left @ 1.. = (size as u64 * EFFORT_PER_ENTRY).saturating_sub(effort) {
                 return Ok(left);
             }
-            let started = meter.elapsed();
-            let time_left = meter.deadline.saturating_sub(started).as_secs_f64();
-            if meter.unstoppable || self.pace * size as f64 >= time_left / 2.0 {
+            let started = clock.elapsed();
+            let time_left = clock.deadline.saturating_sub(started).as_secs_f64();
+            if clock.unstoppable || self.pace * size as f64 >= time_left / 2.0 {
                 break;
             }
             let Ok(table) = Zeroed::new(size) else {
@@ -61,9 +65,9 @@ impl Tabulated {
             };
             self.tables.push(table);
             let threads = if size < SOLO_ENTRIES { 1 } else { threads };
-            let is_full = fill(tabulator, &self.tables, meter, threads);
+            let is_full = fill(table_builder, &self.tables, clock, threads);
             if size >= SOLO_ENTRIES {
-                self.pace = (meter.elapsed() - started).as_secs_f64() / size as f64;
+                self.pace = (clock.elapsed() - started).as_secs_f64() / size as f64;
             }
             if !is_full {
                 self.tables.pop();
@@ -75,18 +79,23 @@ impl Tabulated {
 }
 
 /// Fills the last table, and says whether that was finished.
-fn fill(tabulator: &dyn Tabulator, tables: &[EndingTable], meter: &Meter, threads: usize) -> bool {
-    let parts = tabulator.parts(tables.len() - 1);
+fn fill(
+    table_builder: &dyn EndgameTableBuilder,
+    tables: &[EndgameTable],
+    clock: &SearchClock,
+    threads: usize,
+) -> bool {
+    let parts = table_builder.parts(tables.len() - 1);
     let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
     let go_on = |entries| {
-        meter.count(entries);
-        stopped.fetch_or(meter.check().is_err(), Relaxed);
+        clock.count(entries);
+        stopped.fetch_or(clock.check().is_err(), Relaxed);
         !stopped.load(Relaxed)
     };
     let work = || {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         for part in claims.take_while(|&part| part < parts && !stopped.load(Relaxed)) {
-            tabulator.fill(tables, part, &go_on);
+            table_builder.fill(tables, part, &go_on);
         }
     };
     std::thread::scope(|scope| {

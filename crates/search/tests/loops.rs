@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use web::{Vertex, Web};
-use zermelo_core::{Control, Game, Player, Score};
+use zermelo_core::{Context, Game, Player, Score};
 use zermelo_search::{Algorithm, Analysis, Failure, Request, Solver, perft};
 
 fn solver(web: &Arc<Web>) -> Solver<Web> {
-    Solver::new(Arc::clone(web), Control::new(2, 1 << 24)).unwrap()
+    Solver::new(Arc::clone(web), Context::new(2, 1 << 24)).unwrap()
 }
 
 fn winner(score: Score) -> Player {
@@ -150,7 +150,7 @@ fn deepening_through_loops_does_not_cost_exponentially() {
 fn perft_of_a_game_with_loops_goes_to_a_thousand_plies_and_no_further() {
     let mut web = Arc::into_inner(chain(3, true)).unwrap();
     web.vertices.push(Vertex { turn: Player::First, moves: vec![0; 2000], score: 0 });
-    let control = Control::new(2, 0);
-    assert_eq!(perft(&web, &4, 1000, &control).unwrap(), 2000);
-    assert!(matches!(perft(&web, &4, 1001, &control), Err(Failure::TooDeep(1001))));
+    let context = Context::new(2, 0);
+    assert_eq!(perft(&web, &4, 1000, &context).unwrap(), 2000);
+    assert!(matches!(perft(&web, &4, 1001, &context), Err(Failure::TooDeep(1001))));
 }

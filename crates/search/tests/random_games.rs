@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use zermelo_core::{Control, Fault, Game, Knowledge, Player, Score};
+use zermelo_core::{Context, Fault, Game, Knowledge, Player, Score};
 use zermelo_search::{Algorithm, Failure, Request, Solver, perft};
 
 struct Vertex {
@@ -116,10 +116,10 @@ impl Game for Graph {
 
 impl Knowledge for Graph {}
 
-fn check(graph: Graph, control: Control, algorithm: Algorithm) -> u64 {
+fn check(graph: Graph, context: Context, algorithm: Algorithm) -> u64 {
     let (scores, graph) = (graph.scores(), Arc::new(graph));
     let request = Request { algorithm, all_moves: true, ..Request::default() };
-    let analysis = Solver::new(Arc::clone(&graph), control).unwrap().solve(&0, &request).unwrap();
+    let analysis = Solver::new(Arc::clone(&graph), context).unwrap().solve(&0, &request).unwrap();
     for (vertex, finding) in analysis.moves.iter().copied().chain([(0, analysis.finding)]) {
         let score = graph.turn(&0).view(scores[vertex]);
         assert_eq!((finding.lower, finding.upper), (score, score));
@@ -134,7 +134,7 @@ fn every_algorithm_finds_the_minimax_of_a_random_graph() {
     for seed in 0..300 {
         for algorithm in [Algorithm::Tuned, Algorithm::AlphaBeta, Algorithm::Negamax] {
             let max_score = [1, 20, 1_000_000][seed as usize % 3];
-            check(Graph::random(seed, 8, 12, max_score), Control::new(1, 1 << 20), algorithm);
+            check(Graph::random(seed, 8, 12, max_score), Context::new(1, 1 << 20), algorithm);
         }
     }
 }
@@ -146,7 +146,7 @@ fn threads_and_a_tiny_table_change_no_score() {
     {
         let nodes = check(
             Graph::random(seed, 20, 20_000, 50),
-            Control::new(threads, memory),
+            Context::new(threads, memory),
             Algorithm::Tuned,
         );
         assert!(nodes > 20_000, "{nodes} nodes are too few to start the threads");
@@ -161,12 +161,12 @@ fn a_game_that_fails_gives_its_fault_and_no_result() {
         for algorithm in [Algorithm::Tuned, Algorithm::AlphaBeta, Algorithm::Negamax] {
             for depth in [None, Some(10)] {
                 refuel();
-                let mut solver = Solver::new(Arc::clone(&graph), Control::new(2, 1 << 20)).unwrap();
+                let mut solver = Solver::new(Arc::clone(&graph), Context::new(2, 1 << 20)).unwrap();
                 let result = solver.solve(&0, &Request { algorithm, depth, ..Request::default() });
                 assert!(matches!(result, Err(Failure::Game(_))), "{result:?}");
             }
         }
         refuel();
-        assert!(matches!(perft(&*graph, &0, 12, &Control::new(2, 0)), Err(Failure::Game(_))));
+        assert!(matches!(perft(&*graph, &0, 12, &Context::new(2, 0)), Err(Failure::Game(_))));
     }
 }

@@ -8,14 +8,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use bids::Bids;
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_search::{Algorithm, Analysis, Failure, Request, Solver, perft};
 
 const VAST: i64 = 1 << 50;
 
 fn solve(game: Bids, request: Request) -> Result<Analysis<i64>, Failure> {
-    let control = Control { stop: Arc::clone(&game.alarm.1), ..Control::new(2, 1 << 24) };
-    Solver::new(Arc::new(game), control)?.solve(&(0, 0), &request)
+    let context = Context { stop: Arc::clone(&game.alarm.1), ..Context::new(2, 1 << 24) };
+    Solver::new(Arc::new(game), context)?.solve(&(0, 0), &request)
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn all_moves_are_refused_past_a_hundred_thousand() {
 #[test]
 fn perft_counts_a_ply_that_is_too_wide_to_divide() {
     let game = Bids::new(300, 9, i64::signum);
-    assert_eq!(perft(&game, &(0, 0), 3, &Control::new(2, 0)).unwrap(), 27_000_000);
+    assert_eq!(perft(&game, &(0, 0), 3, &Context::new(2, 0)).unwrap(), 27_000_000);
 
     let game = Bids::new(VAST, 9, i64::signum);
-    let control = Control { stop: Arc::clone(&game.alarm.1), ..Control::new(1, 0) };
+    let context = Context { stop: Arc::clone(&game.alarm.1), ..Context::new(1, 0) };
     game.alarm.1.store(true, Relaxed);
-    assert!(matches!(perft(&game, &(0, 0), 5, &control), Err(Failure::Interrupted)));
+    assert!(matches!(perft(&game, &(0, 0), 5, &context), Err(Failure::Interrupted)));
     assert!(game.played.load(Relaxed) <= 1 << 16);
 }

@@ -6,26 +6,26 @@ use std::iter::successors;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use zermelo_network::{Rules, moves_of};
+use zermelo_network::{DynRules, moves_of};
 
-use crate::atlas::Mapped;
-use crate::desk::{Answer, Tools};
 use crate::explorer::{Step, steps};
+use crate::networks::Mapped;
 use crate::verdicts::{Place, verdicts};
+use crate::worker::{Answer, Tools};
 use zermelo_engine::Player;
 
-const DEEPEST: usize = 5;
-const WIDEST: usize = 5;
-const MOST_NODES: usize = 18;
+const MAX_DEPTH: usize = 5;
+const MAX_WIDTH: usize = 5;
+const MAX_NODES: usize = 18;
 
 /// Without a network to rank them, a later position's moves are shown only if they are this few.
 const FEW_MOVES: usize = 3;
 
 /// The most plies to a loop and around it, the most positions that are looked at to find one, and
 /// how many of the nearest may be its entry.
-const LONGEST_LOOP: usize = 14;
-const MOST_SEEN: usize = 10_000;
-const MOST_ENTRIES: usize = 100;
+const MAX_LOOP: usize = 14;
+const MAX_SEEN: usize = 10_000;
+const MAX_ENTRIES: usize = 100;
 
 #[derive(Deserialize)]
 pub struct Around {
@@ -46,7 +46,7 @@ struct Node {
 }
 
 struct Sketch<'a> {
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     mapped: Option<&'a Mapped>,
     nodes: Vec<Node>,
 }
@@ -78,14 +78,14 @@ impl Sketch<'_> {
 
     /// Fills each ply by taking one new position from each of the ply before, in turn.
     fn spread(&mut self) {
-        for depth in 0..DEEPEST {
+        for depth in 0..MAX_DEPTH {
             let at = |sketch: &Self, depth| -> VecDeque<usize> {
                 (0..sketch.nodes.len()).filter(|&n| sketch.nodes[n].line.len() == depth).collect()
             };
             let mut parents = at(self, depth);
             while let Some(parent) = parents.pop_front()
-                && at(self, depth + 1).len() < WIDEST
-                && self.nodes.len() < MOST_NODES
+                && at(self, depth + 1).len() < MAX_WIDTH
+                && self.nodes.len() < MAX_NODES
             {
                 let is_ranked = parent == 0 || self.mapped.is_some();
                 if (is_ranked || self.nodes[parent].steps.len() <= FEW_MOVES)
@@ -100,7 +100,7 @@ impl Sketch<'_> {
     /// Adds a line of play from the first position, until it meets one that is there already.
     fn trace(&mut self, line: &[String]) {
         let mut at = 0;
-        for name in line.iter().take(DEEPEST) {
+        for name in line.iter().take(MAX_DEPTH) {
             let step = self.nodes[at].steps.iter().find(|step| step.0 == *name).cloned();
             let is_next = |sketch: &Self, key: &[u64]| {
                 step.as_ref().is_some_and(|step| step.1 == key) && sketch.find(key).is_none()
@@ -123,14 +123,14 @@ impl Sketch<'_> {
 
 /// The classes after `start` on the shortest line that comes back to one of its own positions, but
 /// for that last step.
-fn nearest_loop(rules: &dyn Rules, start: &[u64]) -> Option<Vec<Vec<u64>>> {
+fn nearest_loop(rules: &dyn DynRules, start: &[u64]) -> Option<Vec<Vec<u64>>> {
     let (mut classes, mut numbers) = (vec![start.to_vec()], HashMap::from([(start.to_vec(), 0)]));
     let mut moves: Vec<Vec<usize>> = Vec::new();
     while let Some(key) = classes.get(moves.len()) {
         let mut next = Vec::new();
-        rules.successors(key, true, MOST_SEEN * start.len(), &mut next)?;
+        rules.successors(key, true, MAX_SEEN * start.len(), &mut next)?;
         let number = |class: &[u64]| {
-            if classes.len() < MOST_SEEN && !numbers.contains_key(class) {
+            if classes.len() < MAX_SEEN && !numbers.contains_key(class) {
                 numbers.insert(class.to_vec(), classes.len());
                 classes.push(class.to_vec());
             }
@@ -143,8 +143,8 @@ fn nearest_loop(rules: &dyn Rules, start: &[u64]) -> Option<Vec<Vec<u64>>> {
         let lead = if entry == 0 { Vec::new() } else { shortest_way(&moves, 0, entry)? };
         Some([&lead[..], &round[..round.len() - 1]].concat())
     };
-    let line = (0..classes.len().min(MOST_ENTRIES)).filter_map(through).min_by_key(Vec::len)?;
-    (line.len() < LONGEST_LOOP).then(|| line.into_iter().map(|n| classes[n].clone()).collect())
+    let line = (0..classes.len().min(MAX_ENTRIES)).filter_map(through).min_by_key(Vec::len)?;
+    (line.len() < MAX_LOOP).then(|| line.into_iter().map(|n| classes[n].clone()).collect())
 }
 
 /// The positions after `from` on a shortest way to `to`, of one move or more.
@@ -167,7 +167,7 @@ fn shortest_way(moves: &[Vec<usize>], from: usize, to: usize) -> Option<Vec<usiz
 impl Around {
     pub fn explore(&self, tools: &mut Tools) -> Answer {
         let (game, _, key) = self.place.open(tools)?;
-        let (rules, mapped) = (game.rules.rules(), tools.shared.atlas.holding(&game, &key));
+        let (rules, mapped) = (game.rules(), tools.shared.networks.holding(&game, &key));
         let mut sketch = Sketch { rules, mapped: mapped.as_deref(), nodes: Vec::new() };
         sketch.add(key, Vec::new());
         let rank = |name: &String| self.first.iter().position(|first| first == name);

@@ -4,16 +4,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use zermelo_core::quoted;
 use zermelo_draw::{Clicks, Layout, Spot};
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
-use crate::atlas::TINY;
-use crate::desk::{Answer, Tools};
-use crate::shelf::Source;
+use crate::games::Source;
+use crate::networks::TINY;
+use crate::worker::{Answer, Tools};
 use zermelo_engine::{Error, ErrorKind, Game, Player, Score, Setup};
 
 /// A position with more moves than this has no list of them.
-const MOST_MOVES: usize = 5000;
-const MOST_PLIES: usize = 2000;
+const MAX_MOVES: usize = 5000;
+const MAX_PLIES: usize = 2000;
 
 #[derive(Deserialize)]
 pub struct Record {
@@ -29,9 +29,9 @@ pub struct Record {
 pub type Step = (String, Vec<u64>);
 
 /// The legal moves, unless they are too many.
-pub fn steps(rules: &dyn Rules, key: &[u64]) -> Option<Vec<Step>> {
+pub fn steps(rules: &dyn DynRules, key: &[u64]) -> Option<Vec<Step>> {
     let mut next = Vec::new();
-    rules.successors(key, false, MOST_MOVES * key.len(), &mut next)?;
+    rules.successors(key, false, MAX_MOVES * key.len(), &mut next)?;
     let keys = next.chunks(key.len()).map(<[u64]>::to_vec);
     Some(rules.move_names(key).into_iter().zip(keys).collect())
 }
@@ -42,7 +42,7 @@ impl Record {
         let mut line = vec![(String::new(), game.key_at(start)?)];
         for text in &self.moves {
             let key = &line[line.len() - 1].1;
-            let mut legal = steps(game.rules.rules(), key).into_iter().flatten();
+            let mut legal = steps(game.rules(), key).into_iter().flatten();
             if let Some(step) = legal.find(|(name, _)| name == text) {
                 line.push(step);
             } else {
@@ -56,21 +56,21 @@ impl Record {
                     line.push((name, game.key_at(&Setup::position(position))?));
                 }
             }
-            if line.len() > MOST_PLIES + 1 {
-                return Err(Error::bad_input(format!("a game may last {MOST_PLIES} plies here")));
+            if line.len() > MAX_PLIES + 1 {
+                return Err(Error::bad_input(format!("a game may last {MAX_PLIES} plies here")));
             }
         }
         Ok(line)
     }
 
     pub fn show(&self, tools: &Tools) -> Answer {
-        let (game, atlas) = (tools.shared.shelf.game(&self.game)?, &tools.shared.atlas);
+        let (game, networks) = (tools.shared.games.game(&self.game)?, &tools.shared.networks);
         let start = self.start.as_ref().map_or_else(Setup::start, Setup::position);
-        let (rules, line) = (game.rules.rules(), self.replay(&game, &start)?);
+        let (rules, line) = (game.rules(), self.replay(&game, &start)?);
         let ply = self.ply.unwrap_or(usize::MAX).min(line.len() - 1);
         let key = &line[ply].1;
-        let mapped = (atlas.holding(&game, key))
-            .or_else(|| atlas.try_map(&game, &start, TINY, tools.watched()));
+        let mapped = (networks.holding(&game, key))
+            .or_else(|| networks.try_map(&game, &start, TINY, tools.watched()));
 
         let describe = |(name, key): &Step| {
             json!({
@@ -102,13 +102,13 @@ impl Record {
 /// The spots of a move that has been made from `key`, if it has any.
 fn clicked(game: &Game, key: &[u64], (name, next): &Step) -> Option<Vec<usize>> {
     let (before, after) = (game.rules.board(key)?, game.rules.board(next)?);
-    let mover = game.rules.rules().node(key).turn;
+    let mover = game.rules().node(key).turn;
     Layout::of(&before).clicks([&before, &after], mover, name).paths.into_iter().next()
 }
 
 /// The layout, if there is a board, and the moves, if they can be listed.
 fn board(game: &Game, key: &[u64]) -> (Option<Value>, Option<Value>) {
-    let (rules, before) = (game.rules.rules(), game.rules.board(key));
+    let (rules, before) = (game.rules(), game.rules.board(key));
     let (mover, layout) = (rules.node(key).turn, before.as_ref().map(Layout::of));
     let describe = |(name, key): Step| {
         let Clicks { paths, shortcuts } = match (&layout, &before, game.rules.board(&key)) {

@@ -4,12 +4,12 @@
 //!
 //! | Part of the memory | Holds |
 //! |---|---|
-//! | 1/2 | the large desk, where long work queues |
-//! | 1/8 | the small desk, which tries short work while the large one is busy |
+//! | 1/2 | the large worker, where long work queues |
+//! | 1/8 | the small worker, which tries short work while the large one is busy |
 //! | 1/4 | the network that was asked for |
-//! | 4 × 1/32 | a small network, and one being made at each desk |
+//! | 4 × 1/32 | a small network, and one being made at each worker |
 //!
-//! The front desk draws boards and never searches. Every part leaves room for the program.
+//! The front worker draws boards and never searches. Every part leaves room for the program.
 
 use std::collections::HashMap;
 use std::io;
@@ -22,17 +22,17 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
-use crate::atlas::Atlas;
-use crate::desk::{Answer, Desk, Shared, Status, locked};
+use crate::games::GameCache;
+use crate::networks::NetworkCache;
 use crate::part_of;
 use crate::questions::{Length, Question};
-use crate::shelf::Shelf;
+use crate::worker::{Answer, Shared, Status, Worker, locked};
 use zermelo_engine::{ErrorKind, Progress, Resources};
 
 /// How long a request waits for its answer, before it gets word of the progress instead.
 const WAIT: Duration = Duration::from_millis(150);
 
-/// How long short work waits for the large desk, and how long it may then keep the small one.
+/// How long short work waits for the large worker, and how long it may then keep the small one.
 const PATIENCE: Duration = Duration::from_millis(100);
 const SHORT: Duration = Duration::from_secs(5);
 
@@ -41,7 +41,7 @@ const FORGOTTEN: Duration = Duration::from_secs(150);
 
 /// The bytes of all unanswered questions together, and the least that one counts for.
 const ROOM: usize = 12 << 20;
-const LEAST_ROOM: usize = 48 << 10;
+const MIN_ROOM: usize = 48 << 10;
 
 /// An `answer`, an `error`, or a `ticket` with the progress.
 pub struct Reply(pub Value);
@@ -60,9 +60,9 @@ impl Drop for Job {
 }
 
 pub struct Jobs {
-    front: Desk,
-    small: Desk,
-    large: Desk,
+    front: Worker,
+    small: Worker,
+    large: Worker,
     room: Arc<Semaphore>,
     tickets: Mutex<HashMap<u64, Job>>,
 }
@@ -70,20 +70,20 @@ pub struct Jobs {
 impl Jobs {
     pub fn new(resources: &Resources, libraries: Vec<PathBuf>) -> io::Result<Jobs> {
         let memory = |parts| part_of(resources, parts).memory;
-        let atlas = Atlas::new(memory(32), memory(4));
-        let shared = Arc::new(Shared { shelf: Shelf::default(), atlas, libraries });
-        let desk = |parts| Desk::new(part_of(resources, parts), Arc::clone(&shared));
+        let networks = NetworkCache::new(memory(32), memory(4));
+        let shared = Arc::new(Shared { games: GameCache::default(), networks, libraries });
+        let worker = |parts| Worker::new(part_of(resources, parts), Arc::clone(&shared));
         Ok(Jobs {
-            front: desk(32)?,
-            small: desk(8)?,
-            large: desk(2)?,
+            front: worker(32)?,
+            small: worker(8)?,
+            large: worker(2)?,
             room: Arc::new(Semaphore::new(ROOM)),
             tickets: Mutex::default(),
         })
     }
 
     pub fn make_room(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Reply> {
-        let room = Arc::clone(&self.room).try_acquire_many_owned(bytes.max(LEAST_ROOM) as u32);
+        let room = Arc::clone(&self.room).try_acquire_many_owned(bytes.max(MIN_ROOM) as u32);
         room.map_err(|_| Reply(json!({"error": "too many jobs are waiting; cancel some"})))
     }
 
@@ -131,7 +131,7 @@ impl Jobs {
         let Some(mut status) = status else {
             return Reply(json!({"error": "the job is no longer running"}));
         };
-        // Lets a new job take its desk, if that is free. One in a queue is answered at once.
+        // Lets a new job take its worker, if that is free. One in a queue is answered at once.
         tokio::task::yield_now().await;
         if !matches!(*status.borrow(), Status::Waiting) {
             let done = status.wait_for(|status| matches!(status, Status::Done(_)));

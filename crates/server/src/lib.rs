@@ -1,20 +1,20 @@
 //! The local page and its server.
 //!
-//! [`routes`] takes a [`questions::Question`] from the page, [`jobs`] finds it a [`desk`] to run on,
+//! [`routes`] takes a [`questions::Question`] from the page, [`jobs`] finds it a [`worker`] to run on,
 //! and the library answers it. The page itself is in `crates/server/page`.
 
 mod around;
 mod assets;
-mod atlas;
-mod desk;
 mod explorer;
+mod games;
 mod jobs;
+mod networks;
 mod questions;
 mod routes;
-mod shelf;
 mod toyola;
 mod verdicts;
 mod views;
+mod worker;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -26,7 +26,7 @@ use jobs::Jobs;
 use zermelo_engine::{Error, ErrorKind, Network, Resources};
 
 const USUAL_PORT: u16 = 1913;
-const LEAST_MEMORY: u64 = 64 << 20;
+const MIN_MEMORY: u64 = 64 << 20;
 
 /// How often the server looks for a stop, and for jobs that nobody awaits.
 const TICK: Duration = Duration::from_millis(100);
@@ -72,19 +72,19 @@ fn part_of(whole: &Resources, parts: u64) -> Resources {
     let mut part = Resources::default();
     part.threads = whole.threads;
     part.memory =
-        whole.memory.map(|memory| (memory / parts).max(zermelo_engine::internal::LEAST_BYTES));
+        whole.memory.map(|memory| (memory / parts).max(zermelo_engine::internal::MIN_BYTES));
     part
 }
 
 impl Server {
     /// Takes the port. All the server's jobs together will keep within `resources`.
     pub fn bind(options: &ServeOptions, resources: &Resources) -> Result<Server, Error> {
-        if resources.memory.is_some_and(|memory| memory < LEAST_MEMORY) {
-            let message = format!("the page needs at least {}M of memory", LEAST_MEMORY >> 20);
+        if resources.memory.is_some_and(|memory| memory < MIN_MEMORY) {
+            let message = format!("the page needs at least {}M of memory", MIN_MEMORY >> 20);
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let mut resources = resources.clone();
-        let free = resources.control()?.memory as u64;
+        let free = resources.context()?.memory as u64;
         resources.memory = resources.memory.or(Some(free));
         for folder in &options.libraries {
             Network::open(folder)?;

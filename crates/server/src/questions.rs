@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::desk::{Answer, Tools};
+use crate::worker::{Answer, Tools};
 use crate::{around, explorer, toyola, verdicts, views};
 
 #[derive(Deserialize)]

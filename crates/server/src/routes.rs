@@ -13,7 +13,7 @@ use crate::assets;
 use crate::jobs::{Jobs, Reply};
 
 /// The most bytes in a request: a file of 2 MiB in Base64, and a long game.
-const LARGEST_REQUEST: usize = 3 << 20;
+const MAX_REQUEST: usize = 3 << 20;
 
 const JSON: &str = "application/json";
 
@@ -46,7 +46,7 @@ fn length(headers: &HeaderMap) -> Option<u64> {
 }
 
 fn too_large() -> Response {
-    let why = format!("a request may hold {}M at most\n", LARGEST_REQUEST >> 20);
+    let why = format!("a request may hold {}M at most\n", MAX_REQUEST >> 20);
     (StatusCode::PAYLOAD_TOO_LARGE, why).into_response()
 }
 
@@ -54,7 +54,7 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
     let mut response = if !is_own(request.headers(), port) {
         let why = format!("this server answers only its own page, at http://127.0.0.1:{port}/\n");
         (StatusCode::FORBIDDEN, why).into_response()
-    } else if length(request.headers()).is_some_and(|length| length > LARGEST_REQUEST as u64) {
+    } else if length(request.headers()).is_some_and(|length| length > MAX_REQUEST as u64) {
         too_large()
     } else {
         next.run(request).await
@@ -88,12 +88,12 @@ async fn start(State(jobs): State<Arc<Jobs>>, request: Request) -> Response {
     if !kind.is_some_and(|kind| kind.as_bytes().starts_with(JSON.as_bytes())) {
         return (StatusCode::UNSUPPORTED_MEDIA_TYPE, "a question must be JSON\n").into_response();
     }
-    let bytes = length(request.headers()).map_or(LARGEST_REQUEST, |length| length as usize);
+    let bytes = length(request.headers()).map_or(MAX_REQUEST, |length| length as usize);
     let room = match jobs.make_room(bytes) {
         Ok(room) => room,
         Err(busy) => return busy.into_response(),
     };
-    let question = match axum::body::to_bytes(request.into_body(), LARGEST_REQUEST).await {
+    let question = match axum::body::to_bytes(request.into_body(), MAX_REQUEST).await {
         Ok(body) => serde_json::from_slice(&body),
         Err(_) => return too_large(),
     };

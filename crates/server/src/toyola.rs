@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::json;
 use zermelo_core::quoted;
 
-use crate::desk::{Answer, Tools};
-use crate::shelf::Source;
+use crate::games::Source;
+use crate::worker::{Answer, Tools};
 use zermelo_core::options;
 use zermelo_engine::{BidMoney, BidOptions, Error, Player, Setup};
 
@@ -25,7 +25,7 @@ impl Toyola {
     pub fn replay(&self, tools: &mut Tools) -> Answer {
         let money: Option<BidMoney> = Some(self.money.parse()?);
         let options = options!(BidOptions { rule: self.rule.parse()?, money });
-        let game = tools.shared.shelf.game(&self.game)?;
+        let game = tools.shared.games.game(&self.game)?;
         let mut play = game.play_for_money(&Setup::start(), &options, tools.clear())?;
         let person = if self.person_is_first { Player::First } else { Player::Second };
         let mut auctions = Vec::new();

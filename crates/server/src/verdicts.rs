@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::atlas::SMALL;
-use crate::desk::{Answer, Tools};
 use crate::explorer::steps;
-use crate::shelf::Source;
+use crate::games::Source;
+use crate::networks::SMALL;
+use crate::worker::{Answer, Tools};
 use zermelo_core::options;
 use zermelo_engine::{BidOptions, Error, ErrorKind, Game, ProperOptions, Setup};
 use zermelo_engine::{SolveOptions, Verdict};
@@ -29,15 +29,15 @@ pub struct Place {
 
 impl Place {
     pub fn open(&self, tools: &Tools) -> Result<(Game, Setup, Vec<u64>), Error> {
-        let (game, setup) = (tools.shared.shelf.game(&self.game)?, Setup::position(&self.position));
+        let (game, setup) = (tools.shared.games.game(&self.game)?, Setup::position(&self.position));
         let key = game.key_at(&setup)?;
         Ok((game, setup, key))
     }
 
     fn solve(&self, tools: &mut Tools, time: Option<Duration>) -> Answer {
         let (game, setup, key) = self.open(tools)?;
-        let all_moves = steps(game.rules.rules(), &key).is_some();
-        if let Some(mapped) = tools.shared.atlas.holding(&game, &key).filter(|_| all_moves) {
+        let all_moves = steps(game.rules(), &key).is_some();
+        if let Some(mapped) = tools.shared.networks.holding(&game, &key).filter(|_| all_moves) {
             return Ok(json!({"solution": mapped.solution(&key)?, "mapped": mapped.positions}));
         }
         let options = options!(SolveOptions { all_moves, time });
@@ -50,7 +50,7 @@ impl Place {
 
     pub fn map(&self, tools: &mut Tools) -> Answer {
         let (game, setup, _) = self.open(tools)?;
-        tools.shared.atlas.map(&game, &setup, tools.watched())?;
+        tools.shared.networks.map(&game, &setup, tools.watched())?;
         self.solve(tools, Some(GLANCE))
     }
 
@@ -70,10 +70,10 @@ pub struct Judge {
 impl Judge {
     /// From a small network if there is one, and otherwise by a short search.
     pub fn glance(&self, tools: &mut Tools) -> Answer {
-        let ((game, here, key), atlas) = (self.place.open(tools)?, &tools.shared.atlas);
+        let ((game, here, key), networks) = (self.place.open(tools)?, &tools.shared.networks);
         for setup in [Setup::position(&self.start), here] {
-            if atlas.holding(&game, &key).is_none() {
-                atlas.try_map(&game, &setup, SMALL, tools.watched());
+            if networks.holding(&game, &key).is_none() {
+                networks.try_map(&game, &setup, SMALL, tools.watched());
             }
         }
         self.place.solve(tools, Some(GLANCE))
@@ -90,10 +90,10 @@ pub fn verdicts(tools: &mut Tools, game: &Game, keys: &[Vec<u64>]) -> Result<Vec
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
         verdicts.push(
-            match tools.shared.atlas.holding(game, key).and_then(|map| map.verdict(key)) {
+            match tools.shared.networks.holding(game, key).and_then(|map| map.verdict(key)) {
                 Some(verdict) => verdict,
                 None => {
-                    let setup = Setup::position(game.rules.rules().position_text(key));
+                    let setup = Setup::position(game.rules().position_text(key));
                     tools.solver(game)?.solve(&setup, &options)?.verdict
                 }
             },
@@ -111,7 +111,7 @@ pub struct Several {
 
 impl Several {
     pub fn judge(&self, tools: &mut Tools) -> Answer {
-        let game = tools.shared.shelf.game(&self.game)?;
+        let game = tools.shared.games.game(&self.game)?;
         let keys = self.positions.iter().map(|text| game.key_at(&Setup::position(text)));
         Ok(json!(verdicts(tools, &game, &keys.collect::<Result<Vec<_>, _>>()?)?))
     }
@@ -128,7 +128,7 @@ impl Bid {
     pub fn advise(&self, tools: &mut Tools) -> Answer {
         let ((game, setup, key), resources) = (self.place.open(tools)?, tools.clear());
         let mut options = options!(BidOptions { rule: self.rule.parse()? });
-        let (report, rules) = (game.bid(&setup, &options, resources)?, game.rules.rules());
+        let (report, rules) = (game.bid(&setup, &options, resources)?, game.rules());
 
         options.fractions = false;
         let (mut by_class, mut shares) = (HashMap::new(), Vec::new());

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::desk::Answer;
-use crate::shelf::Upload;
+use crate::games::Upload;
+use crate::worker::Answer;
 use zermelo_core::options;
 use zermelo_engine::{
     Contestant, EconomistOptions, GoColour, GoOptions, GoRecord, GoRegion, Komaster,

@@ -48,7 +48,7 @@ pub struct Followers<P> {
 
 /// All that the classes of a node's followers depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Context {
+struct Situation {
     id: NodeId,
     /// The lowest temperature of the node and its ancestors.
     coolest: Rational,
@@ -57,7 +57,7 @@ struct Context {
 }
 
 struct Visit {
-    context: Context,
+    context: Situation,
     place: Option<usize>,
     banked: i64,
     /// Its options that are still to list, last first.
@@ -76,7 +76,7 @@ impl<T: Tree> Thermographer<T> {
     ) -> Result<Followers<T::Position>, Error<T::Position>> {
         let id = self.solve(position)?;
         let coolest = self.temperature_of(id);
-        let context = Context { id, sound: self.at_rest(id, &coolest, semi_stable), coolest };
+        let context = Situation { id, sound: self.at_rest(id, &coolest, semi_stable), coolest };
         let (mut list, mut complete, mut listed) = (Vec::new(), true, HashSet::new());
         let mut stack = vec![self.visit(context, None, 0)];
         while let Some(visit) = stack.last_mut() {
@@ -102,8 +102,11 @@ impl<T: Tree> Thermographer<T> {
                     Some(mover) => Some((tax.clone(), Side::BOTH.map(|side| side == mover))),
                     None => self.at_rest(edge.to, tax, semi_stable),
                 });
-            let context =
-                Context { id: edge.to, coolest: (&temperature).min(&from.coolest).clone(), sound };
+            let context = Situation {
+                id: edge.to,
+                coolest: (&temperature).min(&from.coolest).clone(),
+                sound,
+            };
             let next = self.visit(context, Some(list.len()), banked);
             let repeats = !next.options.is_empty() && listed.contains(&next.context);
             list.push(Follower {
@@ -129,7 +132,7 @@ impl<T: Tree> Thermographer<T> {
         Ok(Followers { list, complete })
     }
 
-    fn visit(&mut self, context: Context, place: Option<usize>, banked: i64) -> Visit {
+    fn visit(&mut self, context: Situation, place: Option<usize>, banked: i64) -> Visit {
         let mut options = Vec::new();
         for side in [Side::Right, Side::Left] {
             options.extend(

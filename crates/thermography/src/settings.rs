@@ -1,6 +1,6 @@
 //! What a [`Thermographer`](crate::Thermographer) is told, and what it tells of its work.
 
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 use crate::Side;
 
@@ -38,7 +38,7 @@ pub struct Settings {
     /// The most moves to list. The default is no limit.
     pub most_moves: usize,
     /// Its memory and its stop are heeded. Heap memory inside positions isn't counted.
-    pub control: Control,
+    pub context: Context,
 }
 
 impl Default for Settings {
@@ -49,7 +49,7 @@ impl Default for Settings {
             cycles: Cycles::Refuse,
             most_positions: u64::MAX,
             most_moves: usize::MAX,
-            control: Control::new(1, usize::MAX / 2),
+            context: Context::new(1, usize::MAX / 2),
         }
     }
 }

@@ -129,11 +129,11 @@ impl<T: Tree> Thermographer<T> {
 
     /// `beside` is the bytes that are held outside the network.
     pub(crate) fn check_limits(&self, beside: usize) -> Result<(), Error<T::Position>> {
-        let Settings { control, most_positions, most_moves, .. } = &self.settings;
+        let Settings { context, most_positions, most_moves, .. } = &self.settings;
         let bytes = self.network.bytes().saturating_add(beside);
-        if control.stopped() {
+        if context.stopped() {
             Err(Error::Interrupted)
-        } else if bytes > control.memory
+        } else if bytes > context.memory
             || self.network.opened > *most_positions
             || self.network.moves() > *most_moves
         {

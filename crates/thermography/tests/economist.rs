@@ -152,7 +152,7 @@ fn the_exact_result_is_the_stop_of_the_sum_and_means_add() {
         with_board(&parts, Left, |board, spots| {
             for first in Side::BOTH {
                 let play = Play::alternating(board, spots, first);
-                let exact = Solver::new(Settings::default().control).result(board, &play, None);
+                let exact = Solver::new(Settings::default().context).result(board, &play, None);
                 assert_eq!(
                     (exact, play.mean(board)),
                     (Some(sum.stop(first)), sum.mean()),
@@ -176,7 +176,7 @@ fn ordinary_play_stays_within_half_the_temperature_of_the_forecast() {
             let play = Play::alternating(board, spots, Side::BOTH[round / 2 % 2]);
             let (forecast, bound) = play.forecast(board);
             let exact =
-                Solver::new(Settings::default().control).result(board, &play, None).unwrap();
+                Solver::new(Settings::default().context).result(board, &play, None).unwrap();
             for (strategy, player) in SOUND.into_iter().flat_map(|s| [(s, Left), (s, Right)]) {
                 let worst = Adversary::worst(strategy, player, board, &play);
                 assert!(worst >= player.view(forecast.clone()) - &bound, "{strategy:?}: {parts:?}");
@@ -195,7 +195,7 @@ fn with_ko_no_strategy_secures_more_than_the_exact_result() {
         with_board(&parts, Side::BOTH[round % 2], |board, spots| {
             let play = Play::alternating(board, spots, Left);
             let exact =
-                Solver::new(Settings::default().control).result(board, &play, None).unwrap();
+                Solver::new(Settings::default().context).result(board, &play, None).unwrap();
             for (strategy, player) in
                 Strategy::ALL.into_iter().flat_map(|s| [(s, Left), (s, Right)])
             {

@@ -107,7 +107,7 @@ fn a_network_stored_in_format_1_still_opens() {
     assert_has(&row, json!({"outcome": "win", "distance": 5}));
 }
 
-/// docs/gdl.md says where each result comes from.
+/// docs/own-games/gdl.md says where each result comes from.
 #[test]
 #[ignore = "takes a minute, and needs the reference files"]
 fn public_files_have_their_known_results() {

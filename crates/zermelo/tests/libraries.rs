@@ -1,5 +1,5 @@
 //! Chess, checkers and opening libraries: against published results, explored networks and fresh
-//! solves. The ignored tests check whole reference files: see docs/testing.md.
+//! solves. The ignored tests check whole reference files: see docs/project/testing.md.
 
 #[allow(dead_code)]
 mod common;

@@ -1,4 +1,4 @@
-//! Runs the examples in README.md and docs/*.md. docs/testing.md tells how to write them.
+//! Runs the examples in README.md and docs/. docs/project/testing.md tells how to write them.
 //!
 //! Each page has a folder of its own, with a copy of `examples`. `ZERMELO_PAGE=play` picks the pages
 //! with that in their names.
@@ -171,7 +171,8 @@ fn fault(step: &Step, folder: &mut PathBuf) -> Option<String> {
 fn the_manuals_examples_work_as_shown() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
     let wanted = std::env::var("ZERMELO_PAGE").unwrap_or_default();
-    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let list = |folder| fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
+    let docs = list(root.join("docs")).chain(list(root.join("docs")).flat_map(list));
     let (mut faults, mut examples) = (Vec::new(), 0);
     for page in docs.chain([root.join("README.md")]) {
         let name = page.strip_prefix(&root).unwrap().display().to_string();

@@ -1,5 +1,5 @@
 //! Pascal Pons's Connect Four sets and the FForum Othello problems, from the folder that
-//! `ZERMELO_REFERENCE` names. The ignored tests check more of them: see docs/testing.md.
+//! `ZERMELO_REFERENCE` names. The ignored tests check more of them: see docs/project/testing.md.
 
 use std::io::Write;
 use std::path::Path;

@@ -7,8 +7,8 @@ mod web;
 
 use dashu_ratio::RBig;
 use zermelo_bidding::{Auctions, Mode, Tax, Terms};
-use zermelo_core::{Control, Player};
-use zermelo_network::{Job, Rules};
+use zermelo_core::{Context, Player};
+use zermelo_network::{DynRules, Job};
 
 const MODES: [Mode; 2] = [Mode::Control, Mode::Own];
 const PLAYERS: [Player; 2] = [Player::First, Player::Second];
@@ -37,7 +37,7 @@ impl Setting {
             .flat_map(move |tax| MODES.into_iter().flat_map(move |mode| with(tax, mode)))
     }
 
-    fn control(thirds: u8) -> Setting {
+    fn context(thirds: u8) -> Setting {
         Setting { thirds, mode: Mode::Control, seeker: Player::First }
     }
 
@@ -47,14 +47,14 @@ impl Setting {
 
     fn solve<T>(
         self,
-        rules: &dyn Rules,
+        rules: &dyn DynRules,
         start: &[u64],
         fractions: bool,
         ask: impl FnOnce(&Auctions) -> T,
     ) -> T {
-        let (control, tax) =
-            (&Control::new(2, 1 << 30), Tax::new(ratio(self.thirds.into(), 3)).unwrap());
-        let job = Job { rules, start, symmetric: true, control, deadline: None, watch: &|_, _| {} };
+        let (context, tax) =
+            (&Context::new(2, 1 << 30), Tax::new(ratio(self.thirds.into(), 3)).unwrap());
+        let job = Job { rules, start, symmetric: true, context, deadline: None, watch: &|_, _| {} };
         let terms = Terms { tax, mode: self.mode, seeker: self.seeker, fractions, effort: 1 };
         ask(&Auctions::solve(&job, &terms).unwrap())
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use zermelo_bidding::{Advice, Auctions, Mode};
-use zermelo_core::{Family, Host, Parameters, Playable, Player};
+use zermelo_core::{Family, GameVisitor, Parameters, Playable, Player};
 use zermelo_games::TicTacToe;
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 use crate::{PLAYERS, Setting};
 
@@ -20,10 +20,10 @@ type Board = [u8; 9];
 
 struct AsRules;
 
-impl Host for AsRules {
-    type Output = Box<dyn Rules>;
+impl GameVisitor for AsRules {
+    type Output = Box<dyn DynRules>;
 
-    fn accept<G: Playable>(self, game: G) -> Box<dyn Rules> {
+    fn accept<G: Playable>(self, game: G) -> Box<dyn DynRules> {
         Box::new(game)
     }
 }

@@ -117,7 +117,7 @@ fn tug_of_war(length: usize) -> Web {
 
 #[test]
 fn a_long_tug_of_war_closes_though_iteration_crawls() {
-    let own = |thirds| Setting { mode: Mode::Own, ..Setting::control(thirds) };
+    let own = |thirds| Setting { mode: Mode::Own, ..Setting::context(thirds) };
     let web = tug_of_war(1000);
     for thirds in [RICHMAN, POORMAN] {
         let bounds = share(&web, own(thirds), false);
@@ -133,11 +133,11 @@ fn a_chain_of_a_million_positions_has_its_share() {
     let web = Web((0..LENGTH).map(link).chain([Err(1), Err(-1)]).collect());
     // X must win every auction, so he needs a million times what O has.
     assert_eq!(
-        share(&web, Setting::control(POORMAN), true).exact,
+        share(&web, Setting::context(POORMAN), true).exact,
         Some(ratio(1_000_000, 1_000_001))
     );
     let advice =
-        Setting::control(RICHMAN).solve(&web, &[0], true, |auctions| auctions.advise(&[0]));
+        Setting::context(RICHMAN).solve(&web, &[0], true, |auctions| auctions.advise(&[0]));
     assert!(
         advice.share.exact.is_none() && advice.share.low > 1.0 - 1e-12 && advice.share.high == 1.0
     );

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use zermelo_core::simd::Scalar;
-use zermelo_core::{Bounds, Control, Knowledge, Playable, Score, Successors, Value};
+use zermelo_core::{Bounds, Context, Knowledge, Playable, Score, Successors, Value};
 use zermelo_search::{Algorithm, Analysis, Finding, Request, Solver};
 
 use super::playout;
@@ -28,14 +28,14 @@ struct Minimax<'a, G: Playable> {
 }
 
 impl<G: Playable> Minimax<'_, G> {
-    const MOST_POSITIONS: usize = 6000;
+    const MAX_POSITIONS: usize = 6000;
 
     /// The truth, unless it takes too many positions.
     fn truth(&mut self, position: &G::Position) -> Option<Truth> {
         let game = self.game;
         if let Some(&(_, truth)) = self.known.get(&game.key(position)) {
             return Some(truth);
-        } else if self.known.len() >= Self::MOST_POSITIONS || game.may_loop() {
+        } else if self.known.len() >= Self::MAX_POSITIONS || game.may_loop() {
             return None;
         }
         let truth = if let Some(score) = game.score(position) {
@@ -78,11 +78,11 @@ impl<G: Playable> Minimax<'_, G> {
 
 pub fn check_proofs<G: Playable>(game: &Arc<G>, random: &mut Rng) {
     let controls = [
-        Control::new(1, 1 << 24),
-        Control::new(3, 1 << 10),
-        Control { simd: false, ..Control::new(1, 1 << 24) },
+        Context::new(1, 1 << 24),
+        Context::new(3, 1 << 10),
+        Context { simd: false, ..Context::new(1, 1 << 24) },
     ];
-    let mut solvers = controls.map(|control| Solver::new(Arc::clone(game), control).unwrap());
+    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context).unwrap());
     let mut by_table_key = HashMap::new();
     for round in 0..8 {
         let mut minimax = Minimax { game: &**game, known: HashMap::new() };
@@ -213,7 +213,7 @@ fn affordable_depth<G: Playable>(game: &G, position: &G::Position) -> u32 {
 }
 
 pub fn check_estimates<G: Playable>(game: &Arc<G>, random: &mut Rng) {
-    let mut solver = Solver::new(Arc::clone(game), Control::new(1, 1 << 20)).unwrap();
+    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20)).unwrap();
     for round in 0..4 {
         let mut minimax = Minimax { game: &**game, known: HashMap::new() };
         let positions = playout(&**game, random, round);

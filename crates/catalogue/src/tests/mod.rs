@@ -10,25 +10,25 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use zermelo_core::{Game, Host, Playable, Sliced};
+use zermelo_core::{Game, GameVisitor, Playable, Sliced};
 
 use super::{families, open};
 
 #[derive(Clone, Copy)]
 enum Check {
-    Rules,
+    DynRules,
     Knowledge,
     Estimates,
     Network,
 }
 
-impl Host for Check {
+impl GameVisitor for Check {
     type Output = ();
 
     fn accept<G: Playable>(self, game: G) {
         let (game, random) = (Arc::new(game), &mut Rng::with_seed(1));
         match self {
-            Check::Rules => rules::check(&*game, random),
+            Check::DynRules => rules::check(&*game, random),
             Check::Knowledge => knowledge::check_proofs(&game, random),
             Check::Network => network::check(&game, random),
             Check::Estimates => knowledge::check_estimates(&game, random),
@@ -39,7 +39,7 @@ impl Host for Check {
 #[derive(Clone, Copy)]
 struct CheckSlices;
 
-impl Host for CheckSlices {
+impl GameVisitor for CheckSlices {
     type Output = ();
 
     fn accept<G: Playable>(self, _game: G) {}
@@ -49,7 +49,7 @@ impl Host for CheckSlices {
     }
 }
 
-fn on_every_game(check: impl Host<Output = ()> + Copy) {
+fn on_every_game(check: impl GameVisitor<Output = ()> + Copy) {
     for family in families::<CheckSlices>() {
         assert!(!family.about.samples.is_empty(), "{} has no samples", family.about.name);
         for sample in family.about.samples {
@@ -60,7 +60,7 @@ fn on_every_game(check: impl Host<Output = ()> + Copy) {
     }
 }
 
-const LONGEST_PLAYOUT: usize = 250;
+const MAX_PLAYOUT: usize = 250;
 
 /// Whether a position has too many moves for a test to go through them all.
 fn is_too_wide<G: Game>(game: &G, position: &G::Position) -> bool {
@@ -86,7 +86,7 @@ fn playout<G: Game>(game: &G, random: &mut Rng, patience: usize) -> Vec<G::Posit
     loop {
         let position = &positions[positions.len() - 1];
         let moves = game.legal_moves(position);
-        if moves.is_empty() || positions.len() > LONGEST_PLAYOUT {
+        if moves.is_empty() || positions.len() > MAX_PLAYOUT {
             return positions;
         }
         let mut draw = || game.play(position, moves[random.usize(..moves.len())]);
@@ -101,7 +101,7 @@ fn playout<G: Game>(game: &G, random: &mut Rng, patience: usize) -> Vec<G::Posit
 
 #[test]
 fn every_game_keeps_the_laws_of_rules_notation_and_symmetry() {
-    on_every_game(Check::Rules);
+    on_every_game(Check::DynRules);
 }
 
 #[test]

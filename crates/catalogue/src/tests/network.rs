@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use zermelo_core::{Control, Index, Playable};
-use zermelo_network::{Job, Lookup, Rules, colour};
+use zermelo_core::{Context, Index, Playable};
+use zermelo_network::{DynRules, Job, Lookup, colour};
 use zermelo_search::{Finding, Request, Solver};
 
 use super::playout;
 
 pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
-    let (control, index) = (Control::new(1, 1 << 26), game.index());
-    let mut solver = Solver::new(Arc::clone(game), control.clone()).unwrap();
+    let (context, index) = (Context::new(1, 1 << 26), game.index());
+    let mut solver = Solver::new(Arc::clone(game), context.clone()).unwrap();
     for round in 0..3 {
         let positions = playout(&**game, random, round);
         if let Some(index) = &index {
@@ -26,7 +26,7 @@ pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
                 rules: &**game,
                 start: key.as_ref(),
                 symmetric: random.bool(),
-                control: &control,
+                context: &context,
                 deadline: None,
                 watch: &|_, _| {},
             };
@@ -45,7 +45,7 @@ pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
     }
 }
 
-fn index_follows_the_rules(rules: &dyn Rules, index: &dyn Index, key: &[u64]) {
+fn index_follows_the_rules(rules: &dyn DynRules, index: &dyn Index, key: &[u64]) {
     let (slice, number) = index.locate(key).unwrap();
     assert!(number < index.slices()[slice].len);
     let numbers = |keys: &mut dyn Iterator<Item = &[u64]>| {

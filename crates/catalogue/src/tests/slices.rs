@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use zermelo_core::{Expansion, Place, Playable, Retrograde, Sliced, Slices};
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 /// Unmoves are checked over the whole of each slice that is no larger than this.
 const SMALL: u64 = 200_000;
@@ -32,7 +32,7 @@ fn key_at(slices: &dyn Slices, place: Place) -> Vec<u64> {
     key
 }
 
-fn follows_the_rules(rules: &dyn Rules, slices: &dyn Slices, place: Place) {
+fn follows_the_rules(rules: &dyn DynRules, slices: &dyn Slices, place: Place) {
     let (mut all, mut leaving) = (Expansion::default(), Expansion::default());
     if let Some(moves) = slices.retrograde() {
         let number = place.number() as u32;

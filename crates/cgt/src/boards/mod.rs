@@ -13,8 +13,8 @@ mod trial;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use zermelo_core::{Control, Fault, Player, Regions};
-use zermelo_network::Rules;
+use zermelo_core::{Context, Fault, Player, Regions};
+use zermelo_network::DynRules;
 
 use crate::{Failure, Side, Store, Value};
 use plain::Plain;
@@ -69,14 +69,14 @@ impl Threads {
 }
 
 impl Evaluator {
-    /// An evaluator with the control's threads. Its memory and its stop are the store's.
-    pub fn new(store: Arc<Store>, control: &Control) -> Evaluator {
-        let threads = Threads { count: control.threads, pool: OnceLock::new() };
+    /// An evaluator with the context's threads. Its memory and its stop are the store's.
+    pub fn new(store: Arc<Store>, context: &Context) -> Evaluator {
+        let threads = Threads { count: context.threads, pool: OnceLock::new() };
         Evaluator { store, threads, families: Mutex::default() }
     }
 
     /// The value of a position. The first player is Left.
-    pub fn value(&self, rules: &dyn Rules, key: &[u64]) -> Result<Value, BoardError> {
+    pub fn value(&self, rules: &dyn DynRules, key: &[u64]) -> Result<Value, BoardError> {
         match rules.as_regions() {
             Some(regions) => self.search(&*regions, |search| search.board_value(key)),
             None => Plain::new(&self.store, rules).value(key),
@@ -86,7 +86,7 @@ impl Evaluator {
     /// Each of one side's moves, with the value after it.
     pub fn moves(
         &self,
-        rules: &dyn Rules,
+        rules: &dyn DynRules,
         key: &[u64],
         side: Side,
     ) -> Result<Vec<(BoardMove, Value)>, BoardError> {
@@ -105,7 +105,7 @@ impl Evaluator {
     /// far quicker than to value every move.
     pub fn winning_move(
         &self,
-        rules: &dyn Rules,
+        rules: &dyn DynRules,
         key: &[u64],
         side: Side,
         rest: Value,
@@ -171,7 +171,7 @@ fn player(side: Side) -> Player {
 }
 
 /// The same board with `side` to move.
-fn with_turn(rules: &dyn Rules, key: &[u64], side: Side) -> Result<Vec<u64>, BoardError> {
+fn with_turn(rules: &dyn DynRules, key: &[u64], side: Side) -> Result<Vec<u64>, BoardError> {
     if !rules.is_won_by_last_move() {
         Err(BoardError::NoValues)
     } else if rules.node(key).turn == player(side) {
@@ -181,7 +181,11 @@ fn with_turn(rules: &dyn Rules, key: &[u64], side: Side) -> Result<Vec<u64>, Boa
     }
 }
 
-fn named_moves(rules: &dyn Rules, key: &[u64], side: Side) -> Result<Vec<BoardMove>, BoardError> {
+fn named_moves(
+    rules: &dyn DynRules,
+    key: &[u64],
+    side: Side,
+) -> Result<Vec<BoardMove>, BoardError> {
     let key = with_turn(rules, key, side)?;
     let (names, next) = (rules.move_names(&key), rules.next_keys(&key));
     let moves = names.into_iter().zip(next.chunks(key.len()));

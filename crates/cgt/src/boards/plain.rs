@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 use super::{BoardError, with_turn};
 use crate::{Failure, Side, Store, Value};
@@ -12,7 +12,7 @@ const ENTRY_BYTES: usize = 128;
 
 pub struct Plain<'a> {
     store: &'a Store,
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     /// By the key with Left to move. A position that is still being valued has `None`.
     known: HashMap<Vec<u64>, Option<Value>>,
     /// The bytes taken from the budget.
@@ -20,7 +20,7 @@ pub struct Plain<'a> {
 }
 
 impl<'a> Plain<'a> {
-    pub fn new(store: &'a Store, rules: &'a dyn Rules) -> Self {
+    pub fn new(store: &'a Store, rules: &'a dyn DynRules) -> Self {
         Plain { store, rules, known: HashMap::new(), taken: 0 }
     }
 

@@ -10,7 +10,7 @@ use crate::value::UNIT_BITS;
 use crate::{Failure, Side, Value};
 
 /// A region that has stood so many trials is valued instead, which answers all the rest.
-const MOST_TRIALS: usize = 32;
+const MAX_TRIALS: usize = 32;
 
 /// A target whose cuts are this far apart, 3/4 of a move, is likely the best place to move.
 const HOT: i32 = 3 << UNIT_BITS;
@@ -100,7 +100,7 @@ impl Search<'_> {
         let facts = self.table.facts(&region);
         if let Some(answer) = self.infer(trial, &facts)? {
             return Ok(answer);
-        } else if facts.len() >= MOST_TRIALS {
+        } else if facts.len() >= MAX_TRIALS {
             let value = self.value_of(Open { region, negated: false, size })?;
             return self.store.as_good(side, value, target);
         }

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 use crate::stops::Cuts;
 use crate::value::UNIT_BITS;
@@ -32,11 +32,11 @@ pub struct Store {
 }
 
 impl Store {
-    /// An empty store that keeps within the control's memory, and obeys its stop.
-    pub fn new(control: &Control) -> Result<Store, Failure> {
-        let budget = Budget::new(control);
+    /// An empty store that keeps within the context's memory, and obeys its stop.
+    pub fn new(context: &Context) -> Result<Store, Failure> {
+        let budget = Budget::new(context);
         Ok(Store {
-            records: Records::new(control.memory)?,
+            records: Records::new(context.memory)?,
             comparisons: Comparisons::new(&budget)?,
             sums: Memo::default(),
             fine_stops: Memo::default(),

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use zermelo_cgt::{Dyadic, Side, Store, Value};
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 pub fn store() -> Store {
-    Store::new(&Control::new(1, 1 << 28)).unwrap()
+    Store::new(&Context::new(1, 1 << 28)).unwrap()
 }
 
 /// Games as they are written, with no option deleted. A game is its place in the list.

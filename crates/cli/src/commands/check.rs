@@ -9,7 +9,7 @@ use zermelo_core::options;
 use zermelo_engine::{Check, CheckOptions, Game};
 
 /// The most first moves that the text lists.
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -60,8 +60,8 @@ fn text(check: &Check, board: &str) -> String {
     });
     paragraphs.push(warnings.collect::<Vec<_>>().join("\n"));
 
-    let mut moves: Vec<String> = check.moves.iter().take(MOST_LISTED).cloned().collect();
-    if check.moves.len() > MOST_LISTED {
+    let mut moves: Vec<String> = check.moves.iter().take(MAX_LISTED).cloned().collect();
+    if check.moves.len() > MAX_LISTED {
         moves.push(format!("… ({} in all)", grouped(check.moves.len() as u64)));
     }
     let results = [

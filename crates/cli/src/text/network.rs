@@ -8,7 +8,7 @@ use super::{
 };
 
 /// A longer table of plies shows only its ends.
-const MOST_PLIES: usize = 64;
+const MAX_PLIES: usize = 64;
 
 fn percent(part: f64) -> String {
     format!("{:.1}%", 100.0 * part)
@@ -51,7 +51,7 @@ pub fn map(map: &Map, board: &str) -> String {
     let heading =
         ["Ply", "Positions", "Leaves", "Wins", "Draws", "Losses", "Green", "Blue", "Red", "Margin"];
     let (mut rows, plies) = (vec![heading.map(String::from).to_vec()], map.plies.len());
-    if plies <= MOST_PLIES {
+    if plies <= MAX_PLIES {
         rows.extend((0..plies).map(of_ply));
     } else {
         rows.extend(

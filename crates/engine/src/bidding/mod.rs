@@ -59,16 +59,16 @@ impl Game {
             coins: [money.first, money.second],
             marker: if money.marker == Player::First { Side::First } else { Side::Second },
         });
-        let (start, mut control) =
-            (self.unless_faulty(self.bidding_key(setup, options.mode))?, self.control(resources)?);
+        let (start, mut context) =
+            (self.unless_faulty(self.bidding_key(setup, options.mode))?, self.context(resources)?);
         let for_tree = options.tree.map_or(0, |depth| BYTES_FOR_A_NODE << (depth + 1));
-        if for_tree > control.memory / 2 {
+        if for_tree > context.memory / 2 {
             return Err(Error::new(
                 crate::ErrorKind::TooLarge,
                 "the tree is too deep for the memory; lower --depth, or allow more with --memory",
             ));
         }
-        control.memory -= for_tree;
+        context.memory -= for_tree;
         let work = |job: &Job| {
             let auctions = Auctions::solve(job, &terms)?;
             let key = auctions.start();
@@ -95,7 +95,7 @@ impl Game {
             ))),
             error => Error::network(error),
         };
-        self.with_job_from(&start, true, &control, resources, |job| {
+        self.with_job_from(&start, true, &context, resources, |job| {
             job.on_threads(|| work(job)).map_err(explain)
         })
     }
@@ -105,7 +105,7 @@ impl Game {
         if mode == BidMode::Control {
             return self.key_at(setup);
         }
-        let Some(sides) = self.rules.rules().either_side() else {
+        let Some(sides) = self.rules().either_side() else {
             return Err(Error::bad_input(format!("{}: {}", self.name(), Auctions::NO_OWN_MODE)));
         };
         let Some(text) = &setup.position else { return self.key_at(setup) };

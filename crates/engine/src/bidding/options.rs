@@ -11,9 +11,9 @@ use zermelo_core::quoted;
 
 use crate::{Error, Player};
 
-const DEEPEST_TREE: u32 = 12;
+const MAX_TREE: u32 = 12;
 const GREATEST_EFFORT: u32 = 1_000_000;
-const LONGEST_TAX: usize = 40;
+const MAX_TAX: usize = 40;
 
 /// Where a winning bid goes: a part, the tax, to the bank, and the rest to the opponent.
 ///
@@ -61,8 +61,8 @@ impl FromStr for BidRule {
         let tax = match (word.as_str(), word.strip_suffix('%'), word.split_once('/')) {
             ("poorman", ..) => return Ok(BidRule::POORMAN),
             ("richman", ..) => return Ok(BidRule::RICHMAN),
-            _ if word.len() > LONGEST_TAX => {
-                return Err(refuse(&format!("is longer than {LONGEST_TAX} characters")));
+            _ if word.len() > MAX_TAX => {
+                return Err(refuse(&format!("is longer than {MAX_TAX} characters")));
             }
             _ if decimal(&word.trim_end_matches('%').replacen(',', ".", 1)).is_some()
                 && word.contains(',') =>
@@ -186,8 +186,8 @@ impl Default for BidOptions {
 impl BidOptions {
     pub(super) fn check(&self) -> Result<(), Error> {
         let why = match (self.tree, self.effort) {
-            (Some(depth), _) if depth > DEEPEST_TREE => {
-                format!("the tree's depth must be at most {DEEPEST_TREE}, not {depth}")
+            (Some(depth), _) if depth > MAX_TREE => {
+                format!("the tree's depth must be at most {MAX_TREE}, not {depth}")
             }
             (_, 1..=GREATEST_EFFORT) => return Ok(()),
             (_, effort) => format!("the effort must be 1 to {GREATEST_EFFORT}, not {effort}"),

@@ -9,10 +9,10 @@ use super::{BidAdvice, BidMove};
 use crate::{Game, Player};
 
 /// A longer ratio is shown as a decimal.
-const LONGEST_RATIO: usize = 19;
+const MAX_RATIO: usize = 19;
 
 /// A longer name is cut short.
-const LONGEST_NAME: usize = 60;
+const MAX_NAME: usize = 60;
 
 /// Best play as a tree. Node N keeps two daughters: 2N, the first player's choice, and 2N + 1, the
 /// second's. It prints as an outline.
@@ -45,8 +45,8 @@ pub struct BidNode {
 /// A user's name for a position or a move, on one line of a bounded length.
 fn tidy(name: &str) -> String {
     let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    let more = name.chars().nth(LONGEST_NAME).map(|_| "…".to_owned());
-    name.chars().take(LONGEST_NAME).map(shown).chain(more).collect()
+    let more = name.chars().nth(MAX_NAME).map(|_| "…".to_owned());
+    name.chars().take(MAX_NAME).map(shown).chain(more).collect()
 }
 
 pub(super) fn board(game: &Game, auctions: &Auctions, key: &[u64]) -> String {
@@ -82,7 +82,7 @@ impl BidNode {
         let BidAdvice { low, high, .. } = self.advice;
         match self.advice.ratio.as_ref().map(ToString::to_string) {
             Some(ratio) if ratio == "inf" => "∞".into(),
-            Some(ratio) if ratio.len() <= LONGEST_RATIO => ratio,
+            Some(ratio) if ratio.len() <= MAX_RATIO => ratio,
             _ if self.advice.rough => format!("{:.2e}–{:.2e}", 1.0 / high - 1.0, 1.0 / low - 1.0),
             _ => match 1.0 / low.midpoint(high) - 1.0 {
                 ratio @ 1e-3..1e6 => format!("≈{ratio:.4}"),

@@ -124,7 +124,7 @@ impl Game {
 
     /// Passes on an answer, unless the game's own code failed in finding it.
     pub(crate) fn unless_faulty<T>(&self, answer: Result<T, Error>) -> Result<T, Error> {
-        self.rules.rules().check_fault().map_err(faulty).and(answer)
+        self.rules().check_fault().map_err(faulty).and(answer)
     }
 
     /// Does some work, and then as [`unless_faulty`](Game::unless_faulty). A game that has failed

@@ -95,7 +95,7 @@ impl Game {
     /// # Ok::<(), zermelo::Error>(())
     /// ```
     pub fn planes(&self, setup: &Setup) -> Result<Option<Planes>, Error> {
-        let (rules, key) = (self.rules.rules(), self.unless_faulty(self.key_at(setup))?);
+        let (rules, key) = (self.rules(), self.unless_faulty(self.key_at(setup))?);
         let mut planes = self.rules.board(&key).and_then(|diagram| {
             if !diagram.rows.is_empty() {
                 return Planes::of_cells(&diagram);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{Error, ErrorKind, Game, Player, Score, Setup};
 
-const MOST_MOVES: usize = 1 << 20;
+const MAX_MOVES: usize = 1 << 20;
 
 /// A position, with its turn and its legal moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,10 +32,10 @@ impl Game {
     /// # Ok::<(), zermelo::Error>(())
     /// ```
     pub fn standing(&self, setup: &Setup) -> Result<Standing, Error> {
-        let (rules, key) = (self.rules.rules(), self.unless_faulty(self.key_at(setup))?);
-        let Some(node) = rules.successors(&key, false, MOST_MOVES * key.len(), &mut Vec::new())
+        let (rules, key) = (self.rules(), self.unless_faulty(self.key_at(setup))?);
+        let Some(node) = rules.successors(&key, false, MAX_MOVES * key.len(), &mut Vec::new())
         else {
-            let message = format!("the position has over {MOST_MOVES} moves");
+            let message = format!("the position has over {MAX_MOVES} moves");
             return Err(Error::new(ErrorKind::TooLarge, message));
         };
         let score = |score| Score::over(node.turn.view(score), rules.score_denominator());

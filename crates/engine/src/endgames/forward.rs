@@ -8,7 +8,7 @@ use zermelo_network::{Manifest, Reader, Scratch, best_line};
 use crate::{Error, Game, Setup, Solution, SolveOptions, Solver};
 
 /// Slices that are missing below a position are coloured on the spot up to this many positions.
-const MOST_MISSING: u64 = 1 << 24;
+const MAX_MISSING: u64 = 1 << 24;
 
 /// The libraries of a solver, and the search that ends in them.
 #[derive(Default)]
@@ -51,12 +51,12 @@ impl Solver {
         insists: bool,
     ) -> Result<Solution, Error> {
         let game = self.game.clone();
-        let (rules, kept) = (game.rules.rules(), self.forward.search.take());
+        let (rules, kept) = (game.rules(), self.forward.search.take());
         let first = kept.map_or_else(|| self.search_to_libraries(false), Ok)?;
         // Where every loop lies in a slice, play from outside them can't loop before it gets there.
         let may_loop = rules.can_loop() && first.reader.may_loop_from(key);
         if insists && may_loop && options.time.is_none() && options.depth.is_none() {
-            first.reader.check_missing(key, MOST_MISSING).map_err(Error::network)?;
+            first.reader.check_missing(key, MAX_MISSING).map_err(Error::network)?;
         }
         let mut search = if may_loop == first.may_loop {
             first
@@ -91,9 +91,9 @@ impl Solver {
             game.library(folder, &Manifest::read(folder).map_err(Error::network)?)
         };
         let libraries = self.forward.folders.iter().map(open).collect::<Result<_, _>>()?;
-        let room = game.control(&resources)?.memory / 3;
+        let room = game.context(&resources)?.memory / 3;
         resources.memory = Some(resources.memory.map_or(2 * room as u64, |all| all - room as u64));
-        let strict = game.rules.rules().can_loop() && !may_loop;
+        let strict = game.rules().can_loop() && !may_loop;
         let reader = Arc::new(Reader::new(libraries, room, strict));
         let rules = game.sliced()?.up_to(Arc::clone(&reader) as _, may_loop);
         let mut solver = Box::new(Game { rules, ..game.clone() }.solver(&resources)?);

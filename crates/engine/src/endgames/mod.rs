@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Control;
-use zermelo_erased::AnySliced;
+use zermelo_core::Context;
+use zermelo_dyngame::DynSliced;
 use zermelo_network::{self as network, Build, Building, Forecast, Job, Library, Manifest};
 
 use crate::{Error, Game, Phase, Resources, Setup};
@@ -159,8 +159,8 @@ impl Game {
     ) -> Result<EndgamePlan, Error> {
         self.with_build(options, folder.unwrap_or(&PathBuf::new()), resources, |build, wanted| {
             let unfinished = folder.map_or(Ok(wanted.to_vec()), |_| build.unfinished(wanted))?;
-            let (materials, Control { threads, memory: room, .. }) =
-                (build.slices.materials(), build.job.control);
+            let (materials, Context { threads, memory: room, .. }) =
+                (build.slices.materials(), build.job.context);
             let cores = std::thread::available_parallelism().map_or(1, usize::from).min(*threads);
             let of_slice = |&slice: &usize| {
                 let forecast = Forecast::new(build.job.rules, &*build.slices, slice);
@@ -203,7 +203,7 @@ impl Game {
             let build = Build {
                 folder,
                 identity: &self.identity,
-                slices: sliced.slices(job.control.simd),
+                slices: sliced.slices(job.context.simd),
                 job,
             };
             network::choose_slices(&*build.slices, &options.material, options.only)
@@ -212,7 +212,7 @@ impl Game {
         })
     }
 
-    fn sliced(&self) -> Result<Arc<dyn AnySliced>, Error> {
+    fn sliced(&self) -> Result<Arc<dyn DynSliced>, Error> {
         zermelo_catalogue::sliced(self.name()).ok_or_else(|| {
             let (name, others) = (self.name(), zermelo_catalogue::sliced_families().join(", "));
             Error::bad_input(format!(
@@ -224,6 +224,6 @@ impl Game {
     /// Opens a folder whose manifest names this game.
     pub(crate) fn library(&self, folder: &Path, manifest: &Manifest) -> Result<Library, Error> {
         let slices = self.sliced()?.slices(crate::resources::may_use_simd());
-        Library::open(folder, manifest, self.rules.rules(), slices).map_err(Error::network)
+        Library::open(folder, manifest, self.rules(), slices).map_err(Error::network)
     }
 }

@@ -12,18 +12,18 @@ use crate::colouring::is_whole;
 use crate::{Error, Network, Phase, Setup, Solution, SolveOptions, Solver};
 
 /// No more numbers than this are built unasked: every chess ending of four pieces.
-const MOST_NUMBERS: u64 = 1 << 27;
+const MAX_NUMBERS: u64 = 1 << 27;
 
 /// About this many are built in a second, on each thread.
 const NUMBERS_A_SECOND: f64 = 5e6;
 
 /// With no limit on time, up to this many are built, for a position from which play can reach no
 /// more than about the second. That takes in checkers on 6x6.
-const MOST_UNHURRIED: u64 = 1 << 30;
-const MOST_AHEAD: f64 = 1e13;
+const MAX_UNHURRIED: u64 = 1 << 30;
+const MAX_AHEAD: f64 = 1e13;
 
 /// Fewer numbers than this are not worth a search of their own.
-const FEWEST_NUMBERS: u64 = 1 << 22;
+const MIN_NUMBERS: u64 = 1 << 22;
 
 fn numbers(slices: &dyn Slices, wanted: &[usize]) -> u64 {
     wanted.iter().map(|&slice| slices.materials()[slice].len).sum()
@@ -37,7 +37,7 @@ fn slices_from(slices: &dyn Slices, key: &[u64]) -> Option<Vec<usize>> {
 impl Solver {
     fn own_slices(&self) -> Option<Arc<dyn Slices>> {
         let sliced = self.game.sliced().ok().filter(|_| !self.forward.is_inner)?;
-        Some(sliced.slices(self.control.simd))
+        Some(sliced.slices(self.context.simd))
     }
 
     /// Adds a library that holds the position, if its slices are few enough for the memory and time.
@@ -50,7 +50,7 @@ impl Solver {
         let Some(wanted) = slices_from(&*slices, key) else { return Ok(()) };
         let numbers = numbers(&*slices, &wanted);
         let is_late = |end: Instant| end < Instant::now() + self.time_to_build(numbers);
-        if numbers <= MOST_NUMBERS && !deadline.is_some_and(is_late) {
+        if numbers <= MAX_NUMBERS && !deadline.is_some_and(is_late) {
             self.build(&slices, &wanted, deadline)?;
         }
         Ok(())
@@ -64,8 +64,7 @@ impl Solver {
         options: &SolveOptions,
         started: Instant,
     ) -> Result<Option<Solution>, Error> {
-        let is_near =
-            self.game.rules.rules().rough_count(key, true).is_some_and(|n| n <= MOST_AHEAD);
+        let is_near = self.game.rules().rough_count(key, true).is_some_and(|n| n <= MAX_AHEAD);
         let Some(slices) = self.own_slices().filter(|slices| is_near && !slices.hold_all_loops())
         else {
             return Ok(None);
@@ -75,16 +74,15 @@ impl Solver {
         let most = all.iter().map(|&slice| materials[slice].pieces).max().unwrap_or(0);
         let up_to =
             |pieces| all.iter().copied().filter(|&s| materials[s].pieces <= pieces).collect();
-        let is_a_step = |step: &Vec<usize>| {
-            (FEWEST_NUMBERS..=MOST_UNHURRIED).contains(&numbers(&*slices, step))
-        };
+        let is_a_step =
+            |step: &Vec<usize>| (MIN_NUMBERS..=MAX_UNHURRIED).contains(&numbers(&*slices, step));
         let built = self.forward.scratch_place.and(self.forward.scratch.as_ref());
         let mut folder = built.map(|scratch| scratch.path().to_owned());
         for step in (0..=most).map(up_to).filter(is_a_step) {
             let time = Some(self.time_to_build(numbers(&*slices, &step)) / 4);
             let found =
                 self.search_into(folder.take(), key, &SolveOptions { time, ..options.clone() })?;
-            if is_whole(&found) || self.control.stopped() {
+            if is_whole(&found) || self.context.stopped() {
                 return Ok(Some(found));
             }
             folder = self.build(&slices, &step, None)?;
@@ -103,8 +101,7 @@ impl Solver {
         options: &SolveOptions,
     ) -> Result<Solution, Error> {
         let Some(folder) = folder else {
-            return self
-                .search(&Setup::position(self.game.rules.rules().position_text(key)), options);
+            return self.search(&Setup::position(self.game.rules().position_text(key)), options);
         };
         self.forward.add(folder);
         let found = self.search_forward(key, options, false);
@@ -113,7 +110,7 @@ impl Solver {
     }
 
     fn time_to_build(&self, numbers: u64) -> Duration {
-        Duration::from_secs_f64(numbers as f64 / NUMBERS_A_SECOND / self.control.threads as f64)
+        Duration::from_secs_f64(numbers as f64 / NUMBERS_A_SECOND / self.context.threads as f64)
     }
 
     /// Adds the slices to its own library, and gives the folder unless that fails.
@@ -129,13 +126,13 @@ impl Solver {
         let folder = self.forward.scratch.insert(scratch).path();
 
         self.coloured = None;
-        let (rules, watch) = (self.game.rules.rules(), self.resources.watch());
+        let (rules, watch) = (self.game.rules(), self.resources.watch());
         let start = rules.start_key();
         let job = Job {
             rules,
             start: &start,
             symmetric: true,
-            control: &self.control,
+            context: &self.context,
             deadline,
             watch: &|_, _| {},
         };

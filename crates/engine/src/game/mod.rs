@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Control;
-use zermelo_erased::AnyGame;
-use zermelo_network::Identity;
+use zermelo_core::Context;
+use zermelo_dyngame::DynGame;
+use zermelo_network::{DynRules, Identity};
 
 use self::files::EFG;
 use crate::{Error, Resources, Solution, SolveOptions, Solver};
@@ -25,7 +25,7 @@ pub struct Game {
     #[doc(hidden)]
     pub identity: Arc<Identity>,
     #[doc(hidden)]
-    pub rules: Arc<dyn AnyGame>,
+    pub rules: Arc<dyn DynGame>,
 }
 
 /// A position, in a game's notation: a board, and moves played from it.
@@ -75,6 +75,12 @@ impl Game {
         Ok(Game { identity: Arc::new(Identity { game, source: None }), rules })
     }
 
+    /// The rules, on keys.
+    #[doc(hidden)]
+    pub fn rules(&self) -> &dyn DynRules {
+        DynGame::rules(&*self.rules)
+    }
+
     /// The key of a position.
     #[doc(hidden)]
     pub fn key_at(&self, setup: &Setup) -> Result<Vec<u64>, Error> {
@@ -95,10 +101,10 @@ impl Game {
     }
 
     /// What a job on this game may use, beside what a game from a file takes.
-    pub(crate) fn control(&self, resources: &Resources) -> Result<Control, Error> {
+    pub(crate) fn context(&self, resources: &Resources) -> Result<Context, Error> {
         let factor = if self.name() == EFG { EFG_FACTOR } else { GRAPH_FACTOR };
         let held = self.identity.source.as_ref().map_or(0, |source| factor * source.len() as u64);
-        resources.control_for(held, self.rules.rules().score_denominator())
+        resources.context_for(held, self.rules().score_denominator())
     }
 
     /// The name with nothing left to a default, such as `mnk:4x3,k=3`, or `rules:4x4,k=3` for a
@@ -125,8 +131,8 @@ impl Game {
     /// Counts the lines of play of exactly `depth` plies.
     pub fn perft(&self, setup: &Setup, depth: u32, resources: &Resources) -> Result<Perft, Error> {
         let started = Instant::now();
-        let (key, control) = (self.key_at(setup)?, self.control(resources)?);
-        let nodes = self.rules.perft(&key, depth, &control).map_err(Error::failed)?;
+        let (key, context) = (self.key_at(setup)?, self.context(resources)?);
+        let nodes = self.rules.perft(&key, depth, &context).map_err(Error::failed)?;
         Ok(Perft { nodes, seconds: started.elapsed().as_secs_f64() })
     }
 
@@ -137,7 +143,7 @@ impl Game {
 
     pub(crate) fn picture(&self, key: &[u64]) -> String {
         self.rules.board(key).map_or_else(
-            || self.rules.rules().position_text(key),
+            || self.rules().position_text(key),
             |diagram| zermelo_draw::board_text(&diagram),
         )
     }

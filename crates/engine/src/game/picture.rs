@@ -19,7 +19,7 @@ impl Game {
 
     #[doc(hidden)]
     pub fn picture_svg(&self, key: &[u64]) -> String {
-        let text = self.rules.rules().position_text(key);
+        let text = self.rules().position_text(key);
         match self.rules.board(key) {
             Some(diagram) => zermelo_draw::board_svg(&diagram, &text),
             None => zermelo_draw::plate_svg(&text),

@@ -11,8 +11,8 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use zermelo_core::Control;
-use zermelo_go::{Analysis, Colour, LARGEST_FILE, Marks, Play, Position, Record, Search};
+use zermelo_core::Context;
+use zermelo_go::{Analysis, Colour, MAX_FILE, Marks, Play, Position, Record, Search};
 use zermelo_thermography::Method;
 
 use crate::{Error, ErrorKind, Resources};
@@ -119,7 +119,7 @@ impl GoRecord {
             Err(error) => return Err(Error::bad_input(format!("can't open {name}: {error}"))),
         };
         let mut bytes = Vec::new();
-        (input.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
+        (input.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
             .and_then(|_| GoRecord::read(&bytes))
             .map_err(|error| error.at(&name))
             .map(|record| GoRecord { name: Some(name), ..record })
@@ -217,26 +217,26 @@ fn marks(position: &Position, options: &GoOptions) -> Result<Marks, Error> {
 /// The threads, and how each searches.
 struct Job {
     pool: rayon::ThreadPool,
-    control: Control,
+    context: Context,
     method: Method,
     komaster: Colour,
 }
 
 impl Job {
     fn new(options: &GoOptions, resources: &Resources) -> Result<Job, Error> {
-        let mut control = resources.control()?;
-        control.threads = control.threads.min(control.memory / Search::LEAST_BYTES).max(1);
-        control.memory /= control.threads;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(control.threads).build();
+        let mut context = resources.context()?;
+        context.threads = context.threads.min(context.memory / Search::MIN_BYTES).max(1);
+        context.memory /= context.threads;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
         let pool = pool
             .map_err(|error| Error::new(ErrorKind::Io, format!("can't start threads: {error}")))?;
         let method = if options.bottom_up { Method::BottomUp } else { Method::TopDown };
         let komaster = options.komaster.map_or(Colour::Black, GoColour::inner);
-        Ok(Job { pool, control, method, komaster })
+        Ok(Job { pool, context, method, komaster })
     }
 
     fn analyse(&self, position: &Position, review: Option<Play>) -> Result<Analysis, Error> {
-        let search = Search { control: self.control.clone(), method: self.method, review };
+        let search = Search { context: self.context.clone(), method: self.method, review };
         Analysis::of(position, self.komaster, &search).map_err(|error| {
             let kind = match error {
                 zermelo_go::Error::Marks(_) => ErrorKind::BadInput,

@@ -152,7 +152,7 @@ impl Game {
             |count: &dyn Fn(&Census) -> u64| mapped.plies.iter().map(count).collect::<Vec<u64>>();
         Ok(Map {
             outcome: Outcome::of(mapped.start.score.into()),
-            score: Score::over(mapped.start.score, self.rules.rules().score_denominator()),
+            score: Score::over(mapped.start.score, self.rules().score_denominator()),
             distance: mapped.start.decisive_distance(),
             mover: Player::of(turn),
             positions: all.positions(),

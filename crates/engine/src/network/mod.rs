@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
-use zermelo_erased::AnyGame;
+use zermelo_dyngame::DynGame;
 use zermelo_network::{self as network, Folder, Lookup, Manifest, Stored};
 
 use crate::{Error, ErrorKind, Game, Resources, Setup};
@@ -27,7 +27,7 @@ type AnyFolder<'a> = Box<dyn Folder + 'a>;
 
 self_cell::self_cell!(
     struct Opened {
-        owner: Arc<dyn AnyGame>,
+        owner: Arc<dyn DynGame>,
         #[not_covariant]
         dependent: AnyFolder,
     }
@@ -215,28 +215,28 @@ impl Game {
         self.with_job_from(
             &self.key_at(setup)?,
             symmetric,
-            &self.control(resources)?,
+            &self.context(resources)?,
             resources,
             work,
         )
     }
 
-    /// The same from a key, and within the limits of `control`.
+    /// The same from a key, and within the limits of `context`.
     pub(crate) fn with_job_from<T>(
         &self,
         start: &[u64],
         symmetric: bool,
-        control: &zermelo_core::Control,
+        context: &zermelo_core::Context,
         resources: &Resources,
         work: impl FnOnce(&network::Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let watch = resources.network_watch();
         self.guarded(|| {
             work(&network::Job {
-                rules: self.rules.rules(),
+                rules: self.rules(),
                 start,
                 symmetric,
-                control,
+                context,
                 deadline: None,
                 watch: &watch,
             })

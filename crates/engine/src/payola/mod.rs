@@ -18,7 +18,7 @@ pub use report::{
 };
 
 /// The most values of α in a sweep.
-const MOST_STEPS: usize = 101;
+const MAX_STEPS: usize = 101;
 
 /// One power's fights in a game of Payola, as a theatre file gives them.
 ///
@@ -104,9 +104,9 @@ fn read_range(text: &str) -> Result<Vec<RBig>, Error> {
         return Err(Error::bad_input("it must rise, by a positive step"));
     }
     let values = std::iter::successors(Some(from), |value| Some(value + &step));
-    let values: Vec<RBig> = values.take_while(|value| *value <= to).take(MOST_STEPS + 1).collect();
-    if values.len() > MOST_STEPS {
-        return Err(Error::bad_input(format!("it has more than {MOST_STEPS} values")));
+    let values: Vec<RBig> = values.take_while(|value| *value <= to).take(MAX_STEPS + 1).collect();
+    if values.len() > MAX_STEPS {
+        return Err(Error::bad_input(format!("it has more than {MAX_STEPS} values")));
     }
     Ok(values)
 }

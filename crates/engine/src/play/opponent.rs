@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_network::{self as network, Job, Network, Truth, moves_of};
 
 use super::sheet::Sheet;
 use super::{PlayOptions, PlayStyle, Reply};
-use crate::resources::LEAST_BYTES;
+use crate::resources::MIN_BYTES;
 use crate::{
     Error, ErrorKind, Game, Player, ProperOptions, Resources, Score, Solution, SolveOptions,
     Solver, Verdict, colouring,
@@ -29,7 +29,7 @@ pub struct Opponent {
     random: Rng,
     solver: Solver,
     /// What a network may use, beside the solver.
-    control: Control,
+    context: Context,
     network: Option<Network>,
     tried_whole: bool,
     /// Who has been proved to win a game with loops, and by which ply of the match.
@@ -57,11 +57,11 @@ impl Opponent {
                 options.error_rate
             )));
         }
-        let (mut control, mut for_solver) = (game.control(resources)?, resources.clone());
-        control.memory /= 2;
-        let room = control.memory as u64;
+        let (mut context, mut for_solver) = (game.context(resources)?, resources.clone());
+        context.memory /= 2;
+        let room = context.memory as u64;
         let rest = resources.memory.map_or(room, |all| all - room);
-        for_solver.memory = Some(rest.max(LEAST_BYTES));
+        for_solver.memory = Some(rest.max(MIN_BYTES));
         let mut solver = game.solver(&for_solver)?;
         options.libraries.iter().try_for_each(|folder| solver.add_library(folder))?;
         Ok(Opponent {
@@ -72,7 +72,7 @@ impl Opponent {
             },
             random: Rng::with_seed(options.seed),
             solver,
-            control,
+            context,
             network: None,
             tried_whole: false,
             promise: None,
@@ -162,7 +162,7 @@ impl Opponent {
             rules: sheet.rules(),
             start: sheet.key(),
             symmetric: true,
-            control: &self.control,
+            context: &self.context,
             deadline: Instant::now().checked_add(time),
             watch: &self.solver.resources.network_watch(),
         };
@@ -265,7 +265,7 @@ impl Opponent {
     /// Draws a move from the proper equilibrium, if that can be found.
     fn mix(&mut self, sheet: &Sheet) -> Result<Option<String>, Error> {
         let mut resources = self.solver.resources.clone();
-        resources.memory = Some((self.control.memory as u64).max(LEAST_BYTES));
+        resources.memory = Some((self.context.memory as u64).max(MIN_BYTES));
         let found = resources.within(self.options.time, |resources| {
             sheet.game.proper(&sheet.setup(), &ProperOptions::default(), resources)
         });

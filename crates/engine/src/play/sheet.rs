@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 use zermelo_core::quoted;
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 use crate::{BidMoney, Error, ErrorKind, Game, Player, Score, Setup};
 
-const MOST_MOVES: usize = 100_000;
+const MAX_MOVES: usize = 100_000;
 
 /// A game so far.
 #[derive(Clone, Debug, Serialize)]
@@ -48,8 +48,8 @@ impl Sheet {
         Ok(Sheet { game: game.clone(), start: start.clone(), moves: Vec::new(), keys })
     }
 
-    pub fn rules(&self) -> &dyn Rules {
-        self.game.rules.rules()
+    pub fn rules(&self) -> &dyn DynRules {
+        self.game.rules()
     }
 
     pub fn plies(&self) -> usize {
@@ -73,8 +73,8 @@ impl Sheet {
 
     pub fn legal_moves(&self) -> Result<Vec<String>, Error> {
         let (rules, key) = (self.rules(), self.key());
-        if rules.successors(key, false, MOST_MOVES * key.len(), &mut Vec::new()).is_none() {
-            let message = format!("the position has over {MOST_MOVES} moves, too many to list");
+        if rules.successors(key, false, MAX_MOVES * key.len(), &mut Vec::new()).is_none() {
+            let message = format!("the position has over {MAX_MOVES} moves, too many to list");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         Ok(rules.move_names(key))

@@ -8,7 +8,7 @@ use super::{Probability, ProperMove};
 use crate::Game;
 
 /// If any probability is longer than this, the board shows them all to [`PLACES`] decimal places.
-const LONGEST: usize = 11;
+const MAX_CHARS: usize = 11;
 const PLACES: u8 = 4;
 
 /// A row from the top, and a place in it.
@@ -16,14 +16,15 @@ type Square = (usize, usize);
 
 /// Where moves aren't each a place on the board, as when stones slide, this is the plain board.
 pub fn draw(game: &Game, key: &[u64], moves: &[ProperMove]) -> String {
-    let rules = game.rules.rules();
+    let rules = game.rules();
     let Some(mut diagram) = game.rules.board(key) else { return game.picture(key) };
     let (turn, next) = (rules.node(key).turn, rules.next_keys(key));
     let played = moves.iter().zip(next.chunks(key.len()));
     let played: Vec<(&str, &Probability, &[u64])> = played
         .filter_map(|(mv, after)| Some((&*mv.name, mv.probability.as_ref()?, after)))
         .collect();
-    let is_long = played.iter().any(|(_, probability, _)| probability.to_string().len() > LONGEST);
+    let is_long =
+        played.iter().any(|(_, probability, _)| probability.to_string().len() > MAX_CHARS);
     let label = |probability: &Probability| {
         if is_long { probability.rounded(PLACES).to_string() } else { probability.to_string() }
     };

@@ -7,7 +7,7 @@ use crate::lines::Lines;
 use crate::{Error, Game, Resources, Setup};
 
 /// The rows must come within this many lines, so that endless input is refused.
-const MOST_LINES: u64 = 1_000_000;
+const MAX_LINES: u64 = 1_000_000;
 
 /// So many lines after the third row are searched for a row that was meant to count.
 const LINES_AFTER: usize = 8;
@@ -63,10 +63,8 @@ impl ProperBoard {
                 continue;
             } else if line.too_long && squares.len() < 3 {
                 return Err(line.place(&Error::bad_input("it is too long to be part of a board")));
-            } else if line.number > MOST_LINES {
-                return Err(Error::bad_input(format!(
-                    "its first {MOST_LINES} lines hold no board"
-                )));
+            } else if line.number > MAX_LINES {
+                return Err(Error::bad_input(format!("its first {MAX_LINES} lines hold no board")));
             }
             dotted = dotted.or(line.text.contains('.').then_some(line.number));
             if !squares.is_empty() {
@@ -110,7 +108,7 @@ impl ProperBoard {
         }
         let setup = Setup::position(&position);
         let score = match game.key_at(&setup) {
-            Ok(key) => game.rules.rules().node(&key).score,
+            Ok(key) => game.rules().node(&key).score,
             Err(_) => return refuse("is unreachable: play went on after a line of three"),
         };
         match score {

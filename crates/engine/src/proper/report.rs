@@ -96,7 +96,7 @@ impl Proper {
         options: &ProperOptions,
         started: Instant,
     ) -> Proper {
-        let rules = game.rules.rules();
+        let rules = game.rules();
         let (names, denominator) =
             (rules.move_names(key), rules.score_denominator().filter(|_| !options.weak));
         let score = |score| (!options.weak).then(|| Score::over(score, denominator));

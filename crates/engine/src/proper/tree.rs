@@ -9,7 +9,7 @@ use zermelo_rules::EfgWriter;
 use crate::{Error, ErrorKind, Game, Resources, Setup, SolveOptions};
 
 /// The most nodes in a tree. It keeps the file within what [`Game::open`] reads.
-const MOST_NODES: usize = 5_000_000;
+const MAX_NODES: usize = 5_000_000;
 
 /// How much of a game to write as a tree.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,7 @@ impl Game {
     ) -> Result<(), Error> {
         let mut solver = options.depth.map(|_| self.solver(resources)).transpose()?;
         let solve = |key: &[u64]| {
-            let at = Setup::position(self.rules.rules().position_text(key));
+            let at = Setup::position(self.rules().position_text(key));
             let solution =
                 solver.as_mut().map(|solver| solver.solve(&at, &SolveOptions::default()));
             let score = solution.transpose()?.and_then(|solution| solution.verdict.score);
@@ -114,8 +114,8 @@ fn walk(
         }
         next.clear();
         let (allowed, room) = (
-            (MOST_NODES - nodes) * width,
-            (job.control.memory / 32).saturating_sub(path.len() + waiting.len()),
+            (MAX_NODES - nodes) * width,
+            (job.context.memory / 32).saturating_sub(path.len() + waiting.len()),
         );
         let Some(node) = rules.successors(key, false, allowed.min(room), &mut next) else {
             let limit = if room < allowed { "the memory" } else { "the limit of 5,000,000 nodes" };

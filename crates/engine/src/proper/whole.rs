@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 use zermelo_equilibrium::Strategy;
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 use super::report::pairs_as_map;
 use super::{Probability, ProperOptions, refusal};
@@ -68,8 +68,8 @@ impl Game {
                 ProperFormat::Json => ("{\"positions\":[", "\n]}\n"),
             };
             write(heading.as_bytes())?;
-            let (count, threads) = (table.strategy.positions(), job.control.threads);
-            let batch = (job.control.memory / threads / (16 << 10)).clamp(1, BATCH);
+            let (count, threads) = (table.strategy.positions(), job.context.threads);
+            let batch = (job.context.memory / threads / (16 << 10)).clamp(1, BATCH);
             for first in (0..count).step_by(batch * threads) {
                 job.check().map_err(Error::network)?;
                 let starts = (first..count).step_by(batch).take(threads);
@@ -92,7 +92,7 @@ impl Game {
 
 struct Table<'a> {
     strategy: Strategy,
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     options: &'a ProperOptions,
     format: ProperFormat,
 }

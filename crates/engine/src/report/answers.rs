@@ -2,7 +2,7 @@
 
 use indicatif::HumanCount;
 
-use super::selfplay::LONGEST_GAME;
+use super::selfplay::MAX_GAME;
 use super::{GameLengths, GameReport, Interval, NetworkShape, SampledOpening, SelfPlay};
 use crate::{Outcome, Player, Score};
 
@@ -79,7 +79,7 @@ impl SelfPlay {
     fn proviso(&self) -> String {
         match self.unfinished.estimate {
             0.0 => String::new(),
-            _ => format!(", but {} go past {LONGEST_GAME} plies", self.unfinished.rate()),
+            _ => format!(", but {} go past {MAX_GAME} plies", self.unfinished.rate()),
         }
     }
 

@@ -20,9 +20,9 @@ pub use shape::{GameLengths, NetworkShape, OnlyMoves};
 /// The most memory to use, unless the resources name an amount.
 const DEFAULT_BYTES: u64 = 1 << 30;
 
-const MOST_GAMES: u32 = 1_000_000;
-const MOST_PLAYOUTS: u32 = 1_000_000;
-const MOST_STRENGTHS: usize = 12;
+const MAX_GAMES: u32 = 1_000_000;
+const MAX_PLAYOUTS: u32 = 1_000_000;
+const MAX_STRENGTHS: usize = 12;
 
 /// How much work to put into a report.
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ pub fn report(
         return Err(Error::bad_input("a report needs at least one game"));
     }
     let mut resources = resources.clone();
-    if resources.memory.is_none() && resources.control()?.memory as u64 > DEFAULT_BYTES {
+    if resources.memory.is_none() && resources.context()?.memory as u64 > DEFAULT_BYTES {
         resources.memory = Some(DEFAULT_BYTES);
     }
     let studies = games
@@ -119,12 +119,12 @@ pub fn report(
 
 impl ReportOptions {
     fn check(&self) -> Result<(), Error> {
-        let why = if !(1..=MOST_GAMES).contains(&self.games) {
-            format!("the games must number 1 to {MOST_GAMES}, not {}", self.games)
-        } else if !(1..=MOST_STRENGTHS).contains(&self.playouts.len()) {
-            format!("the strengths must number 1 to {MOST_STRENGTHS}, not {}", self.playouts.len())
-        } else if let Some(many) = self.playouts.iter().find(|&&count| count > MOST_PLAYOUTS) {
-            format!("the playouts for a move must be at most {MOST_PLAYOUTS}, not {many}")
+        let why = if !(1..=MAX_GAMES).contains(&self.games) {
+            format!("the games must number 1 to {MAX_GAMES}, not {}", self.games)
+        } else if !(1..=MAX_STRENGTHS).contains(&self.playouts.len()) {
+            format!("the strengths must number 1 to {MAX_STRENGTHS}, not {}", self.playouts.len())
+        } else if let Some(many) = self.playouts.iter().find(|&&count| count > MAX_PLAYOUTS) {
+            format!("the playouts for a move must be at most {MAX_PLAYOUTS}, not {many}")
         } else {
             return Ok(());
         };
@@ -148,18 +148,18 @@ impl<'a> Study<'a> {
         resources: &'a Resources,
     ) -> Result<Study<'a>, Error> {
         let start = game.key_at(&options.from)?;
-        if game.rules.rules().node(&start).score.is_some() {
+        if game.rules().node(&start).score.is_some() {
             return Err(Error::bad_input(
                 "the game is already over, so there is nothing to report",
             ));
         }
-        game.control(resources)?;
+        game.context(resources)?;
         Ok(Study { game, options, resources, start, began: Instant::now() })
     }
 
     fn run(mut self) -> Result<GameReport, Error> {
         self.began = Instant::now();
-        let (rules, openings) = (self.game.rules.rules(), self.openings());
+        let (rules, openings) = (self.game.rules(), self.openings());
         let proved = self.prove(&openings)?;
         let wants_sample = self.options.sample || proved.shape.is_none();
         Ok(GameReport {

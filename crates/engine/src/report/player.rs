@@ -11,10 +11,10 @@ use zermelo_core::Player;
 use zermelo_network::{Error, Job, Node};
 
 /// No more of one position's moves are looked at.
-const WIDEST: usize = 1 << 14;
+const MAX_MOVES: usize = 1 << 14;
 
 /// Where play can loop, a playout counts as a draw after this many plies.
-const LONGEST_PLAYOUT: usize = 200;
+const MAX_PLAYOUT: usize = 200;
 
 /// The weight of exploration, for results from −1 to 1.
 const EXPLORATION: f64 = std::f64::consts::SQRT_2;
@@ -45,7 +45,7 @@ impl<'a> Uct<'a> {
     pub fn play(&mut self, key: &mut [u64]) -> Result<(), Error> {
         self.job.check()?;
         if self.playouts == 0 {
-            self.job.rules.step_at_random(key, WIDEST as u64, &mut self.random);
+            self.job.rules.step_at_random(key, MAX_MOVES as u64, &mut self.random);
             return Ok(());
         }
         self.tree.clear();
@@ -82,7 +82,7 @@ impl<'a> Uct<'a> {
     /// Lists the moves in a random order, which breaks all ties. One that wins stands alone.
     fn expand(&mut self, branch: usize) {
         let (width, mut next) = (self.job.start.len(), Vec::new());
-        self.job.rules.successors(self.key(branch), false, WIDEST * width, &mut next);
+        self.job.rules.successors(self.key(branch), false, MAX_MOVES * width, &mut next);
         let mut moves: Vec<&[u64]> = next.chunks(width).collect();
         self.random.shuffle(&mut moves);
         let (first, turn) = (self.tree.len(), self.tree[branch].node.turn);
@@ -94,7 +94,7 @@ impl<'a> Uct<'a> {
 
     fn has_room(&self) -> bool {
         let each = size_of::<Branch>() + size_of_val(self.job.start);
-        4 * each * self.tree.len() < self.job.control.memory / self.job.control.threads
+        4 * each * self.tree.len() < self.job.context.memory / self.job.context.threads
     }
 
     fn try_once(&mut self) -> Result<(), Error> {
@@ -131,11 +131,11 @@ impl<'a> Uct<'a> {
     /// The first player's result, as 1, 0 or −1.
     fn play_out(&mut self, branch: usize) -> Result<i32, Error> {
         let (rules, mut key) = (self.job.rules, self.key(branch).to_vec());
-        for ply in 0..if rules.can_loop() { LONGEST_PLAYOUT } else { usize::MAX } {
+        for ply in 0..if rules.can_loop() { MAX_PLAYOUT } else { usize::MAX } {
             if ply % 32 == 0 {
                 self.job.check()?;
             }
-            if rules.step_at_random(&mut key, WIDEST as u64, &mut self.random) == 0 {
+            if rules.step_at_random(&mut key, MAX_MOVES as u64, &mut self.random) == 0 {
                 break;
             }
         }

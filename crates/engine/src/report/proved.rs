@@ -10,7 +10,7 @@ use super::shape::{self, NetworkShape};
 use crate::{BidOptions, Error, Map, MapOptions, Outcome, Score, Setup, SolveOptions};
 
 /// A start with more moves than this has no list of openings.
-const MOST_OPENINGS: usize = 10_000;
+const MAX_OPENINGS: usize = 10_000;
 
 /// What has been proved, for the player who starts. What has not is `None` or unknown.
 #[derive(Clone, Debug, Serialize)]
@@ -75,8 +75,8 @@ pub struct Opening {
 
 impl Study<'_> {
     pub(super) fn openings(&self) -> Vec<Opening> {
-        let (rules, width, mut next) = (self.game.rules.rules(), self.start.len(), Vec::new());
-        if rules.successors(&self.start, false, MOST_OPENINGS * width, &mut next).is_none() {
+        let (rules, width, mut next) = (self.game.rules(), self.start.len(), Vec::new());
+        if rules.successors(&self.start, false, MAX_OPENINGS * width, &mut next).is_none() {
             return Vec::new();
         }
         let (mut openings, mut classes) = (Vec::new(), HashMap::new());
@@ -112,7 +112,7 @@ impl Study<'_> {
             fair: None,
             fair_with_swap: None,
             openings: openings.iter().map(unknown).collect(),
-            loops: if game.rules.rules().can_loop() {
+            loops: if game.rules().can_loop() {
                 map.as_ref().map(|map| map.loops)
             } else {
                 Some(false)
@@ -151,14 +151,14 @@ impl Study<'_> {
 
     /// Whether the starter can go on from one of these `won` positions, by extra moves, to a draw.
     fn can_end_turn_in_a_draw(&self, mut won: Vec<Vec<u64>>) -> Result<Option<bool>, Error> {
-        let rules = self.game.rules.rules();
+        let rules = self.game.rules();
         let (starter, mut seen, mut solver) = (rules.node(&self.start).turn, HashSet::new(), None);
         while let Some(key) = won.pop() {
             let node = rules.node(&key);
             if node.turn != starter || node.score.is_some() || !seen.insert(key.clone()) {
                 continue;
             }
-            if seen.len() > MOST_OPENINGS {
+            if seen.len() > MAX_OPENINGS {
                 return Ok(None);
             }
             let solver = match &mut solver {
@@ -186,7 +186,7 @@ impl Study<'_> {
     fn take_from_network(&self, facts: &mut ProvedFacts, openings: &[Opening], truths: &[Truth]) {
         for (value, opening) in facts.openings.iter_mut().zip(openings) {
             let truth = truths[opening.places[0]];
-            let score = Score::over(truth.score, self.game.rules.rules().score_denominator());
+            let score = Score::over(truth.score, self.game.rules().score_denominator());
             (value.outcome, value.score) = (Outcome::of(score), Some(score));
             value.distance = truth.decisive_distance();
         }

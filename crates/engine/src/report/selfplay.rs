@@ -16,7 +16,7 @@ use super::proved::Opening;
 use crate::{Error, Phase};
 
 /// Where play can loop, a game is given up after this many plies.
-pub const LONGEST_GAME: u32 = 400;
+pub const MAX_GAME: u32 = 400;
 
 /// The normal deviate of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -25,7 +25,7 @@ const Z: f64 = 1.959_963_984_540_054;
 const GAMES_AN_OPENING: usize = 30;
 
 /// No more games than this are played for all the openings at one strength.
-const MOST_GAMES: usize = 1 << 20;
+const MAX_GAMES: usize = 1 << 20;
 
 /// What self-play found. None of it is proved.
 #[derive(Clone, Debug, Serialize)]
@@ -163,7 +163,7 @@ impl Study<'_> {
         };
         let quick: Vec<u32> = levels.iter().copied().filter(is_quick).collect();
         let keys: Vec<&[u64]> = openings.iter().map(|opening| &opening.key[..]).collect();
-        let (mut tried, most) = (Vec::new(), MOST_GAMES.min(most * keys.len()));
+        let (mut tried, most) = (Vec::new(), MAX_GAMES.min(most * keys.len()));
         for (done, &playouts) in quick.iter().enumerate() {
             // The weaker players need less time, so they get a smaller part.
             let part = ((quick.len() - done) as f64).powi(-2);
@@ -221,7 +221,7 @@ fn play_game(
     loop {
         if let Some(score) = rules.node(&key).score {
             return Ok((Some(rules.node(job.start).turn.view(score).signum()), plies));
-        } else if rules.can_loop() && plies >= LONGEST_GAME {
+        } else if rules.can_loop() && plies >= MAX_GAME {
             return Ok((None, plies));
         }
         player.play(&mut key)?;

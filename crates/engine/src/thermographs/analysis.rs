@@ -8,7 +8,7 @@ use zermelo_thermography::{
 use super::names::Named;
 use super::*;
 
-const MOST_FOLLOWERS: usize = 10_000;
+const MAX_FOLLOWERS: usize = 10_000;
 
 /// The options, with the tax read.
 pub(super) struct Request<'a> {
@@ -140,7 +140,7 @@ impl<T: Named, F: Fn() -> T> Subject<T, F> {
             at_tax.right_line = line(Side::Right, tax)?;
         }
         if let Some(depth) = request.options.followers {
-            let followers = thermographer.followers(start, semi_stable, depth, MOST_FOLLOWERS)?;
+            let followers = thermographer.followers(start, semi_stable, depth, MAX_FOLLOWERS)?;
             report.followers_cut_short = Some(!followers.complete);
             report.followers = Some(self.classes(thermographer.tree(), &followers.list));
         }

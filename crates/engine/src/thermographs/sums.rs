@@ -2,7 +2,7 @@
 //! a sum with ko, which has a thermograph for each part, and one of its own if it is small.
 
 use zermelo_cgt::{Failure, Value};
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_thermography::economist::Board;
 use zermelo_thermography::{self as inner, Cycles, Method, Product, Rational, Settings, Side};
 
@@ -17,8 +17,8 @@ const BYTES_FOR_LINES: usize = 16 << 20;
 
 /// A sum with ko has walls only if its parts have at most this many positions, and moves, between
 /// them.
-const MOST_POSITIONS: u64 = 20_000;
-const MOST_MOVES: usize = 200_000;
+const MAX_POSITIONS: u64 = 20_000;
+const MAX_MOVES: usize = 200_000;
 
 pub(super) fn thermograph(
     calculator: &mut Calculator,
@@ -54,7 +54,7 @@ pub(super) fn thermograph(
                 parts.push(canonical(calculator, texts.join(" + "), rest, request)?);
             }
             sum(&text, parts, request, |komaster| {
-                sum_with_ko(&walks, komaster, calculator.control())
+                sum_with_ko(&walks, komaster, calculator.context())
             })
         }
     }
@@ -73,7 +73,7 @@ fn settings(calculator: &Calculator, request: &Request, loops: bool, go: bool) -
         _ => Method::BottomUp,
     };
     let cycles = if go { Cycles::Bar } else { Cycles::Refuse };
-    Settings { method, cycles, control: calculator.control(), ..Settings::default() }
+    Settings { method, cycles, context: calculator.context(), ..Settings::default() }
 }
 
 /// The thermographer doesn't count what a position holds on the heap: a board's key, or a list of
@@ -92,7 +92,7 @@ fn canonical(
     let mut settings = settings(calculator, request, false, false);
     let needs_walk = options.followers.is_some() || options.savings || options.method.is_some();
     if !needs_walk {
-        settings.control.memory = settings.control.memory.min(BYTES_FOR_LINES);
+        settings.context.memory = settings.context.memory.min(BYTES_FOR_LINES);
     }
     let (start, shift) = (walk.start.clone(), Rational::ZERO);
     let subject = Subject { text, tree: || walk.clone(), start, shift, settings };
@@ -117,7 +117,7 @@ fn as_written(
 ) -> Result<Thermograph, Error> {
     let walk = calculator.walk(summand, true)?;
     let mut settings = settings(calculator, request, summand.loops, summand.loops && walk.is_go());
-    settings.control.memory /= heap_factor(&walk);
+    settings.context.memory /= heap_factor(&walk);
     Subject { text, start: walk.start.clone(), tree: || walk.clone(), shift, settings }
         .report(request)
 }
@@ -136,7 +136,7 @@ fn as_one_game(
     let go = summands.iter().zip(&parts.0).any(|(summand, walk)| summand.loops && walk.is_go());
     let mut settings =
         settings(calculator, request, summands.iter().any(|summand| summand.loops), go);
-    settings.control.memory /= 1 + parts.0.iter().map(heap_factor).sum::<usize>();
+    settings.context.memory /= 1 + parts.0.iter().map(heap_factor).sum::<usize>();
     let tree = || Product::new(parts.clone());
     let (start, shift) = tree().position(parts.starts());
     Subject { text, tree, start, shift, settings }.report(request)
@@ -147,22 +147,22 @@ fn as_one_game(
 pub(crate) fn sum_with_ko(
     walks: &[(Walk, usize)],
     komaster: Side,
-    control: Control,
+    context: Context,
 ) -> Result<Option<inner::Thermograph>, Error> {
     let parts = Parts(walks.iter().map(|(walk, _)| walk.clone()).collect());
     let starts = (parts.starts().into_iter().zip(walks))
         .flat_map(|(start, &(_, copies))| std::iter::repeat_n(start, copies));
     let settings = Settings {
         komaster,
-        most_positions: MOST_POSITIONS,
-        most_moves: MOST_MOVES,
-        control: control.clone(),
+        most_positions: MAX_POSITIONS,
+        most_moves: MAX_MOVES,
+        context: context.clone(),
         ..Settings::default()
     };
     let mut board = Board::new(parts, settings);
     let spots: Option<Vec<_>> = starts.map(|start| board.add(start).ok()).collect();
     let figure = spots.and_then(|spots| board.thermograph_of_sum(&spots));
-    if control.stopped() {
+    if context.stopped() {
         return Err(Error::value(Failure::Interrupted));
     }
     Ok(figure.filter(|_| board.tree().check().is_ok()))

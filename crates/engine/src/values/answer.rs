@@ -202,7 +202,7 @@ impl Calculator {
         let figures_for = |master: usize, side| {
             let whole = match (&fights[..], &walks) {
                 ([only], _) if are_numbers => Some(only[master].shifted(&mean.clone().into())),
-                (_, Some(walks)) => sum_with_ko(walks, side, self.control())?,
+                (_, Some(walks)) => sum_with_ko(walks, side, self.context())?,
                 (_, None) => None,
             };
             let means = fights.iter().map(|fight| fight[master].mean().to_big());
@@ -270,7 +270,7 @@ impl Calculator {
                 komaster,
                 method,
                 cycles,
-                control: self.control(),
+                context: self.context(),
                 ..Settings::default()
             };
             let mut thermographer = Thermographer::new(walk.clone(), settings);

@@ -67,7 +67,7 @@ impl Iterator for ValueBatch<'_> {
     type Item = Result<ValueEntry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.calculator.control.stopped() {
+        while !self.calculator.context.stopped() {
             let line = match self.lines.as_mut()?.read() {
                 Ok(line) => line?,
                 Err(error) => {

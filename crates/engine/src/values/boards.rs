@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use zermelo_catalogue::{Argument as Plain, read_literal};
 use zermelo_cgt::boards::BoardError;
-use zermelo_network::Rules;
+use zermelo_network::DynRules;
 
 use super::functions::Argument;
 use super::problem::Problem;
@@ -41,14 +41,14 @@ impl Board {
     }
 
     fn of(game: Game, position: Option<String>) -> Result<Board, Problem> {
-        if !game.rules.rules().is_won_by_last_move() {
+        if !game.rules().is_won_by_last_move() {
             return Err(BoardError::NoValues.into());
         }
         Ok(Board { key: game.key_at(&position.map_or_else(Setup::start, Setup::position))?, game })
     }
 
-    pub fn rules(&self) -> &dyn Rules {
-        self.game.rules.rules()
+    pub fn rules(&self) -> &dyn DynRules {
+        self.game.rules()
     }
 
     /// A position of this game as lines of text, if it has a board to draw.

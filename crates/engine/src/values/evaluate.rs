@@ -11,7 +11,7 @@ use super::terms::{Kind, TermId};
 
 /// Names are opened this many times in the search for summands. A few definitions could
 /// otherwise make exponentially many.
-const MOST_OPENED: usize = 1000;
+const MAX_OPENED: usize = 1000;
 
 /// What is known of a term.
 #[derive(Clone, Copy, Default)]
@@ -147,11 +147,11 @@ impl Calculator {
         let mut pending = vec![(whole, whole, false)];
         while let Some((term, label, negated)) = pending.pop() {
             match &self.terms[term].kind {
-                Kind::Name(meaning) if opened < MOST_OPENED => {
+                Kind::Name(meaning) if opened < MAX_OPENED => {
                     opened += 1;
                     pending.push((*meaning, label, negated));
                 }
-                Kind::Sum(terms) if term == label || parts.len() + pending.len() < MOST_OPENED => {
+                Kind::Sum(terms) if term == label || parts.len() + pending.len() < MAX_OPENED => {
                     pending.extend(
                         terms.iter().rev().map(|&(term, minus)| (term, term, negated != minus)),
                     );

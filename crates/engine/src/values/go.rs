@@ -16,7 +16,7 @@ use crate::Error;
 use crate::go_endgame::go_sum;
 
 /// A region with more positions than this is left to top-down thermography.
-const MOST_POSITIONS: usize = 20_000;
+const MAX_POSITIONS: usize = 20_000;
 
 #[derive(Clone)]
 pub(super) struct Region {
@@ -93,7 +93,7 @@ fn form(
         return Dyadic::from_ratio(&number.to_big()).map(|number| store.number(number)).transpose();
     } else if let Some(&value) = known.get(&state) {
         return Ok(value);
-    } else if known.len() == MOST_POSITIONS {
+    } else if known.len() == MAX_POSITIONS {
         return Ok(None);
     }
     known.insert(state, None);

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 use zermelo_cgt::boards::Evaluator;
 use zermelo_cgt::{Failure, Store, Value};
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 use crate::{Error, Resources, lines};
 pub use batch::{ValueBatch, ValueEntry};
@@ -107,7 +107,7 @@ pub fn read_expression(path: impl AsRef<Path>) -> Result<String, Error> {
 pub struct Calculator {
     options: ValueOptions,
     resources: Resources,
-    control: Control,
+    context: Context,
     store: Arc<Store>,
     boards: Evaluator,
     /// Whether the store holds nothing of an earlier expression.
@@ -132,13 +132,13 @@ struct Reading {
 impl Calculator {
     /// A calculator that keeps within `resources`.
     pub fn new(options: &ValueOptions, resources: &Resources) -> Result<Calculator, Error> {
-        let control = resources.control()?;
-        let store = Arc::new(Store::new(&control).map_err(Error::value)?);
+        let context = resources.context()?;
+        let store = Arc::new(Store::new(&context).map_err(Error::value)?);
         Ok(Calculator {
             options: options.clone(),
             resources: resources.clone(),
-            boards: Evaluator::new(Arc::clone(&store), &control),
-            control,
+            boards: Evaluator::new(Arc::clone(&store), &context),
+            context,
             store,
             is_fresh: true,
             terms: Vec::new(),
@@ -179,8 +179,8 @@ impl Calculator {
     }
 
     fn forget_values(&mut self) -> Result<(), Failure> {
-        self.store = Arc::new(Store::new(&self.control)?);
-        self.boards = Evaluator::new(Arc::clone(&self.store), &self.control);
+        self.store = Arc::new(Store::new(&self.context)?);
+        self.boards = Evaluator::new(Arc::clone(&self.store), &self.context);
         self.findings.clear();
         (self.is_fresh, self.paid) = (true, 0);
         Ok(())
@@ -238,8 +238,8 @@ impl Calculator {
     }
 
     /// The stop, and the memory that is left.
-    pub(crate) fn control(&self) -> Control {
-        Control { memory: self.store.budget().spare(), ..self.control.clone() }
+    pub(crate) fn context(&self) -> Context {
+        Context { memory: self.store.budget().spare(), ..self.context.clone() }
     }
 
     fn guarded<T>(

@@ -19,7 +19,7 @@ use super::terms::{Kind, Question, Term, TermId};
 use super::tokens::{Lexer, Token};
 
 /// The most brackets, braces and signs that may be open at once.
-pub(super) const DEEPEST: usize = 1000;
+pub(super) const MAX_DEPTH: usize = 1000;
 
 pub(super) struct Parser<'a> {
     lexer: Lexer,
@@ -140,9 +140,9 @@ impl<'a> Parser<'a> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        if self.depth == DEEPEST {
+        if self.depth == MAX_DEPTH {
             return Err(self.last.refuse(format_args!(
-                "this is nested more than {DEEPEST} deep; give names to the inner parts, as in G = {{1|0}}; {{G|0}}"
+                "this is nested more than {MAX_DEPTH} deep; give names to the inner parts, as in G = {{1|0}}; {{G|0}}"
             )));
         }
         self.depth += 1;

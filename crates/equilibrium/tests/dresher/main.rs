@@ -5,9 +5,9 @@ mod simplex;
 use dashu_ratio::RBig;
 use fastrand::Rng;
 use simplex::Polytope;
-use zermelo_core::{Control, Player};
+use zermelo_core::{Context, Player};
 use zermelo_equilibrium::{Options, Share, Strategy, advise};
-use zermelo_network::{Job, Rules};
+use zermelo_network::{DynRules, Job};
 use zermelo_rules::Graph;
 
 /// Scores lie within this of 0.
@@ -188,7 +188,7 @@ fn is_mixed(shares: &[Share]) -> bool {
 
 #[test]
 fn the_pass_gives_dreshers_strategies_at_every_node_of_random_trees() {
-    let (mut random, control) = (Rng::with_seed(7), Control::new(1, 1 << 26));
+    let (mut random, context) = (Rng::with_seed(7), Context::new(1, 1 << 26));
     let mut trees = 0;
     while trees < 200 {
         // Few scores make many ties, and only ties are mixed.
@@ -204,7 +204,7 @@ fn the_pass_gives_dreshers_strategies_at_every_node_of_random_trees() {
         let rules = tree.graph();
         let (start, watch) = (&rules.start_key(), &|_, _| {});
         let job =
-            Job { rules: &rules, start, symmetric: true, control: &control, deadline: None, watch };
+            Job { rules: &rules, start, symmetric: true, context: &context, deadline: None, watch };
         let strategy = Strategy::new(&job, Options::default()).unwrap();
         // Most trees mix nowhere, so three in four are chosen among those that do.
         let mixes = |position| is_mixed(&strategy.shares(position));

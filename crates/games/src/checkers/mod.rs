@@ -13,7 +13,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, Game, Host, Parameters, Player, Score};
+use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score};
 
 use crate::subsets::choose;
 use board::{Board, Move, Position};
@@ -34,7 +34,7 @@ impl Family for Checkers {
         samples: &["", ":6x6"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
             side @ (6 | 8) => Ok(host.accept_sliced(Rules { board: Board::new(side) })),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),

@@ -25,7 +25,7 @@ const PASSED: [i32; 8] = [0, 5, 10, 20, 40, 75, 130, 0];
 /// The worth of a side's pieces at the start, without its pawns.
 const ALL_PIECES: i32 = 3240;
 
-const MOST_CAPTURES: u32 = 6;
+const MAX_CAPTURES: u32 = 6;
 
 /// From 0 on the four central squares to 6 in a corner.
 fn from_centre(square: u32) -> i32 {
@@ -154,6 +154,6 @@ impl Knowledge for Rules {
     }
 
     fn evaluate(&self, position: &Position) -> i32 {
-        as_evaluation(settled(position, -(1 << 20), 1 << 20, MOST_CAPTURES), 400)
+        as_evaluation(settled(position, -(1 << 20), 1 << 20, MAX_CAPTURES), 400)
     }
 }

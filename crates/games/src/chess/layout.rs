@@ -17,7 +17,7 @@ use super::position::Position;
 use crate::subsets::{Subsets, choose, rank};
 
 /// The most pieces beside the kings. With one more a slice would pass 2³² numbers.
-pub const MOST: usize = 3;
+pub const MAX_ALIKE: usize = 3;
 
 /// How many of each role but the king a side has.
 pub type Force = [u32; KING];
@@ -87,7 +87,7 @@ impl Group {
 pub struct Placement {
     pub turn: Player,
     pub kings: [u32; 2],
-    pub sets: [Squares; MOST],
+    pub sets: [Squares; MAX_ALIKE],
 }
 
 pub struct Layout {
@@ -168,7 +168,7 @@ impl Layout {
             None => (Player::First, number),
             Some(rest) => (Player::Second, rest),
         };
-        let mut sets = [0; MOST];
+        let mut sets = [0; MAX_ALIKE];
         for (group, set) in self.groups.iter().zip(&mut sets) {
             let digit = rest % group.radix;
             rest /= group.radix;
@@ -182,7 +182,7 @@ impl Layout {
     #[inline(always)]
     pub fn place(&self, position: &Position, exchanged: bool) -> Placement {
         let owner = |side: Player| if exchanged { !side } else { side };
-        let mut sets = [0; MOST];
+        let mut sets = [0; MAX_ALIKE];
         for (group, set) in self.groups.iter().zip(&mut sets) {
             let side = owner(group.side);
             let pieces = position.pieces(side, group.role);

@@ -15,7 +15,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, Game, Host, Parameters, Player, Score};
+use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score};
 
 use board::{BISHOP, END_RANKS, KING, KNIGHT, MIRROR, PAWN, QUEEN, ROOK, image, rank_of};
 use position::{Move, Position};
@@ -36,7 +36,7 @@ impl Family for Chess {
         samples: &[""],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
             8 => Ok(host.accept_sliced(Rules)),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),

@@ -15,7 +15,7 @@ use super::Rules;
 use super::board::{
     END_RANKS, KING, KNIGHT, PAWN, QUEEN, ROOK, Squares, TRANSPOSE, ahead, attacks, rank_of,
 };
-use super::layout::{self, Force, Layout, MOST, Placement, shunt};
+use super::layout::{self, Force, Layout, MAX_ALIKE, Placement, shunt};
 use super::position::{Position, each_move};
 use crate::subsets::members;
 
@@ -32,7 +32,7 @@ impl Sliced for Rules {
 /// A force as a number below this, with two bits for each role.
 const CODES: usize = 1 << (2 * KING);
 
-/// How many forces have no more than [`MOST`] pieces.
+/// How many forces have no more than [`MAX_ALIKE`] pieces.
 const FORCES: usize = 56;
 
 struct Numbering<S> {
@@ -75,14 +75,14 @@ impl<S: Simd> Numbering<S> {
     fn new(simd: S) -> Self {
         let of_code = |code: usize| std::array::from_fn(|role| (code >> (2 * role) & 3) as u32);
         let mut forces: Vec<Force> = (0..CODES).map(of_code).collect();
-        forces.retain(|force| size(force) as usize <= MOST);
+        forces.retain(|force| size(force) as usize <= MAX_ALIKE);
         forces.sort_by_key(size);
         let mut strengths = [0; CODES];
         (0..).zip(&forces).for_each(|(strength, &force)| strengths[code(force)] = strength);
 
         let pairs = (0..FORCES).flat_map(|white| (0..=white).map(move |black| [white, black]));
         let mut pairs: Vec<[Force; 2]> = pairs.map(|pair| pair.map(|side| forces[side])).collect();
-        pairs.retain(|[white, black]| (size(white) + size(black)) as usize <= MOST);
+        pairs.retain(|[white, black]| (size(white) + size(black)) as usize <= MAX_ALIKE);
         pairs.sort_by_key(|&[w, b]| {
             (size(&w) + size(&b), w[PAWN] + b[PAWN], Reverse([code(w), code(b)]))
         });
@@ -306,12 +306,12 @@ impl<S: Simd> Slices for Numbering<S> {
 
     fn locate(&self, key: &[u64]) -> Option<Place> {
         let position = Rules.unpack(&Key::from_words(key));
-        let is_small = position.occupied().count_ones() as usize <= 2 + MOST;
+        let is_small = position.occupied().count_ones() as usize <= 2 + MAX_ALIKE;
         (is_small && position.castling == 0).then(|| self.place(&position))
     }
 
     fn why_outside(&self, key: &[u64]) -> &'static str {
-        if Rules.unpack(&Key::from_words(key)).occupied().count_ones() as usize > 2 + MOST {
+        if Rules.unpack(&Key::from_words(key)).occupied().count_ones() as usize > 2 + MAX_ALIKE {
             "the slices have at most five pieces"
         } else {
             "no slice has castling rights"

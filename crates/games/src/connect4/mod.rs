@@ -20,7 +20,7 @@ mod word;
 use std::ops::ControlFlow;
 
 use zermelo_core::simd::{Quad, Scalar};
-use zermelo_core::{About, BadInput, Family, Game, Host, Parameters, Player, Score};
+use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score};
 
 use word::Word;
 
@@ -43,7 +43,7 @@ impl Family for Connect4 {
         ],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (width, height) = (parameters.width, parameters.height);
         match width * (height + 1) {
             ..=64 => Ok(host.accept(Board::<u64>::new(width, height))),

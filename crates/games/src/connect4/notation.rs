@@ -9,7 +9,7 @@ use super::{Board, Position};
 use crate::grid::{self, Grid, Rows};
 
 /// After trying this many earlier boards, give a board the benefit of the doubt.
-const MOST_HISTORIES: usize = 200_000;
+const MAX_HISTORIES: usize = 200_000;
 
 impl<B: Word> Board<B> {
     fn grid(&self) -> Grid {
@@ -46,7 +46,7 @@ impl<B: Word> Board<B> {
 
     /// Whether the stones can be taken back in turn, with no four on the board before the last.
     fn has_history(&self, position: &Position<B>, tried: &mut BTreeSet<B>) -> bool {
-        if !position.filled.any() || tried.len() >= MOST_HISTORIES {
+        if !position.filled.any() || tried.len() >= MAX_HISTORIES {
             return true;
         }
         let tops = position.theirs & !(position.filled >> 1);

@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, Player};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player};
 
 use crate::partisan::{Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, is_narrow};
 use counting::View;
@@ -28,7 +28,7 @@ impl Family for Domineering {
         samples: &["", ":3x3", ":4x5", ":1x9", ":28x2"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let Parameters { width, height, .. } = *parameters;
         Ok(if is_narrow(parameters, &Self::ABOUT)? {
             host.accept(Partisan::<Self, u64, 1, 1>::new(width, height))

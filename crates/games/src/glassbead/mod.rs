@@ -14,7 +14,8 @@ mod tests;
 use std::ops::{ControlFlow, Range};
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, Host, Knowledge, Parameters, Player, Score,
+    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
+    Score,
 };
 
 use heap::{Heap, STONE};
@@ -24,7 +25,7 @@ use sowing::Sowing;
 pub struct GlassBead;
 
 /// A gem's worth is written as one digit.
-const MOST_PITS: usize = 9;
+const MAX_PITS: usize = 9;
 
 impl Family for GlassBead {
     const ABOUT: About = About {
@@ -39,20 +40,20 @@ impl Family for GlassBead {
         samples: &[":1", ":2", ":3", "", ":6"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let board = Board { pits: parameters.side(&Self::ABOUT)? as usize };
         match board.pits {
             1..=5 => Ok(host.accept(Rules::<1> { board })),
-            6..=MOST_PITS => Ok(host.accept(Rules::<2> { board })),
+            6..=MAX_PITS => Ok(host.accept(Rules::<2> { board })),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
 }
 
 /// X's pits and then O's in the order of sowing, X's cup, and O's cup. The rest are empty.
-type Holes = [Heap; 2 * MOST_PITS + 2];
+type Holes = [Heap; 2 * MAX_PITS + 2];
 
-const NO_BEADS: Holes = [Heap::EMPTY; 2 * MOST_PITS + 2];
+const NO_BEADS: Holes = [Heap::EMPTY; 2 * MAX_PITS + 2];
 
 /// Where the holes are.
 #[derive(Clone, Copy)]
@@ -174,7 +175,7 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
             at += heap.stones() + 1;
             stones |= 1 << at;
         }
-        let mut pairs = [0; MOST_PITS + 1];
+        let mut pairs = [0; MAX_PITS + 1];
         for (hole, heap) in position.holes[..2 * pits + 2].iter().enumerate().rev() {
             for gem in heap.gems().beads() {
                 pairs[gem as usize] = pairs[gem as usize] << bits | hole as u32;

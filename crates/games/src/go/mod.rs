@@ -12,8 +12,8 @@ mod tests;
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, Host, Knowledge, Parameters, Player, Score,
-    Setting, refuse,
+    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
+    Score, Setting, refuse,
 };
 
 use crate::bits::{Bits, Wide};
@@ -23,7 +23,7 @@ use crate::placing::bit;
 /// The family `go`.
 pub struct Go;
 
-const LONGEST_SIDE: u32 = 19;
+const MAX_SIDE: u32 = 19;
 const GREATEST_KOMI: i32 = 1000;
 
 impl Family for Go {
@@ -43,10 +43,10 @@ impl Family for Go {
         samples: &[":1x1", ":3x1", ":2x2", ":3x2,komi=-1", ":3x3", ":5x5,komi=7", "", ":11x11"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (width, height, komi) =
             (parameters.width, parameters.height, parameters.integer("komi")?);
-        if width.max(height) > LONGEST_SIDE {
+        if width.max(height) > MAX_SIDE {
             return Err(parameters.wrong_size(&Self::ABOUT));
         } else if !(-GREATEST_KOMI..=GREATEST_KOMI).contains(&komi) {
             refuse!(

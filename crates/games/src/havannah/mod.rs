@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, Player, Setting};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player, Setting};
 
 use crate::bits::Bits;
 use crate::hexagon::Hexagon;
@@ -33,7 +33,7 @@ impl Family for Havannah {
         samples: &[":2", ":2,swap=true", ":3", ":3,swap=true", ":4", ":5", ":6"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (base, swap) = (parameters.side(&Self::ABOUT)?, parameters.flag("swap")?);
         let hexagon = Hexagon { base };
         let built = match base {

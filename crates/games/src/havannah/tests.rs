@@ -1,4 +1,4 @@
-use zermelo_core::{Control, Game, Knowledge, Notation};
+use zermelo_core::{Context, Game, Knowledge, Notation};
 
 use super::*;
 use crate::bits::Wide;
@@ -89,7 +89,7 @@ fn a_corner_belongs_to_no_side() {
 #[test]
 fn base_two_has_the_published_perft() {
     let game = base::<u64>(2);
-    let perft = |depth| zermelo_search::perft(&game, &game.start(), depth, &Control::new(1, 0));
+    let perft = |depth| zermelo_search::perft(&game, &game.start(), depth, &Context::new(1, 0));
     let counts: Vec<u64> = (1..=7).map(|depth| perft(depth).unwrap()).collect();
     assert_eq!(counts, [7, 42, 210, 600, 1296, 288, 72]);
 }

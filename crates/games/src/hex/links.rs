@@ -14,15 +14,15 @@ use zermelo_core::Player;
 use super::small::{Small, Stones};
 use crate::bits::Bits;
 
-const MOST_LINKS: usize = 4;
-const MOST_HALVES: usize = 8;
+const MAX_LINKS: usize = 4;
+const MAX_HALVES: usize = 8;
 
 /// A link is made of at most this many half links.
-const MOST_UNITED: u32 = 4;
+const MAX_UNITED: u32 = 4;
 
 /// Anchors are numbered from 0, the edges first, and a cell is this much above its bit.
-const MOST_ANCHORS: usize = 32;
-const PLACES: usize = MOST_ANCHORS + 64;
+const MAX_ANCHORS: usize = 32;
+const PLACES: usize = MAX_ANCHORS + 64;
 
 /// What a player's links say about joining its edges.
 #[derive(Clone, Copy)]
@@ -39,8 +39,8 @@ pub struct Threat {
 /// The carriers between two places.
 #[derive(Clone, Copy, Default)]
 struct Pair {
-    links: [u64; MOST_LINKS],
-    halves: [u64; MOST_HALVES],
+    links: [u64; MAX_LINKS],
+    halves: [u64; MAX_HALVES],
     /// The cells that are in every half link.
     common: u64,
     link_count: u8,
@@ -56,7 +56,7 @@ struct Search {
     /// Pairs with a link that waits to be combined.
     queue: Vec<(u8, u8)>,
     /// For each anchor, the cells with which it has a combined link.
-    reached: [u64; MOST_ANCHORS],
+    reached: [u64; MAX_ANCHORS],
     anchors: usize,
 }
 
@@ -67,7 +67,7 @@ thread_local! {
 /// The cell of a place, or none for an anchor.
 #[inline]
 fn cell_of(place: usize) -> u64 {
-    place.checked_sub(MOST_ANCHORS).map_or(0, |cell| 1 << (cell % 64))
+    place.checked_sub(MAX_ANCHORS).map_or(0, |cell| 1 << (cell % 64))
 }
 
 impl Small {
@@ -88,7 +88,7 @@ impl Search {
             return threat;
         }
         // A group that is left out only makes for fewer links.
-        while self.anchors < 2 || own != 0 && self.anchors < MOST_ANCHORS {
+        while self.anchors < 2 || own != 0 && self.anchors < MAX_ANCHORS {
             let start = edges.get(self.anchors).copied().unwrap_or(own & !own.rest());
             let reached = board.reach(start, own);
             own &= !reached;
@@ -106,7 +106,7 @@ impl Search {
         threat.defences = if across.link_count > 0 { 0 } else { across.common & empty };
         for edge in 0..2 {
             let has_half =
-                |&cell: &u32| self.pairs[edge][MOST_ANCHORS + cell as usize].half_count > 0;
+                |&cell: &u32| self.pairs[edge][MAX_ANCHORS + cell as usize].half_count > 0;
             threat.linked[edge] = self.reached[edge];
             threat.half_linked[edge] =
                 self.reached[edge] | u64::from_cells(empty.cells().filter(has_half));
@@ -121,21 +121,21 @@ impl Search {
             self.pairs.push([Pair::default(); PLACES]);
         }
         let earlier = (0..anchor).map(|other| (other, anchor));
-        let cells = empty.cells().map(|cell| (anchor, MOST_ANCHORS + cell as usize));
+        let cells = empty.cells().map(|cell| (anchor, MAX_ANCHORS + cell as usize));
         for (low, high) in earlier.chain(cells) {
             let pair = &mut self.pairs[low][high];
             (pair.link_count, pair.combined, pair.half_count, pair.common) = (0, 0, 0, !0);
         }
         self.reached[anchor] = 0;
         for cell in neighbours.cells() {
-            self.add_link(anchor, MOST_ANCHORS + cell as usize, 0);
+            self.add_link(anchor, MAX_ANCHORS + cell as usize, 0);
         }
     }
 
     /// Joins the pair's next link to every combined one that shares an end with it.
     fn combine(&mut self, board: &Small, empty: u64, anchor: usize, place: usize) {
         let pair = &mut self.pairs[anchor][place];
-        let carrier = pair.links[usize::from(pair.combined) % MOST_LINKS];
+        let carrier = pair.links[usize::from(pair.combined) % MAX_LINKS];
         pair.combined += 1;
         if cell_of(place) == 0 {
             for (end, middle) in [(anchor, place), (place, anchor)] {
@@ -147,15 +147,15 @@ impl Search {
         self.through(place, anchor, carrier, 0);
         self.through(anchor, place, carrier, 0);
 
-        let (cell, free) = (place - MOST_ANCHORS, empty & !carrier);
+        let (cell, free) = (place - MAX_ANCHORS, empty & !carrier);
         let half = carrier | cell_of(place);
         for other in (board.neighbours[cell] & free).cells() {
-            self.add_half(anchor, MOST_ANCHORS + other as usize, half);
+            self.add_half(anchor, MAX_ANCHORS + other as usize, half);
         }
         for other in (board.bridged[cell] & free).cells() {
             let bridge = board.neighbours[cell] & board.neighbours[other as usize];
             if bridge & !free == 0 {
-                self.add_half(anchor, MOST_ANCHORS + other as usize, half | bridge);
+                self.add_half(anchor, MAX_ANCHORS + other as usize, half | bridge);
             }
         }
     }
@@ -167,11 +167,11 @@ impl Search {
         if middle < 2 {
             return;
         }
-        let cells = (cells & !carrier).cells().map(|cell| MOST_ANCHORS + cell as usize);
+        let cells = (cells & !carrier).cells().map(|cell| MAX_ANCHORS + cell as usize);
         for far in (0..self.anchors).filter(|&far| far != end && far != middle).chain(cells) {
             let (low, high) = (far.min(middle), far.max(middle));
             for index in 0..usize::from(self.pairs[low][high].combined) {
-                let onward = self.pairs[low][high].links[index % MOST_LINKS];
+                let onward = self.pairs[low][high].links[index % MAX_LINKS];
                 if onward & (carrier | cell_of(end)) != 0 {
                     continue;
                 }
@@ -187,7 +187,7 @@ impl Search {
     fn add_link(&mut self, anchor: usize, place: usize, carrier: u64) {
         let pair = &mut self.pairs[anchor][place];
         let count = usize::from(pair.link_count);
-        if count < MOST_LINKS && pair.links[..count].iter().all(|link| link & !carrier != 0) {
+        if count < MAX_LINKS && pair.links[..count].iter().all(|link| link & !carrier != 0) {
             pair.links[count] = carrier;
             pair.link_count += 1;
             self.queue.push((anchor as u8, place as u8));
@@ -210,13 +210,13 @@ impl Search {
             pair.halves[kept] = half;
             kept += usize::from(carrier & !half != 0);
         }
-        if kept < MOST_HALVES {
+        if kept < MAX_HALVES {
             pair.halves[kept] = carrier;
             kept += 1;
         }
         pair.half_count = kept as u8;
         if pair.common == 0 {
-            self.unite(anchor, place, &halves[..count], carrier, carrier, MOST_UNITED - 1);
+            self.unite(anchor, place, &halves[..count], carrier, carrier, MAX_UNITED - 1);
         }
     }
 

@@ -9,7 +9,7 @@ mod small;
 #[cfg(test)]
 mod tests;
 
-use zermelo_core::{About, BadInput, Family, Host, Parameters, Player, Setting, refuse};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player, Setting, refuse};
 
 use crate::bits::{Bits, Wide};
 use crate::grid::Grid;
@@ -48,7 +48,7 @@ impl Family for Hex {
         ],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (width, height, swap) = (parameters.width, parameters.height, parameters.flag("swap")?);
         if swap && width != height {
             refuse!("swap=true mirrors the first stone, so it needs a square board");
@@ -80,7 +80,7 @@ fn words<B: Bits>(mover: Side<B>, theirs: B) -> Stones {
 }
 
 /// Distances are followed for this many stones.
-const LONGEST: usize = 32;
+const MAX_CHAIN: usize = 32;
 
 impl<B: Bits> Connection<B> {
     fn new(grid: Grid) -> Self {
@@ -135,11 +135,11 @@ impl<B: Bits> Connection<B> {
     /// For each empty cell, 1 more than the distance from an edge of its *second* nearest
     /// neighbour, since the opponent can block the nearest.
     fn two_distances(&self, side: Side<B>, edge: usize) -> [u8; Wide::WIDTH as usize] {
-        let mut distances = [LONGEST as u8; Wide::WIDTH as usize];
+        let mut distances = [MAX_CHAIN as u8; Wide::WIDTH as usize];
         let mut wave =
             self.through(self.edges[side.player as usize][edge], side.stones) & side.empty;
         let (mut once, mut twice, mut done) = (B::NONE, B::NONE, B::NONE);
-        for distance in 1..LONGEST as u8 {
+        for distance in 1..MAX_CHAIN as u8 {
             for cell in wave.cells() {
                 distances[cell as usize] = distance;
                 let neighbours = self.through(self.around(B::cell(cell)), side.stones);
@@ -156,13 +156,13 @@ impl<B: Bits> Connection<B> {
     #[inline(always)]
     fn routes<const N: usize>(&self, side: Side<B>, budgets: impl Fn(u32) -> [u32; N]) -> [B; N] {
         let budgets = budgets(self.prospect(side).needs);
-        let depth = (budgets.into_iter().max().unwrap_or(0) as usize).min(LONGEST);
-        let mut back = [B::NONE; LONGEST];
+        let depth = (budgets.into_iter().max().unwrap_or(0) as usize).min(MAX_CHAIN);
+        let mut back = [B::NONE; MAX_CHAIN];
         back.iter_mut().zip(self.waves(side, 1)).take(depth).for_each(|(slot, wave)| *slot = wave);
         let mut routes = [B::NONE; N];
         for (used, wave) in self.waves(side, 0).take(depth).enumerate() {
             for (route, budget) in routes.iter_mut().zip(budgets) {
-                if let Some(left) = (budget as usize).min(LONGEST).checked_sub(used + 1) {
+                if let Some(left) = (budget as usize).min(MAX_CHAIN).checked_sub(used + 1) {
                     *route |= wave & back[left];
                 }
             }
@@ -203,7 +203,7 @@ impl<B: Bits> Goal<B> for Connection<B> {
         let [best, good, possible] =
             self.routes(race.maker, |needs| [needs, needs + 1, race.stones]);
         let [their_best, their_good] = self.routes(race.breaker, |needs| [needs, needs + 1]);
-        let possible = if race.stones as usize > LONGEST { race.maker.empty } else { possible };
+        let possible = if race.stones as usize > MAX_CHAIN { race.maker.empty } else { possible };
         for cell in possible.cells() {
             let on = |route: B| i32::from(route.has(cell));
             visit(

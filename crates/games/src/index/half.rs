@@ -9,7 +9,7 @@ use zermelo_core::Zeroed;
 use super::Stones;
 
 /// A half has at most this many codes, which keeps its tables quick to build for one probe.
-const MOST_CODES: u32 = 1 << RANK_BITS;
+const MAX_CODES: u32 = 1 << RANK_BITS;
 const RANK_BITS: u32 = 22;
 
 /// A class is a count of X and a count of O, each below 32.
@@ -48,7 +48,7 @@ impl Half {
         for stack in stacks {
             weighted.push((stack.clone(), codes));
             let digits = 1u32.checked_shl(stack.len() as u32 + 1)? - 1;
-            codes = codes.checked_mul(digits).filter(|&codes| codes <= MOST_CODES)?;
+            codes = codes.checked_mul(digits).filter(|&codes| codes <= MAX_CODES)?;
         }
         let (places, mut sizes) =
             (Zeroed::<AtomicU32>::new(codes as usize).ok()?, Box::new([0; CLASSES]));
@@ -75,7 +75,7 @@ impl Half {
     #[inline(always)]
     pub fn place(&self, code: u32) -> (usize, u64) {
         let place = self.places[code as usize].load(Relaxed);
-        ((place >> RANK_BITS) as usize, (place % MOST_CODES).into())
+        ((place >> RANK_BITS) as usize, (place % MAX_CODES).into())
     }
 
     /// The stones and code of a class and rank.

@@ -9,16 +9,16 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use zermelo_core::{EndingTable, Tabulator};
+use zermelo_core::{EndgameTable, EndgameTableBuilder};
 
-use super::pits::{MOST_PITS, Pits, Sower};
+use super::pits::{MAX_PITS, Pits, Sower};
 use crate::subsets::choose;
 
 /// No table is for this many seeds.
 const SEEDS_LIMIT: usize = 64;
 
 /// No table is longer. Past it, one more seed costs more than any search of Kalah has needed.
-const MOST_ENTRIES: u64 = 1 << 31;
+const MAX_ENTRIES: u64 = 1 << 31;
 
 /// Blocks are filled in squares with this side, so that the entries they read stay in the cache.
 const TILE: usize = 64;
@@ -27,7 +27,7 @@ pub struct Endgames {
     sower: Sower,
     /// `ways[s][p]` counts the ways to put fewer than `s` seeds in `p + 1` pits. It is 0 for a
     /// side's last pit and beyond.
-    ways: Box<[[u32; MOST_PITS]; SEEDS_LIMIT]>,
+    ways: Box<[[u32; MAX_PITS]; SEEDS_LIMIT]>,
     /// The arrangements of each number of seeds on one side.
     arrangements: [u32; SEEDS_LIMIT],
     /// Where each block starts in its table, by the mover's seeds and the opponent's.
@@ -52,7 +52,7 @@ impl Endgames {
         let arrangements = std::array::from_fn(|seeds| spreads(seeds, pits) as u32);
         let (mut blocks, mut sizes) = (Box::new([[0; SEEDS_LIMIT]; SEEDS_LIMIT]), Vec::new());
         for seeds in 0..total.min(SEEDS_LIMIT) {
-            if spreads(seeds, 2 * pits) > MOST_ENTRIES {
+            if spreads(seeds, 2 * pits) > MAX_ENTRIES {
                 break;
             }
             // With no seeds on one side the game is over, so those positions need no entries.
@@ -69,9 +69,9 @@ impl Endgames {
     /// The seeds of one side, and the place of its running totals in the combinatorial number
     /// system.
     #[inline(always)]
-    fn rank(&self, totals: [u8; MOST_PITS]) -> (usize, u32) {
+    fn rank(&self, totals: [u8; MAX_PITS]) -> (usize, u32) {
         let total = |pit: usize| usize::from(totals[pit]) % SEEDS_LIMIT;
-        (total(MOST_PITS - 1), (0..MOST_PITS - 1).map(|pit| self.ways[total(pit)][pit]).sum())
+        (total(MAX_PITS - 1), (0..MAX_PITS - 1).map(|pit| self.ways[total(pit)][pit]).sum())
     }
 
     /// The table and the entry of a position that is not over, and that has a table.
@@ -84,7 +84,7 @@ impl Endgames {
     }
 
     #[inline(always)]
-    pub fn read(tables: &[EndingTable], (table, entry): (usize, usize)) -> i32 {
+    pub fn read(tables: &[EndgameTable], (table, entry): (usize, usize)) -> i32 {
         (tables[table][entry].load(Relaxed) as i8).into()
     }
 
@@ -105,7 +105,7 @@ impl Endgames {
 
     /// Works out a position from its moves.
     #[inline(always)]
-    fn settle(&self, tables: &[EndingTable], pits: Pits) {
+    fn settle(&self, tables: &[EndgameTable], pits: Pits) {
         let mut best = i32::MIN;
         for pit in pits.sowable() {
             let sown = self.sower.sow(pits, pit);
@@ -121,7 +121,7 @@ impl Endgames {
     }
 }
 
-impl Tabulator for Endgames {
+impl EndgameTableBuilder for Endgames {
     fn sizes(&self) -> &[usize] {
         &self.sizes
     }
@@ -131,7 +131,7 @@ impl Tabulator for Endgames {
         seeds / 2
     }
 
-    fn fill(&self, tables: &[EndingTable], part: usize, go_on: &dyn Fn(u64) -> bool) {
+    fn fill(&self, tables: &[EndgameTable], part: usize, go_on: &dyn Fn(u64) -> bool) {
         let seeds = tables.len() - 1;
         let fewer = seeds / 2 - part;
         let (rows, columns) = (self.sides(fewer), self.sides(seeds - fewer));

@@ -3,10 +3,10 @@
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    Bounds, EVALUATION_UNIT, Game, INFINITY, Knowledge, Successors, Tabulator, Value,
+    Bounds, EVALUATION_UNIT, EndgameTableBuilder, Game, INFINITY, Knowledge, Successors, Value,
 };
 
-use super::{Endgames, MOST_PITS, Pits, Position, Rules};
+use super::{Endgames, MAX_PITS, Pits, Position, Rules};
 
 impl<const WORDS: usize> Rules<WORDS> {
     /// How soon to try the sowing of `pit` that leads from `position` to `next`. Extra moves go from
@@ -72,8 +72,8 @@ impl<const WORDS: usize> Knowledge for Rules<WORDS> {
         successors: &mut impl Successors<Position>,
     ) -> Value {
         let (tables, mut best) = (successors.tables(), -INFINITY);
-        let (mut open, mut opened) = ([(*position, 0); MOST_PITS], 0);
-        let (mut endings, mut ended) = ([(*position, (0, 0)); MOST_PITS], 0);
+        let (mut open, mut opened) = ([(*position, 0); MAX_PITS], 0);
+        let (mut endings, mut ended) = ([(*position, (0, 0)); MAX_PITS], 0);
         for pit in position.pits.sowable() {
             let next = self.play(position, pit as u8);
             match self.carry(self.static_bounds(&next), &next, position).answer(target) {
@@ -105,7 +105,7 @@ impl<const WORDS: usize> Knowledge for Rules<WORDS> {
         best
     }
 
-    fn tabulator(&self) -> Option<&dyn Tabulator> {
+    fn table_builder(&self) -> Option<&dyn EndgameTableBuilder> {
         Some(&self.endgames)
     }
 }

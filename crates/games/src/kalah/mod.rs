@@ -15,11 +15,11 @@ mod tests;
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Family, Game, Host, Parameters, Player, Score, Setting, refuse,
+    About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score, Setting, refuse,
 };
 
 use endgame::Endgames;
-use pits::{MOST_PITS, Pits, Sower};
+use pits::{MAX_PITS, Pits, Sower};
 
 /// The family `kalah`.
 pub struct Kalah;
@@ -51,10 +51,10 @@ impl Family for Kalah {
         ],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let (pits, seeds) = (parameters.side(&Self::ABOUT)?, parameters.number("seeds")?);
         let empty_capture = parameters.flag("empty_capture")?;
-        if pits as usize > MOST_PITS {
+        if pits as usize > MAX_PITS {
             return Err(parameters.wrong_size(&Self::ABOUT));
         }
         let most = most_seeds(pits, 2);
@@ -182,7 +182,7 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
 
     fn unpack(&self, key: &[u64; WORDS]) -> Position {
         let mut rest = key.iter().rev().fold(0, |all, &word| all << 64 | u128::from(word)) >> 1;
-        let mut holes = [0; 2 * MOST_PITS + 2];
+        let mut holes = [0; 2 * MAX_PITS + 2];
         for hole in &mut holes[..2 * self.pits + 2] {
             *hole = rest.trailing_zeros() as u8;
             rest = rest.unbounded_shr(u32::from(*hole) + 1);

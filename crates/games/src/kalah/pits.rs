@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 
-pub const MOST_PITS: usize = 8;
+pub const MAX_PITS: usize = 8;
 
 /// The lowest bit of every byte.
 const ONES: u64 = u64::MAX / 255;
@@ -23,13 +23,13 @@ impl Pits {
 
     /// The seeds in each of the mover's pits, and in the opponent's.
     #[inline(always)]
-    pub fn counts(self) -> [[u8; MOST_PITS]; 2] {
+    pub fn counts(self) -> [[u8; MAX_PITS]; 2] {
         [self.mine.to_le_bytes(), self.theirs.to_le_bytes()]
     }
 
     /// For each side, the seeds up to and including each pit.
     #[inline(always)]
-    pub fn running_totals(self) -> [[u8; MOST_PITS]; 2] {
+    pub fn running_totals(self) -> [[u8; MAX_PITS]; 2] {
         [self.mine.wrapping_mul(ONES).to_le_bytes(), self.theirs.wrapping_mul(ONES).to_le_bytes()]
     }
 
@@ -103,14 +103,14 @@ pub struct Sower {
     pub pits: usize,
     pub empty_capture: bool,
     /// By the number of seeds, and then by the pit.
-    falls: Vec<[Fall; MOST_PITS]>,
+    falls: Vec<[Fall; MAX_PITS]>,
 }
 
 impl Sower {
     pub fn new(pits: usize, total: usize, empty_capture: bool) -> Sower {
         let lap = 2 * pits + 1;
         let fall = |seeds: usize, pit: usize| {
-            let mut holes = [0; 2 * MOST_PITS + 1];
+            let mut holes = [0; 2 * MAX_PITS + 1];
             (1..=seeds).for_each(|step| holes[(pit + step) % lap] += 1);
             Fall {
                 pits: Pits::new(&holes[..pits], &holes[pits + 1..lap]),
@@ -125,7 +125,7 @@ impl Sower {
     /// How many of the mover's pits hold just the seeds to reach the store.
     #[inline(always)]
     pub fn extra_moves(&self, pits: Pits) -> usize {
-        let distances = 0x0102_0304_0506_0708 >> (8 * (MOST_PITS - self.pits));
+        let distances = 0x0102_0304_0506_0708 >> (8 * (MAX_PITS - self.pits));
         self.pits - Pits { mine: pits.mine ^ distances, theirs: 0 }.sowable().count()
     }
 

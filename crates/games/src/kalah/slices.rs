@@ -5,12 +5,12 @@
 
 use zermelo_core::{Game, Material, Place, Player, Score, Sliced, Slices};
 
-use super::pits::{MOST_PITS, Pits};
+use super::pits::{MAX_PITS, Pits};
 use super::{Position, Rules};
 
 impl<const WORDS: usize> Sliced for Rules<WORDS> {
     fn slices(&self, _simd: bool) -> Box<dyn Slices> {
-        let mut choose = vec![[0u64; 2 * MOST_PITS]; 128];
+        let mut choose = vec![[0u64; 2 * MAX_PITS]; 128];
         for items in 0..choose.len() {
             choose[items] = std::array::from_fn(|chosen| match (items, chosen) {
                 (_, 0) => 1,
@@ -26,7 +26,7 @@ impl<const WORDS: usize> Sliced for Rules<WORDS> {
             needs: (0..seeds).collect(),
         };
         let materials = (0..=self.total() as usize).map(material);
-        let materials = materials.take_while(|material| material.len < Place::MOST).collect();
+        let materials = materials.take_while(|material| material.len < Place::MAX).collect();
         let rules = Rules::<WORDS>::new(self.pits, self.seeds, self.sower.empty_capture);
         Box::new(Numbering { rules, choose, materials })
     }
@@ -34,7 +34,7 @@ impl<const WORDS: usize> Sliced for Rules<WORDS> {
 
 struct Numbering<const WORDS: usize> {
     rules: Rules<WORDS>,
-    choose: Vec<[u64; 2 * MOST_PITS]>,
+    choose: Vec<[u64; 2 * MAX_PITS]>,
     materials: Vec<Material>,
 }
 
@@ -66,7 +66,7 @@ impl<const WORDS: usize> Slices for Numbering<WORDS> {
     }
 
     fn key(&self, place: Place, key: &mut Vec<u64>) {
-        let (pits, mut holes, mut rest) = (self.rules.pits, [0; 2 * MOST_PITS], place.number());
+        let (pits, mut holes, mut rest) = (self.rules.pits, [0; 2 * MAX_PITS], place.number());
         let mut end = place.slice() + 2 * pits - 1;
         for divider in (1..2 * pits).rev() {
             let at = (0..end).rfind(|&at| self.choose[at][divider] <= rest).unwrap_or_default();

@@ -1,4 +1,4 @@
-use zermelo_core::{EndingTable, Notation, Tabulator};
+use zermelo_core::{EndgameTable, EndgameTableBuilder, Notation};
 
 use super::*;
 use crate::testing::{Network, solve};
@@ -15,10 +15,10 @@ fn margin(pits: usize, seeds: u8, empty_capture: bool) -> Score {
     finding.lower
 }
 
-fn tabulate(endgames: &Endgames, count: usize) -> Vec<EndingTable> {
+fn tabulate(endgames: &Endgames, count: usize) -> Vec<EndgameTable> {
     let mut tables = Vec::new();
     for (table, &size) in endgames.sizes().iter().take(count).enumerate() {
-        tables.push(EndingTable::new(size).unwrap());
+        tables.push(EndgameTable::new(size).unwrap());
         (0..endgames.parts(table)).for_each(|part| endgames.fill(&tables, part, &|_| true));
     }
     tables

@@ -16,8 +16,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, Host, Knowledge, Parameters, Player, Score,
-    Setting,
+    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
+    Score, Setting,
 };
 
 use crate::subsets::choose;
@@ -48,7 +48,7 @@ impl Family for Morris {
         parameters.replace("fly", "auto", if parameters.width == 9 { "true" } else { "false" });
     }
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
             men @ (3 | 5 | 6 | 9) => {
                 Ok(host.accept_sliced(Rules::new(men, parameters.flag("fly")?)))

@@ -3,7 +3,9 @@
 //! the last few squares. The numbers in the order of moves were tuned on FForum 60 to 79, played on.
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{EVALUATION_UNIT, Game, INFINITY, Knowledge, Notes, Successors, Value};
+use zermelo_core::{
+    EVALUATION_UNIT, Game, INFINITY, Knowledge, OrderingScratch, Successors, Value,
+};
 
 use super::endgame::Ending;
 use super::lookahead::{BEYOND, Lookahead};
@@ -116,18 +118,18 @@ impl Knowledge for Board {
     }
 
     #[inline(always)]
-    fn looks_again(&self, position: &Position) -> bool {
+    fn orders_by_search(&self, position: &Position) -> bool {
         self.empty(position).count() >= PATTERNED
     }
 
     #[inline(always)]
-    fn second_look<S: Simd>(
+    fn order_by_search<S: Simd>(
         &self,
         simd: S,
         _position: &Position,
         next: &Position,
         target: Value,
-        notes: &mut Notes,
+        notes: &mut OrderingScratch,
     ) -> i32 {
         let Some(patterns) = &self.patterns else { return 0 };
         let empty = self.empty(next).count();
@@ -145,12 +147,12 @@ impl Knowledge for Board {
     }
 
     #[inline(always)]
-    fn forecast<S: Simd>(
+    fn first_guess<S: Simd>(
         &self,
         simd: S,
         position: &Position,
         round: u32,
-        notes: &mut Notes,
+        notes: &mut OrderingScratch,
     ) -> Option<Value> {
         let (empty, depth) = (self.empty(position).count(), 2 * round);
         let is_due = (PATTERNED..=HOPELESS).contains(&empty) && depth <= (empty - 10).min(14);

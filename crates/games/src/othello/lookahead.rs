@@ -2,7 +2,7 @@
 //! may cut corners that a proof can't: it remembers positions by part of a hash, and lets a shallow
 //! search stand for a deep one if it is outside the window (Buro's ProbCut).
 
-use zermelo_core::Notes;
+use zermelo_core::OrderingScratch;
 use zermelo_core::simd::Simd;
 
 use super::patterns::{DISC, Patterns, Reading};
@@ -16,7 +16,7 @@ pub const BEYOND: i32 = 1 << 12;
 const NOTED_DEPTH: u32 = 3;
 
 /// No position has more moves.
-const MOST_MOVES: usize = 48;
+const MAX_MOVES: usize = 48;
 
 /// A position, with its numbers.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ pub struct Lookahead<'a, S> {
     pub board: &'a Board,
     pub patterns: &'a Patterns,
     pub simd: S,
-    pub notes: &'a mut Notes,
+    pub notes: &'a mut OrderingScratch,
 }
 
 impl<S: Simd> Lookahead<'_, S> {
@@ -174,11 +174,11 @@ impl<S: Simd> Lookahead<'_, S> {
     #[inline(always)]
     fn noted(&mut self, spot: &Spot, moves: u64, depth: u32, alpha: i32, beta: i32) -> i32 {
         if self.notes.words.is_empty() {
-            self.notes.words = vec![0; Notes::MOST_WORDS];
+            self.notes.words = vec![0; OrderingScratch::MAX_WORDS];
         }
         let hash = zermelo_core::hash(&[spot.mine, spot.theirs]);
         // Of two places, the first keeps the deeper search and the second the later.
-        let slot = ((hash >> 16) as usize % Notes::MOST_WORDS) & !1;
+        let slot = ((hash >> 16) as usize % OrderingScratch::MAX_WORDS) & !1;
         let known = [slot, slot + 1].map(|at| Note(self.notes.words[at]));
         let known = known.into_iter().find(|note| note.is_of(hash));
         if let Some(note) = known.filter(|note| note.depth() >= depth) {
@@ -236,7 +236,7 @@ impl<S: Simd> Lookahead<'_, S> {
             }
         }
         // The worth to the opponent is above the square, so the least comes first.
-        let (mut list, mut listed) = ([0; MOST_MOVES], 0);
+        let (mut list, mut listed) = ([0; MAX_MOVES], 0);
         for (entry, square) in list.iter_mut().zip(moves.cells()) {
             let next = self.after(spot, square);
             let worth = self.search(&next, depth.saturating_sub(4) / 3, -BEYOND, BEYOND);

@@ -13,7 +13,7 @@ pub mod training;
 use std::ops::ControlFlow;
 
 use zermelo_core::simd::Scalar;
-use zermelo_core::{About, BadInput, Family, Game, Host, Parameters, Player, Score};
+use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score};
 
 use crate::bits::Bits;
 use crate::grid::Grid;
@@ -35,7 +35,7 @@ impl Family for Othello {
         samples: &["", ":4x4", ":6x6", ":4x6", ":8x4"],
     };
 
-    fn build<H: Host>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
+    fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match (parameters.width, parameters.height) {
             (width @ (4 | 6 | 8), height @ (4 | 6 | 8)) => {
                 Ok(host.accept(Board::new(width, height)))

@@ -7,7 +7,7 @@
 
 use fastrand::Rng;
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Game, Notes};
+use zermelo_core::{Game, OrderingScratch};
 
 use super::endgame::Ending;
 use super::lookahead::{BEYOND, Lookahead};
@@ -151,7 +151,7 @@ fn run_with<S: Simd>(
     seed: u64,
 ) -> Vec<Example> {
     let (mut random, mut examples, mut notes) =
-        (Rng::with_seed(seed), Vec::new(), Notes::default());
+        (Rng::with_seed(seed), Vec::new(), OrderingScratch::default());
     let mut ahead = Lookahead { board, patterns, simd, notes: &mut notes };
     for _ in 0..games {
         let opening = random.u32(4..board.squares.count() * 2 / 5);

@@ -4,7 +4,7 @@ use crate::bits::Bits;
 use crate::grid::Grid;
 
 /// The most squares of a board. It leaves seven bits of a `u128` for the turn or the width.
-pub const MOST_SQUARES: u32 = 121;
+pub const MAX_SQUARES: u32 = 121;
 
 /// A bitboard that is a plain integer.
 pub trait Word: Bits + Into<u128> {

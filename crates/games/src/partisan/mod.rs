@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{About, BadInput, Game, Parameters, Player, Regions, Score};
 
-pub use frame::{Frame, MOST_SQUARES, Word, components, first_squares, flood};
+pub use frame::{Frame, MAX_SQUARES, Word, components, first_squares, flood};
 pub use notation::{Text, measure};
 
 /// Which images of a board are the same game, and which are its negative.
@@ -88,7 +88,7 @@ fn extent<B: Word, const N: usize>(board: [B; N]) -> B {
 /// Whether a board fits 64 bits, with one to spare for the turn. An error if it is too large.
 pub fn is_narrow(parameters: &Parameters, about: &About) -> Result<bool, BadInput> {
     match parameters.width * parameters.height {
-        squares @ ..=MOST_SQUARES => Ok(squares < 64),
+        squares @ ..=MAX_SQUARES => Ok(squares < 64),
         _ => Err(parameters.wrong_size(about)),
     }
 }

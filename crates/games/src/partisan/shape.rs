@@ -9,7 +9,7 @@
 use zermelo_core::{Part, Region};
 
 use super::frame::EIGHT;
-use super::{Frame, MOST_SQUARES, Symmetry, Word, extent, first_squares};
+use super::{Frame, MAX_SQUARES, Symmetry, Word, extent, first_squares};
 use crate::bits::Bits;
 
 /// A region, ready for play.
@@ -24,7 +24,7 @@ pub fn open<const N: usize>(region: &Region) -> Shape<N> {
         return Shape::Narrow(std::array::from_fn(|set| region[set]));
     }
     let half = |set: usize| u128::from(region[2 * set]) | u128::from(region[2 * set + 1]) << 64;
-    let frame = Frame::new((half(1) >> MOST_SQUARES) as u32, (half(0) >> MOST_SQUARES) as u32);
+    let frame = Frame::new((half(1) >> MAX_SQUARES) as u32, (half(0) >> MAX_SQUARES) as u32);
     Shape::Wide(frame, std::array::from_fn(|set| half(set) & frame.all))
 }
 
@@ -115,7 +115,7 @@ pub fn wide_part<const N: usize>(
     let (sets, negated) =
         least(board, (width, height), symmetry, |set, number| tight.image(set, number));
     let sides = [width.min(height), width.max(height)];
-    let half = |set: usize| sets.get(set).unwrap_or(&0) | u128::from(sides[set]) << MOST_SQUARES;
+    let half = |set: usize| sets.get(set).unwrap_or(&0) | u128::from(sides[set]) << MAX_SQUARES;
     let region = std::array::from_fn(|word| (half(word / 2) >> (64 * (word % 2))) as u64);
     Part::Region { region, negated, size: squares.count() }
 }

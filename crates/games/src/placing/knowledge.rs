@@ -6,7 +6,8 @@
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    Bounds, EVALUATION_UNIT, Game, INFINITY, Knowledge, Notes, Player, Score, Successors, Value,
+    Bounds, EVALUATION_UNIT, Game, INFINITY, Knowledge, OrderingScratch, Player, Score, Successors,
+    Value,
 };
 
 use super::{Goal, Placing, Position, Race, SWAP, Side};
@@ -189,17 +190,17 @@ impl<B: Bits, G: Goal<B>> Knowledge for Placing<B, G> {
     }
 
     #[inline(always)]
-    fn looks_again(&self, position: &Position<B>) -> bool {
+    fn orders_by_search(&self, position: &Position<B>) -> bool {
         G::DECIDES && position.filled
     }
 
-    fn second_look<S: Simd>(
+    fn order_by_search<S: Simd>(
         &self,
         _simd: S,
         _position: &Position<B>,
         next: &Position<B>,
         _target: Value,
-        _notes: &mut Notes,
+        _notes: &mut OrderingScratch,
     ) -> i32 {
         self.goal.pressure(self.sides(next).0, next.theirs)
     }

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use zermelo_core::{Game, Player, Score};
 
 use crate::bits::{Bits, Wide};
-use crate::grid::{Grid, MOST_COLUMNS};
+use crate::grid::{Grid, MAX_COLUMNS};
 use crate::hexagon::Hexagon;
 
 /// Builds a placing game on the narrowest bitboard that holds it, or gives `None`.
@@ -32,7 +32,7 @@ pub(crate) use on_narrowest_bits;
 /// a key.
 pub fn bits_needed(grid: Grid) -> Option<u32> {
     let bits = (grid.width + 1) * grid.height;
-    (grid.width.max(grid.height) <= MOST_COLUMNS && bits <= Wide::WIDTH).then_some(bits)
+    (grid.width.max(grid.height) <= MAX_COLUMNS && bits <= Wide::WIDTH).then_some(bits)
 }
 
 /// The place of a cell in a bitboard.

@@ -4,7 +4,7 @@
 use super::{Node, komi, quoted};
 use crate::Colour::{self, Black, White};
 use crate::record::Step;
-use crate::{Board, COLUMNS, LONGEST_SIDE, Position, Record};
+use crate::{Board, COLUMNS, MAX_SIDE, Position, Record};
 
 type Row = Vec<Option<Colour>>;
 
@@ -100,8 +100,8 @@ fn add_row(rows: &mut Vec<Row>, text: &str) -> Result<(), String> {
             _ => Err(format!("{letter:?} is not X, O or . (and SGF begins `(;`)")),
         })
         .collect::<Result<_, _>>()?;
-    if row.is_empty() || row.len() > LONGEST_SIDE || rows.len() == LONGEST_SIDE {
-        return Err(format!("a side of the board must be 1 to {LONGEST_SIDE} points"));
+    if row.is_empty() || row.len() > MAX_SIDE || rows.len() == MAX_SIDE {
+        return Err(format!("a side of the board must be 1 to {MAX_SIDE} points"));
     }
     if let Some(first) = rows.first().filter(|first| first.len() != row.len()) {
         return Err(format!("the row has {} points, but the first has {}", row.len(), first.len()));

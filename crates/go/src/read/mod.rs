@@ -11,13 +11,13 @@ use crate::Record;
 pub(crate) use syntax::Node;
 
 /// The most bytes in a file.
-pub const LARGEST_FILE: usize = 16 << 20;
+pub const MAX_FILE: usize = 16 << 20;
 
 impl Record {
     /// Reads a file's bytes. An error begins with its place.
     pub fn read(bytes: &[u8]) -> Result<Record, String> {
-        if bytes.len() > LARGEST_FILE {
-            return Err(format!("it is larger than {}M", LARGEST_FILE >> 20));
+        if bytes.len() > MAX_FILE {
+            return Err(format!("it is larger than {}M", MAX_FILE >> 20));
         }
         let text = encoding::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         match syntax::start(&text) {

@@ -6,7 +6,7 @@ use super::syntax::{Node, Property};
 use super::{komi, quoted};
 use crate::Colour::{Black, White};
 use crate::record::Step;
-use crate::{Board, LONGEST_SIDE, Play, Point, Points, Position, Record};
+use crate::{Board, MAX_SIDE, Play, Point, Points, Position, Record};
 
 pub fn record(nodes: Vec<Node>) -> Result<Record, String> {
     let find = |name: &str| {
@@ -16,7 +16,7 @@ pub fn record(nodes: Vec<Node>) -> Result<Record, String> {
     if let Some(game) = find("GM").filter(|game| value(game) != "1") {
         return Err(game.error(&format!("game {} is not Go, which is 1", quoted(value(game)))));
     }
-    let board = find("SZ").map_or(Ok(Board::new(LONGEST_SIDE, LONGEST_SIDE)), board)?;
+    let board = find("SZ").map_or(Ok(Board::new(MAX_SIDE, MAX_SIDE)), board)?;
     let mut start = Position::new(board);
     if let Some(property) = find("KM") {
         start.komi = server_komi(value(property)).map_err(|cause| property.error(&cause))?;
@@ -41,9 +41,9 @@ fn value(property: &Property) -> &str {
 
 fn board(size: &Property) -> Result<Board, String> {
     let (width, height) = value(size).split_once(':').unwrap_or((value(size), value(size)));
-    let side = |text: &str| text.trim().parse().ok().filter(|n| (1..=LONGEST_SIDE).contains(n));
+    let side = |text: &str| text.trim().parse().ok().filter(|n| (1..=MAX_SIDE).contains(n));
     side(width).zip(side(height)).map(|(width, height)| Board::new(width, height)).ok_or_else(
-        || size.error(&format!("a side must be 1 to {LONGEST_SIDE}, not {}", quoted(value(size)))),
+        || size.error(&format!("a side must be 1 to {MAX_SIDE}, not {}", quoted(value(size)))),
     )
 }
 

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 /// The most nodes in a main line.
-const LONGEST_LINE: usize = 10_000;
+const MAX_LINE: usize = 10_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
@@ -112,8 +112,8 @@ pub fn main_line(text: &str, start: usize) -> Result<Vec<Node>, String> {
             return Err(reader.error("the file ends before the `)` that closes the game"));
         };
         if on_main_line && (letter == ';' || nodes.is_empty() && letter != '(') {
-            if nodes.len() == LONGEST_LINE {
-                return Err(reader.error(&format!("the game has over {LONGEST_LINE} nodes")));
+            if nodes.len() == MAX_LINE {
+                return Err(reader.error(&format!("the game has over {MAX_LINE} nodes")));
             }
             nodes.push(Node { line: reader.line, properties: Vec::new() });
         }

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 use super::Unsolved;
 use super::components::Components;
@@ -53,7 +53,7 @@ pub struct Graph {
 
 impl Graph {
     /// Lists at most `limit` positions.
-    pub fn explore(rules: &mut Rules, limit: usize, control: &Control) -> Result<Graph, Unsolved> {
+    pub fn explore(rules: &mut Rules, limit: usize, context: &Context) -> Result<Graph, Unsolved> {
         let (mut locals, mut numbers) = (Vec::<Local>::new(), HashTable::<u32>::new());
         let hasher = DefaultHashBuilder::default();
         let mut number = |locals: &mut Vec<Local>, local: Local| {
@@ -69,11 +69,11 @@ impl Graph {
         number(&mut locals, Local::default());
         let mut graph = Graph { start: number(&mut locals, rules.start), ..Graph::default() };
         while let Some(&local) = locals.get(graph.walls.len()) {
-            if control.stopped() {
+            if context.stopped() {
                 return Err(Unsolved::Interrupted);
             }
             let bytes = locals.len() * NODE_BYTES + 3 * size_of_val(&*graph.edges);
-            if locals.len() > limit || bytes > control.memory {
+            if locals.len() > limit || bytes > context.memory {
                 return Err(Unsolved::TooLarge);
             }
             for colour in Colour::BOTH {

@@ -13,7 +13,7 @@ mod settle;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_thermography::{Rational, Side, Tree};
 
 use crate::{Colour, Point, Points};
@@ -70,9 +70,9 @@ impl RegionGame {
     pub(crate) fn new(
         mut rules: Rules,
         limit: usize,
-        control: &Control,
+        context: &Context,
     ) -> Result<RegionGame, Unsolved> {
-        let mut all = Graph::explore(&mut rules, limit, control)?;
+        let mut all = Graph::explore(&mut rules, limit, context)?;
         let mut components = Components::new(&all);
         let cyclic = all.narrow(&mut components);
         let harmed = cycles::bar(&mut all, &mut components, cyclic);

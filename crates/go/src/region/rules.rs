@@ -9,7 +9,7 @@ use crate::split::Surroundings;
 use crate::{Board, Colour, Point, Points};
 
 /// So that a region fits a mask, and its count a signed byte.
-const MOST_POINTS: usize = 60;
+const MAX_POINTS: usize = 60;
 
 /// In a quick search, a capture of this many stones makes the captors safe, and a chain of this
 /// many is never put in atari by its owner.
@@ -49,7 +49,7 @@ impl Rules {
     pub fn new(board: &Board, region: Points, around: &Surroundings, quick: bool) -> Option<Rules> {
         let rims = around.territory.map(|territory| territory & board.liberties(region));
         let all = region | rims[0] | rims[1];
-        if all.len() > MOST_POINTS {
+        if all.len() > MAX_POINTS {
             return None;
         }
         let points: Vec<Point> = all.iter().collect();

@@ -6,10 +6,10 @@ use super::local::{Links, Local, Mask, bits, count};
 use crate::Colour;
 
 /// With more room for eyes than this, an invader is given the full search.
-const MOST_EYE_POINTS: i32 = 9;
+const MAX_EYE_POINTS: i32 = 9;
 
 /// The most positions to try in one proof. Without a proof the area simply stays in play.
-const MOST_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 /// An invader who starts from nothing is taken to die where only this many points are clear of the
 /// owner's stones, as in a corner of three by four.
@@ -19,7 +19,7 @@ const TOO_SMALL_TO_INVADE: i32 = 6;
 const LARGE_GROUP: i32 = 4;
 
 /// Remembered proofs are dropped at this many, which keeps them to about a megabyte.
-const MOST_PROOFS: usize = 14_000;
+const MAX_PROOFS: usize = 14_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settler {
@@ -77,14 +77,14 @@ impl Settler {
         if !has_two_apart(links, room) {
             return true;
         }
-        if count(room) > MOST_EYE_POINTS {
+        if count(room) > MAX_EYE_POINTS {
             return false;
         }
         if let Some(&known) = self.proofs.get(&(*local, owner)) {
             return known;
         }
         self.steps += 1;
-        if self.steps > MOST_STEPS {
+        if self.steps > MAX_STEPS {
             return false;
         }
         let is_first = self.steps == 1;
@@ -92,10 +92,10 @@ impl Settler {
         let tries = tries.filter_map(|point| Some(links.play(local, !owner, point)?.0));
         let holds =
             std::iter::once(*local).chain(tries).all(|tried| self.answers(links, &tried, owner));
-        if self.proofs.len() >= MOST_PROOFS {
+        if self.proofs.len() >= MAX_PROOFS {
             self.proofs.clear();
         }
-        if holds || is_first || self.steps <= MOST_STEPS {
+        if holds || is_first || self.steps <= MAX_STEPS {
             self.proofs.insert((*local, owner), holds);
         }
         holds

@@ -12,7 +12,7 @@ pub struct KeySet {
 
 impl KeySet {
     /// The most keys, so that half a hash can address every slot.
-    pub const MOST: usize = 1 << 31;
+    pub const MAX: usize = 1 << 31;
 
     pub fn new(width: usize) -> KeySet {
         KeySet { width, words: Vec::new(), slots: vec![0; 1 << 8] }

@@ -13,7 +13,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use zermelo_core::{Player, Score};
 
-use crate::{Census, Error, Job, Rules, Truth};
+use crate::{Census, DynRules, Error, Job, Truth};
 use keys::KeySet;
 pub(crate) use tracking::{Tracker, bytes_needed};
 
@@ -35,7 +35,7 @@ pub struct Graph {
 impl Graph {
     /// Lists every position that play reaches. Call it inside [`Job::on_threads`].
     pub fn track(job: &Job) -> Result<Graph, Error> {
-        Tracker::new(job).finish(usize::MAX)?.ok_or_else(|| Error::memory_full(job.control.memory))
+        Tracker::new(job).finish(usize::MAX)?.ok_or_else(|| Error::memory_full(job.context.memory))
     }
 
     /// Who moves in each position.
@@ -106,18 +106,18 @@ impl Explored {
         Ok(Some(Explored { graph, truths, symmetric: job.symmetric, endless }))
     }
 
-    fn find(&self, rules: &dyn Rules, key: &[u64]) -> Option<usize> {
+    fn find(&self, rules: &dyn DynRules, key: &[u64]) -> Option<usize> {
         self.graph
             .keys
             .find(&rules.class_key(key, self.symmetric))
             .map(|position| position as usize)
     }
 
-    pub(crate) fn truth(&self, rules: &dyn Rules, key: &[u64]) -> Option<Truth> {
+    pub(crate) fn truth(&self, rules: &dyn DynRules, key: &[u64]) -> Option<Truth> {
         self.find(rules, key).map(|position| self.truths[position])
     }
 
-    pub(crate) fn reaches_loop(&self, rules: &dyn Rules, key: &[u64]) -> bool {
+    pub(crate) fn reaches_loop(&self, rules: &dyn DynRules, key: &[u64]) -> bool {
         self.find(rules, key).is_some_and(|position| self.endless.get(position) == Some(&true))
     }
 

@@ -87,12 +87,12 @@ impl<'a> Tracker<'a> {
 
     /// Tracks to the end, unless there are more than `most` positions.
     pub(super) fn finish(mut self, most: usize) -> Result<Option<Graph>, Error> {
-        let (memory, mut guessed) = (self.job.control.memory, false);
+        let (memory, mut guessed) = (self.job.context.memory, false);
         while self.advance()? {
             if self.positions() > most {
                 return Ok(None);
             }
-            let full = self.bytes() > 0.9 * memory as f64 || self.positions() > KeySet::MOST;
+            let full = self.bytes() > 0.9 * memory as f64 || self.positions() > KeySet::MAX;
             if full || !guessed && self.bytes() > GUESS_AT {
                 let guess = project(self.job, &self)?.bytes;
                 if guess > GUESS_SLACK * memory as f64 || full && guess > 1.5 * memory as f64 {
@@ -111,7 +111,7 @@ impl<'a> Tracker<'a> {
         self.job.check()?;
         let (first, ply_end) =
             (self.graph.turns.len(), self.graph.plies[self.graph.plies.len() - 1]);
-        let end = ply_end.min(first + self.task_size * 2 * self.job.control.threads);
+        let end = ply_end.min(first + self.task_size * 2 * self.job.context.threads);
         let expansions: Vec<Expansion> = if end - first <= self.task_size {
             vec![self.expand(first..end)?]
         } else {
@@ -137,7 +137,7 @@ impl<'a> Tracker<'a> {
         }
         let moves = graph.targets.len() - graph.offsets[first];
         let task_moves =
-            MOVES_IN_A_TASK.min(self.job.control.memory / 1024 / self.job.control.threads / width);
+            MOVES_IN_A_TASK.min(self.job.context.memory / 1024 / self.job.context.threads / width);
         self.task_size =
             (task_moves * (end - first) / moves.max(end - first)).clamp(1, 2 * self.task_size);
         if end == ply_end && graph.keys.len() > end {
@@ -148,9 +148,9 @@ impl<'a> Tracker<'a> {
     }
 
     fn expand(&self, positions: Range<usize>) -> Result<Expansion, Error> {
-        let Job { rules, symmetric, control, start, .. } = *self.job;
+        let Job { rules, symmetric, context, start, .. } = *self.job;
         // A batch may hold a tenth of the memory, with what it adds to the graph.
-        let most_words = (control.memory / 10 / (2 * control.threads) / 24).min(1 << 24);
+        let most_words = (context.memory / 10 / (2 * context.threads) / 24).min(1 << 24);
         let mut expansion = Expansion::default();
         for position in positions {
             let key = self.graph.keys.get(position as u32);

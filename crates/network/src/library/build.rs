@@ -126,7 +126,7 @@ impl Build<'_> {
     }
 
     fn check_room(&self, left: &[usize]) -> Result<(), Error> {
-        let (slices, have) = (&*self.slices, self.job.control.memory as f64);
+        let (slices, have) = (&*self.slices, self.job.context.memory as f64);
         for &slice in left {
             let (Material { name, len, .. }, need) =
                 (&slices.materials()[slice], plan::memory(slices, slice));

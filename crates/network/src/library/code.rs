@@ -14,7 +14,7 @@ use crate::Truth;
 
 pub const DRAW: u8 = 0;
 pub const LOST_NOW: u8 = 1;
-pub const LONGEST: u8 = 254;
+pub const MAX_DISTANCE: u8 = 254;
 pub const ILLEGAL: u8 = 255;
 pub const NO_GAIN: Score = 128;
 

@@ -9,21 +9,21 @@ use zermelo_core::{Place, Score, Slices};
 use super::code::{self, NO_GAIN};
 use super::tables::Tables;
 use crate::indexed::Bytes;
-use crate::{Error, Job, Rules};
+use crate::{DynRules, Error, Job};
 
 /// No gain has this byte.
 const UNKNOWN: u8 = 0;
 
 /// Finds the bytes of positions from those of their moves.
 pub struct Reckoner<'a> {
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     slices: &'a dyn Slices,
     key: Vec<u64>,
     next: Vec<u64>,
 }
 
 impl<'a> Reckoner<'a> {
-    pub fn new(rules: &'a dyn Rules, slices: &'a dyn Slices) -> Reckoner<'a> {
+    pub fn new(rules: &'a dyn DynRules, slices: &'a dyn Slices) -> Reckoner<'a> {
         Reckoner { rules, slices, key: Vec::new(), next: Vec::new() }
     }
 

@@ -36,7 +36,7 @@ impl Library {
     /// Checks every byte against its checksum and every position against its moves, and gives the
     /// number of placements. It uses no unmove, so it shares little with the build.
     pub(super) fn verify(&self, job: &Job) -> Result<u64, Error> {
-        self.check_memory(job.control.memory)?;
+        self.check_memory(job.context.memory)?;
         self.held_slices().into_iter().try_for_each(|slice| self.file(slice).map(drop))?;
         let seen = AtomicU64::new(0);
         let of_slice = |slice: usize| {
@@ -123,7 +123,7 @@ impl Library {
                 "this game's slices hold no distances, so they have no records".into(),
             ));
         };
-        self.check_memory(job.control.memory)?;
+        self.check_memory(job.context.memory)?;
         let (mut all, seen) =
             (Records { zugzwangs: Some(0), ..Records::default() }, AtomicU64::new(0));
         for slice in self.held_slices() {

@@ -1,5 +1,5 @@
 //! Endgame libraries: every position of a game's slices, reachable or not, solved backwards from the
-//! smallest slice. They are stored as networks are; docs/format.md gives the format.
+//! smallest slice. They are stored as networks are; docs/networks/format.md gives the format.
 //!
 //! `plan` chooses the slices, `build` makes each by `retrograde` or `gains`, [`Library`] reads them,
 //! `inspect` checks them, and `endings` serves a search.
@@ -22,7 +22,7 @@ use zermelo_core::{Place, Score, Slices};
 
 use crate::folder::{Visit, not_stored};
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
-use crate::{Error, Folder, Job, Lookup, Records, Rules, Truth};
+use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth};
 pub use build::{Build, Building};
 pub use code::Tally;
 use code::{NO_GAIN, RUN};
@@ -49,7 +49,7 @@ impl Library {
     pub fn open(
         folder: &Path,
         manifest: &Manifest,
-        rules: &dyn Rules,
+        rules: &dyn DynRules,
         slices: Arc<dyn Slices>,
     ) -> Result<Library, Error> {
         manifest.check_rules(folder, rules)?;
@@ -106,7 +106,7 @@ impl Library {
     }
 
     /// The library as a folder that can be asked.
-    pub fn with(self, rules: &dyn Rules) -> impl Folder {
+    pub fn with(self, rules: &dyn DynRules) -> impl Folder {
         Consulted { library: self, rules }
     }
 }
@@ -114,7 +114,7 @@ impl Library {
 /// A library with its game.
 struct Consulted<'a> {
     library: Library,
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
 }
 
 impl Folder for Consulted<'_> {
@@ -170,7 +170,7 @@ impl Consulted<'_> {
 }
 
 impl Lookup for Consulted<'_> {
-    fn rules(&self) -> &dyn Rules {
+    fn rules(&self) -> &dyn DynRules {
         self.rules
     }
 

@@ -7,7 +7,7 @@ use zermelo_core::{Expansion, Material, Place, Slices, hash, quoted};
 use super::code::NO_GAIN;
 use super::gains::Reckoner;
 use super::retrograde::{BATCH, BYTES_EACH};
-use crate::{Error, Rules};
+use crate::{DynRules, Error};
 
 /// The slices that `material` names: one by its name, those up to a number of pieces, or `all`.
 /// Unless `alone`, those that they need come too. They are in the order of building.
@@ -88,7 +88,7 @@ pub struct Forecast {
 
 impl Forecast {
     /// The memory and disk from the slice's size, and the time from making some of its moves.
-    pub fn new(rules: &dyn Rules, slices: &dyn Slices, slice: usize) -> Forecast {
+    pub fn new(rules: &dyn DynRules, slices: &dyn Slices, slice: usize) -> Forecast {
         let len = slices.materials()[slice].len;
         // The first sample pays for the game's tables.
         let samples = (0..3).map(|seed| seconds_each(rules, slices, slice, seed));
@@ -121,7 +121,7 @@ pub fn disk(slices: &dyn Slices, slice: usize) -> f64 {
     FRAME + slices.materials()[slice].len as f64 * slices.packed_bytes(slice)
 }
 
-fn seconds_each(rules: &dyn Rules, slices: &dyn Slices, slice: usize, seed: u64) -> f64 {
+fn seconds_each(rules: &dyn DynRules, slices: &dyn Slices, slice: usize, seed: u64) -> f64 {
     const SAMPLES: u64 = 16;
     let len = slices.materials()[slice].len;
     let decided = DECIDED * (slices.packed_bytes(slice) / DRAWN_BYTES).min(1.0);

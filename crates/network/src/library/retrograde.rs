@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 use rayon::prelude::*;
 use zermelo_core::{Expansion, Retrograde, Zeroed};
 
-use super::code::{self, DRAW, ILLEGAL, LONGEST, is_win};
+use super::code::{self, DRAW, ILLEGAL, MAX_DISTANCE, is_win};
 use super::tables::{AHEAD, Tables};
 use crate::{Error, Job};
 
@@ -86,7 +86,7 @@ pub fn colour(
     drop(tables);
 
     let mut lists: Vec<Vec<Vec<u32>>> = vec![Vec::new(); 256];
-    for round in 1..=LONGEST {
+    for round in 1..=MAX_DISTANCE {
         let scheduled = schedules.par_iter_mut().map(|schedule| colouring.due(schedule, round));
         let due = std::mem::take(&mut lists[usize::from(round)]).into_par_iter().chain(scheduled);
         let spread = |mut found: Found, numbers: Vec<u32>| {
@@ -111,7 +111,7 @@ pub fn colour(
 }
 
 fn too_long() -> Error {
-    Error::TooLarge(format!("a slice holds distances of at most {} plies", LONGEST - 1))
+    Error::TooLarge(format!("a slice holds distances of at most {} plies", MAX_DISTANCE - 1))
 }
 
 /// Lists of one size are shared evenly among threads, and never copied to grow.
@@ -150,7 +150,7 @@ impl Colouring<'_> {
         }
 
         let (mut starts, mut places, mut total) = (Vec::new(), [0; 256], 0);
-        for code in (1..=LONGEST).rev().filter(|&code| counts[usize::from(code)] > 0) {
+        for code in (1..=MAX_DISTANCE).rev().filter(|&code| counts[usize::from(code)] > 0) {
             starts.push((code, total));
             places[usize::from(code)] = total as usize;
             total += counts[usize::from(code)];

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use zermelo_core::{Score, quoted};
 
 use crate::folder::{Visit, not_stored};
-use crate::{Error, Folder, Job, Lookup, Records, Rules, Stored, Truth};
+use crate::{DynRules, Error, Folder, Job, Lookup, Records, Stored, Truth};
 pub use build::Opening;
 
 pub const SCHEME: &str = "opening-keys-1";
@@ -42,7 +42,7 @@ impl Proved {
 
     /// What follows from the moves of a position, if `known` has them all.
     fn by_moves(
-        rules: &dyn Rules,
+        rules: &dyn DynRules,
         key: &[u64],
         mut known: impl FnMut(&[u64]) -> Result<Option<Proved>, Error>,
     ) -> Result<Option<Proved>, Error> {
@@ -94,7 +94,7 @@ impl Openings<'_> {
 }
 
 impl Lookup for Openings<'_> {
-    fn rules(&self) -> &dyn Rules {
+    fn rules(&self) -> &dyn DynRules {
         self.stored.rules()
     }
 
@@ -146,7 +146,7 @@ impl Folder for Openings<'_> {
 
     /// Positions on the edge rest on searches, which it doesn't repeat.
     fn verify(&mut self, job: &Job) -> Result<u64, Error> {
-        self.check_memory(job.control.memory)?;
+        self.check_memory(job.context.memory)?;
         self.stored.census(0)?;
         let mut positions = 0;
         self.scan(job, |key, stored| {

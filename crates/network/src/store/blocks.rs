@@ -54,7 +54,7 @@ pub fn write(
         compressor.compress(raw)
     };
     let tools = || (Vec::new(), zstd::bulk::Compressor::new(LEVEL).unwrap_or_default());
-    let batch = BATCH * job.control.threads;
+    let batch = BATCH * job.context.threads;
     for first in (0..=blocks).step_by(batch) {
         job.check().map_err(|_| io::ErrorKind::Interrupted)?;
         let range = first..(first + batch).min(blocks + 1);

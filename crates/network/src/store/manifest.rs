@@ -7,13 +7,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::{Error, Job, Method, Rules};
+use crate::{DynRules, Error, Job, Method};
 
 pub const FILE: &str = "manifest.json";
 pub const SOURCE_FILE: &str = "source.txt";
 const FORMAT: &str = "zermelo-network";
 const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 1 << 24;
+const MAX_BYTES: u64 = 1 << 24;
 
 /// How to open a game again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,17 +100,17 @@ pub fn checksum(bytes: &[u8]) -> String {
 
 /// A digest of the keys, turns and scores met in some fixed games, so that a network is never read
 /// with rules or keys other than those that built it.
-pub fn fingerprint(rules: &dyn Rules) -> String {
+pub fn fingerprint(rules: &dyn DynRules) -> String {
     const GAMES: u64 = 8;
-    const LONGEST: usize = 48;
-    const WIDEST: usize = 64;
+    const MAX_PLIES: usize = 48;
+    const MAX_MOVES: usize = 64;
     let mut digest = Xxh3::new();
     for game in 0..GAMES {
         let mut key = rules.start_key();
         digest.update(&game.to_le_bytes());
-        for _ in 0..LONGEST {
+        for _ in 0..MAX_PLIES {
             let (node, mut next) = (rules.node(&key), Vec::new());
-            rules.successors(&key, false, WIDEST * key.len(), &mut next);
+            rules.successors(&key, false, MAX_MOVES * key.len(), &mut next);
             let facts = [node.turn as u64, node.score.map_or(1 << 63, |score| score as u64)];
             for word in rules.class_key(&key, true).iter().chain(&facts).chain(&next) {
                 digest.update(&word.to_le_bytes());
@@ -166,7 +166,7 @@ impl Manifest {
         self.slices.sort_by(|a, b| a.name.cmp(&b.name));
     }
 
-    pub(crate) fn check_rules(&self, folder: &Path, rules: &dyn Rules) -> Result<(), Error> {
+    pub(crate) fn check_rules(&self, folder: &Path, rules: &dyn DynRules) -> Result<(), Error> {
         if self.subject.rules == fingerprint(rules) {
             return Ok(());
         }
@@ -201,7 +201,7 @@ impl Manifest {
         let mut bytes = Vec::new();
         let not_ours =
             |why: &str| Error::Refused(format!("{folder:?} is not a stored network: {why}"));
-        match File::open(&path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
+        match File::open(&path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
             Ok(_) => {}
             Err(_) if !folder.exists() => return Err(not_ours("there is no such folder")),
             Err(_) if !folder.is_dir() => return Err(not_ours("it is not a folder")),

@@ -1,4 +1,4 @@
-//! A network stored in a folder. docs/format.md gives the format.
+//! A network stored in a folder. docs/networks/format.md gives the format.
 
 mod blocks;
 mod manifest;
@@ -14,7 +14,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use zermelo_core::Index;
 
 use crate::folder::Visit;
-use crate::{Census, Error, Folder, Job, Lookup, Method, Records, Rules, Truth, indexed, inspect};
+use crate::{
+    Census, DynRules, Error, Folder, Job, Lookup, Method, Records, Truth, indexed, inspect,
+};
 pub(crate) use blocks::{BlockFile, file_name, write as write_blocks};
 pub(crate) use manifest::{FILE as MANIFEST_FILE, SliceEntry, Subject};
 pub use manifest::{Identity, Manifest};
@@ -38,7 +40,7 @@ struct OpenSlice {
 /// A finished network in a folder.
 pub struct Stored<'a> {
     folder: PathBuf,
-    rules: &'a dyn Rules,
+    rules: &'a dyn DynRules,
     symmetric: bool,
     key_words: usize,
     index: Option<Box<dyn Index + 'a>>,
@@ -51,7 +53,7 @@ impl<'a> Stored<'a> {
     pub fn open(
         folder: &Path,
         manifest: &Manifest,
-        rules: &'a dyn Rules,
+        rules: &'a dyn DynRules,
     ) -> Result<Stored<'a>, Error> {
         let subject = &manifest.subject;
         if !manifest.complete {
@@ -200,7 +202,7 @@ impl<'a> Stored<'a> {
 }
 
 impl Lookup for Stored<'_> {
-    fn rules(&self) -> &dyn Rules {
+    fn rules(&self) -> &dyn DynRules {
         self.rules
     }
 

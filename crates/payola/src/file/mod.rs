@@ -8,7 +8,7 @@ use zermelo_core::{BadInput, quoted, refuse};
 use crate::{Attitude, Campaign, Kind, Plan, Theatre, Unit};
 use table::{Entry, Table};
 
-const MOST_BYTES: usize = 64 << 10;
+const MAX_BYTES: usize = 64 << 10;
 
 /// These may stand in a theatre, under its opponent or at the top; the nearest counts.
 const ATTITUDE: [&str; 4] = ["satisfaction", "overbid", "their_satisfaction", "our_overbid"];
@@ -46,8 +46,8 @@ fn same_name(a: &str, b: &str) -> bool {
 impl Campaign {
     /// Reads the text of a theatre file.
     pub fn read(text: &str) -> Result<Campaign, BadInput> {
-        if text.len() > MOST_BYTES {
-            refuse!("a theatre file has at most {}K", MOST_BYTES >> 10);
+        if text.len() > MAX_BYTES {
+            refuse!("a theatre file has at most {}K", MAX_BYTES >> 10);
         }
         let source = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let value = &table::parse(source)?;

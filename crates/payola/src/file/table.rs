@@ -12,7 +12,7 @@ use crate::number::{decimal_comma, read_number};
 use crate::parse::read_plan;
 
 /// The most characters in a name or an offer.
-const LONGEST_TEXT: usize = 200;
+const MAX_TEXT: usize = 200;
 
 fn line_at(source: &str, offset: usize) -> usize {
     1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
@@ -138,11 +138,11 @@ impl<'a> Entry<'a> {
 
     fn plain(&self, text: &str) -> Result<String, BadInput> {
         let text = text.trim();
-        if (1..=LONGEST_TEXT).contains(&text.chars().count()) && !text.contains(char::is_control) {
+        if (1..=MAX_TEXT).contains(&text.chars().count()) && !text.contains(char::is_control) {
             return Ok(text.into());
         }
         Err(self.error(format_args!(
-            "{} must be one line of 1 to {LONGEST_TEXT} characters, with no control character",
+            "{} must be one line of 1 to {MAX_TEXT} characters, with no control character",
             quoted(text)
         )))
     }

@@ -4,13 +4,13 @@ use zermelo_core::{BadInput, Player, quoted};
 
 use super::Scope;
 use crate::board::{
-    Board, COMPASS, Cell, LONGEST_SIDE, MOST_CELLS, Shape, Spot, bit, mask_of, read_square, tidy,
+    Board, COMPASS, Cell, MAX_CELLS, MAX_SIDE, Shape, Spot, bit, mask_of, read_square, tidy,
 };
 use crate::position::STORE;
 use crate::read::{Field, Parameters, Read, Table, read_size};
 
 /// The most points that a graph's lines may name, counting repeats.
-const MOST_LINE_POINTS: usize = 512;
+const MAX_LINE_POINTS: usize = 512;
 
 const SHAPES: [(&str, Shape); 6] = [
     ("square", Shape::Square),
@@ -83,14 +83,14 @@ fn grid(shape: Shape, (width, height): (usize, usize)) -> Result<Board, String> 
     };
     let mut board =
         Board { shape, width, height, spots: Vec::new(), lines: Vec::new(), headings: COMPASS };
-    let fits = width.max(height) <= LONGEST_SIDE;
+    let fits = width.max(height) <= MAX_SIDE;
     if fits && shape != Shape::Pits {
         let row = |row| board.columns(row).map(move |column| (column, row));
         board.spots = (0..height as i32).flat_map(row).collect();
     }
-    if !fits || board.spots.len() > MOST_CELLS {
+    if !fits || board.spots.len() > MAX_CELLS {
         return Err(format!(
-            "the board is too large; keep to {MOST_CELLS} cells, and {LONGEST_SIDE} along a side"
+            "the board is too large; keep to {MAX_CELLS} cells, and {MAX_SIDE} along a side"
         ));
     }
     Ok(board)
@@ -100,10 +100,10 @@ fn grid(shape: Shape, (width, height): (usize, usize)) -> Result<Board, String> 
 fn points(field: Field) -> Read<Vec<Spot>> {
     let (text, mut points) = (field.word()?, Vec::new());
     for word in text.split([' ', ',', '-', '\t', '\n']).filter(|word| !word.is_empty()) {
-        let point = read_square(word).filter(|point| (0..LONGEST_SIDE as i32).contains(&point.1));
+        let point = read_square(word).filter(|point| (0..MAX_SIDE as i32).contains(&point.1));
         points.push(point.ok_or_else(|| {
             field.fail(format_args!(
-                "{} is not a point; name each by where it is drawn, from a1 to z{LONGEST_SIDE}",
+                "{} is not a point; name each by where it is drawn, from a1 to z{MAX_SIDE}",
                 quoted(word)
             ))
         })?);
@@ -121,9 +121,9 @@ fn points(field: Field) -> Read<Vec<Spot>> {
 fn graph(field: Field) -> Read<Board> {
     let lines = field.each(points)?;
     let points = tidy(lines.concat());
-    if points.len() > MOST_CELLS || lines.concat().len() > MOST_LINE_POINTS {
+    if points.len() > MAX_CELLS || lines.concat().len() > MAX_LINE_POINTS {
         return Err(field.fail(format_args!(
-            "the graph is too large; keep to {MOST_CELLS} points, named {MOST_LINE_POINTS} times"
+            "the graph is too large; keep to {MAX_CELLS} points, named {MAX_LINE_POINTS} times"
         )));
     }
     let extent = |part: fn(&Spot) -> i32| points.iter().map(part).max().unwrap_or(0) + 1;

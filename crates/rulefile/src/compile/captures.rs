@@ -1,7 +1,7 @@
 //! `[[capture]]`.
 
 use super::{Boards, Kinded, Scope, lengths};
-use crate::board::MOST_CELLS;
+use crate::board::MAX_CELLS;
 use crate::read::{Read, Table};
 use crate::rules::{ALL_KINDS, Capture, Method};
 
@@ -31,7 +31,7 @@ impl Scope<'_> {
         let rays = |longest| Read::Ok(self.board.rays(self.directions(table)?, longest));
         let method = match head.kind {
             Type::Enclose => Method::Enclose {
-                rays: rays(MOST_CELLS)?,
+                rays: rays(MAX_CELLS)?,
                 lengths: table.read("length", lengths)?.unwrap_or(1),
             },
             Type::Touch => {

@@ -7,7 +7,7 @@ use crate::read::{Field, Read, Words};
 use crate::rules::{ALL_KINDS, Condition, Count, EMPTY, ENEMY, Kinds, OWN, Sum};
 
 /// The most counts in one sum, and conditions in one rule.
-const MOST_PARTS: usize = 16;
+const MAX_PARTS: usize = 16;
 
 /// The words of a count, which can't be the names of pieces.
 pub const WORDS: [&str; 13] = [
@@ -56,8 +56,8 @@ impl Scope<'_> {
             }
             words.finish()?;
         }
-        if conditions.len() > MOST_PARTS {
-            return Err(field.fail(format_args!("it is too long; keep to {MOST_PARTS} conditions")));
+        if conditions.len() > MAX_PARTS {
+            return Err(field.fail(format_args!("it is too long; keep to {MAX_PARTS} conditions")));
         }
         conditions.retain(|condition| !condition.sum.terms.is_empty() || condition.is_never());
         Ok(conditions)
@@ -105,10 +105,10 @@ impl Scope<'_> {
             }
             sign = words.sign();
         }
-        if sum.terms.len() > MOST_PARTS {
+        if sum.terms.len() > MAX_PARTS {
             return Err(words
                 .field
-                .fail(format_args!("it is too long; keep to {MOST_PARTS} counts")));
+                .fail(format_args!("it is too long; keep to {MAX_PARTS} counts")));
         }
         Ok(())
     }

@@ -1,18 +1,18 @@
 //! `[[goal]]`.
 
 use super::{Boards, Head, Kinded, Scope, contents};
-use crate::board::{MOST_CELLS, Mask, Spot, cells_of, mask_of, tidy};
+use crate::board::{MAX_CELLS, Mask, Spot, cells_of, mask_of, tidy};
 use crate::read::{Read, Table};
 use crate::rules::{ALL_KINDS, ENEMY, Goal, OWN, Side, Sum, Test, Verdict};
 
 /// The most patterns, or places to connect, that one goal lists.
-const MOST_PLACES: usize = 32;
+const MAX_PLACES: usize = 32;
 
 /// The most cells in one goal's patterns, with all their copies.
-const MOST_PATTERN_CELLS: u32 = 10_000;
+const MAX_PATTERN_CELLS: u32 = 10_000;
 
 /// The most that a count may reach if its margin is the score.
-const LARGEST_MARGIN: i32 = 2000;
+const MAX_MARGIN: i32 = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
@@ -102,7 +102,7 @@ impl Scope<'_> {
                 place: self.place(table.require("place", "\"far\"")?)?,
                 number: match table.get("number") {
                     Some(field) if field.word()? == "all" => None,
-                    Some(field) => Some(field.number(1..=MOST_CELLS)?),
+                    Some(field) => Some(field.number(1..=MAX_CELLS)?),
                     None => Some(1),
                 },
             },
@@ -112,8 +112,8 @@ impl Scope<'_> {
 
     fn places(&self, table: &Table, key: &str, example: &str) -> Read<Vec<Mask>> {
         let field = table.require(key, example)?;
-        if field.items().len() > MOST_PLACES {
-            return Err(field.fail(format_args!("the list is too long; keep to {MOST_PLACES}")));
+        if field.items().len() > MAX_PLACES {
+            return Err(field.fail(format_args!("the list is too long; keep to {MAX_PLACES}")));
         }
         field.each(|item| self.place(item))
     }
@@ -139,9 +139,9 @@ impl Scope<'_> {
         let barred = table.read("not_within", |field| self.place(field))?.unwrap_or(0);
         figures.retain(|figure| figure & !within == 0 && figure & !barred != 0);
         let figures = tidy(figures);
-        if figures.iter().map(|figure| figure.count_ones()).sum::<u32>() > MOST_PATTERN_CELLS {
+        if figures.iter().map(|figure| figure.count_ones()).sum::<u32>() > MAX_PATTERN_CELLS {
             return Err(table.fail(format_args!(
-                "the patterns have over {MOST_PATTERN_CELLS} cells, counting every copy; list fewer"
+                "the patterns have over {MAX_PATTERN_CELLS} cells, counting every copy; list fewer"
             )));
         }
         Ok(Test::Patterns(self.patterns(figures)))
@@ -156,7 +156,7 @@ impl Scope<'_> {
                 return Err(player.fail("most compares both players; leave this key out"));
             } else if sum.has_clock() {
                 return Err(field.fail("both players have the same moves; count something else"));
-            } else if by_margin && sum.largest() > LARGEST_MARGIN {
+            } else if by_margin && sum.largest() > MAX_MARGIN {
                 return Err(field.fail("it can be too large for a score; leave out margin"));
             }
         }

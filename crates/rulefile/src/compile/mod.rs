@@ -12,7 +12,7 @@ use std::cell::RefCell;
 
 use zermelo_core::{Player, quoted};
 
-use crate::board::{Board, LONGEST_SIDE, MOST_CELLS, Mask, Shape, cells_of};
+use crate::board::{Board, MAX_CELLS, MAX_SIDE, Mask, Shape, cells_of};
 use crate::position::{Layout, PLAYERS, Position, STORE, Stage};
 use crate::read::{Field, Parameters, Read, Table, Value};
 use crate::rules::{
@@ -22,7 +22,7 @@ use crate::rules::{
 use crate::{NAME, loops, symmetry};
 
 /// The most rules under each of `[[move]]`, `[[capture]]` and `[[goal]]`.
-const MOST_RULES: usize = 32;
+const MAX_RULES: usize = 32;
 
 /// The keys that every rule has.
 const RULE_KEYS: &[&str] = &["type", "name", "player", "when"];
@@ -174,13 +174,13 @@ impl Scope<'_> {
             must_capture: play.choice("captures", &[("optional", false), ("compulsory", true)])?,
             chains: play.choice("chains", &chains)?,
         };
-        for table in root.sections("[[move]]", MOST_RULES)? {
+        for table in root.sections("[[move]]", MAX_RULES)? {
             side.moves.extend(self.move_rule(&table)?);
         }
-        for table in root.sections("[[capture]]", MOST_RULES)? {
+        for table in root.sections("[[capture]]", MAX_RULES)? {
             side.captures.extend(self.capture(&table)?);
         }
-        for table in root.sections("[[goal]]", MOST_RULES)? {
+        for table in root.sections("[[goal]]", MAX_RULES)? {
             self.goal(&table, &mut side)?;
         }
         Ok(side)
@@ -251,7 +251,7 @@ impl Scope<'_> {
     }
 
     fn lines(&self, table: &Table) -> Read<Vec<Mask>> {
-        let length = table.require("length", "3")?.number(1..=LONGEST_SIDE)?;
+        let length = table.require("length", "3")?.number(1..=MAX_SIDE)?;
         Ok(self.board.runs(self.directions(table)?, length))
     }
 }
@@ -268,6 +268,6 @@ fn lengths(field: Field) -> Read<Mask> {
     if field.word().is_ok_and(|word| word == "any") {
         return Ok(Mask::MAX);
     }
-    let lengths = field.each(|item| item.number(1..=MOST_CELLS))?;
+    let lengths = field.each(|item| item.number(1..=MAX_CELLS))?;
     Ok(lengths.into_iter().fold(0, |mask, length| mask | 1 << (length - 1)))
 }

@@ -1,7 +1,7 @@
 //! `[[move]]`.
 
 use super::{Boards, Kinded, Scope, contents, lengths};
-use crate::board::{Board, Cell, MOST_CELLS, Mask, Rays, Shape, mask_of};
+use crate::board::{Board, Cell, MAX_CELLS, Mask, Rays, Shape, mask_of};
 use crate::read::{Read, Table};
 use crate::rules::{ALL_KINDS, Action, Again, Company, EMPTY, ENEMY, MoveRule, OWN, Side, Way};
 
@@ -90,7 +90,7 @@ impl Scope<'_> {
         Ok(match kind {
             Type::Place => Action::Place,
             Type::Drop => Action::Drop(self.columns(table)?),
-            Type::Flip => Action::Flip(rays(MOST_CELLS)),
+            Type::Flip => Action::Flip(rays(MAX_CELLS)),
             Type::Step => travel(Way::Slide { rays: rays(1), lengths: 1, furthest: false }),
             Type::Slide => {
                 let distance = table.get("distance");

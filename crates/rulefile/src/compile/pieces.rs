@@ -8,10 +8,10 @@ use super::{Scope, counts};
 use crate::board::{Board, Shape, cells_of};
 use crate::position::{PLAYERS, Position, STORE};
 use crate::read::{Read, Table};
-use crate::rules::{Captives, Kind, Kinds, Label, MOST_KINDS, Promotion};
+use crate::rules::{Captives, Kind, Kinds, Label, MAX_KINDS, Promotion};
 
 /// The most pieces or seeds at the start, on the board and in reserve together.
-const MOST_MATERIAL: usize = u8::MAX as usize;
+const MAX_MATERIAL: usize = u8::MAX as usize;
 
 pub struct Setting {
     pub kinds: Vec<Kind>,
@@ -26,7 +26,7 @@ pub fn read(
     captives: Captives,
     labels: &RefCell<Vec<Label>>,
 ) -> Read<Setting> {
-    let tables = root.sections("[[piece]]", MOST_KINDS)?;
+    let tables = root.sections("[[piece]]", MAX_KINDS)?;
     let mut setting = Setting { kinds: Vec::new(), limited: [0; 2], start: Position::BLANK };
     if board.shape == Shape::Pits {
         if let Some(table) = tables.first() {
@@ -61,14 +61,14 @@ pub fn read(
                 }
                 setting.start.put(player, kind, cells);
             }
-            let reserve = table.read("reserve", |field| field.number(0..=MOST_MATERIAL))?;
+            let reserve = table.read("reserve", |field| field.number(0..=MAX_MATERIAL))?;
             let is_promoted = promotions.iter().any(|promotion| promotion.becomes == kind);
             let is_limited = reserve.is_some() || is_promoted || captives != Captives::Gone;
             setting.limited[player as usize] |= Kinds::from(is_limited) << kind;
             setting.start.heaps[player as usize][usize::from(kind)] = reserve.unwrap_or(0) as u8;
-            if setting.start.material(STORE) > MOST_MATERIAL {
+            if setting.start.material(STORE) > MAX_MATERIAL {
                 return Err(table.fail(format_args!(
-                    "the game has too many pieces; keep to {MOST_MATERIAL}, or leave out reserve \
+                    "the game has too many pieces; keep to {MAX_MATERIAL}, or leave out reserve \
                      to have no limit"
                 )));
             }
@@ -90,7 +90,7 @@ fn sown(table: &Table, pits: usize) -> Read<Position> {
     let mut start = Position::BLANK;
     for player in PLAYERS {
         let field = table.read_by(player).require("seeds", "4")?;
-        let seeds = field.each(|item| item.number(0..=MOST_MATERIAL))?;
+        let seeds = field.each(|item| item.number(0..=MAX_MATERIAL))?;
         if seeds.len() != 1 && seeds.len() != pits {
             return Err(
                 field.fail(format_args!("write one number, or one for each of {pits} pits"))
@@ -101,9 +101,9 @@ fn sown(table: &Table, pits: usize) -> Read<Position> {
         {
             *heap = seeds as u8;
         }
-        if start.material(STORE) > MOST_MATERIAL {
+        if start.material(STORE) > MAX_MATERIAL {
             return Err(
-                field.fail(format_args!("they are too many; keep to {MOST_MATERIAL} in all"))
+                field.fail(format_args!("they are too many; keep to {MAX_MATERIAL} in all"))
             );
         }
     }
@@ -146,7 +146,7 @@ fn kind(table: &Table, earlier: &[Kind]) -> Read<Kind> {
 impl Scope<'_> {
     pub(super) fn promotions(&self, root: &Table) -> Read<Vec<Promotion>> {
         let mut promotions = Vec::new();
-        for (kind, table) in (0..).zip(root.sections("[[piece]]", MOST_KINDS)?) {
+        for (kind, table) in (0..).zip(root.sections("[[piece]]", MAX_KINDS)?) {
             if table.get("promotes").or(table.get("becomes")).is_none() {
                 continue;
             }

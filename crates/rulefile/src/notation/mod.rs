@@ -11,7 +11,7 @@ use crate::position::{NOWHERE, Position};
 use crate::rules::{Action, Method, RuleGame};
 
 /// The most legal moves that an error lists.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 impl RuleGame {
     fn has_only(&self, test: fn(&Action) -> bool) -> bool {
@@ -39,8 +39,8 @@ impl RuleGame {
         let is_taken = cell.is_some_and(|cell| at.occupied() & bit(cell) != 0);
         let only_adds = self.has_only(|action| matches!(action, Action::Place | Action::Flip(_)));
         let cause = if is_taken && only_adds { "is taken" } else { "is not legal" };
-        let more = if names.len() > MOST_LISTED { ", …" } else { "" };
-        let names = names[..names.len().min(MOST_LISTED)].join(", ");
+        let more = if names.len() > MAX_LISTED { ", …" } else { "" };
+        let names = names[..names.len().min(MAX_LISTED)].join(", ");
         BadInput(format!("{} {cause}; {} can play {names}{more}", quoted(word), at.turn))
     }
 }

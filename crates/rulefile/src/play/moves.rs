@@ -5,7 +5,7 @@ use super::effects::enclosed;
 use super::{Flow, Move, PASS, SWAP, Visit};
 use crate::board::{Cell, Mask, bit, cells_of};
 use crate::position::{Ending, NOWHERE, Position, Stage};
-use crate::rules::{Action, Chains, Contents, MOST_KINDS, Method, MoveRule, RuleGame, Side, Way};
+use crate::rules::{Action, Chains, Contents, MAX_KINDS, Method, MoveRule, RuleGame, Side, Way};
 
 const GO_ON: Flow = Flow::Continue(());
 
@@ -100,7 +100,7 @@ impl RuleGame {
     /// the same move, the first has it.
     fn unchosen(&self, at: &Position, visit: Visit) -> Flow {
         let side = self.side(at, at.turn);
-        let (mut travelling, mut placed) = (0u32, [0; MOST_KINDS]);
+        let (mut travelling, mut placed) = (0u32, [0; MAX_KINDS]);
         let (mut removed, mut sown, mut passed) = (0, 0, false);
         for (index, rule) in (0..).zip(&side.moves) {
             if !self.hold(&rule.when, at, at.turn) {

@@ -6,8 +6,8 @@ use zermelo_core::{quoted, refuse};
 
 use super::{Read, Table, Value, suggestion};
 
-const MOST_PARAMETERS: usize = 32;
-const LONGEST_VALUE: usize = 40;
+const MAX_PARAMETERS: usize = 32;
+const MAX_VALUE: usize = 40;
 
 /// The parameters that the board defines.
 const MEASURES: [&str; 3] = ["width", "height", "cells"];
@@ -35,7 +35,7 @@ fn is_name_letter(letter: char) -> bool {
 /// A value in the one spelling that a game's name uses.
 fn plain_value(value: &str) -> Result<String, String> {
     let is_plain = |letter| is_name_letter(letter) || " -".contains(letter);
-    if value.is_empty() || value.len() > LONGEST_VALUE || !value.chars().all(is_plain) {
+    if value.is_empty() || value.len() > MAX_VALUE || !value.chars().all(is_plain) {
         return Err(format!(
             "{} can't be a parameter's value; write a whole number, true, false or a few words",
             quoted(value)
@@ -66,8 +66,8 @@ impl Parameters {
                 return Err(field.fail("the board gives this; set size under [board] instead"));
             } else if name.is_empty() || !name.chars().all(is_name_letter) {
                 return Err(field.fail("a parameter's name has only letters, digits and _"));
-            } else if parameters.declared.len() == MOST_PARAMETERS {
-                return Err(field.fail(format_args!("keep to {MOST_PARAMETERS} parameters")));
+            } else if parameters.declared.len() == MAX_PARAMETERS {
+                return Err(field.fail(format_args!("keep to {MAX_PARAMETERS} parameters")));
             }
             let value = plain_value(field.literal()?).map_err(|cause| field.fail(cause))?;
             let (name, line) = (name.into(), field.line());

@@ -7,10 +7,10 @@ use zermelo_core::{quoted, refuse};
 use super::{Read, mistake};
 
 /// The most bytes in a file.
-const LARGEST_FILE: usize = 64 << 10;
+const MAX_FILE: usize = 64 << 10;
 
 /// The most bytes in a string.
-const LONGEST_TEXT: usize = 1000;
+const MAX_TEXT: usize = 1000;
 
 pub struct Value {
     pub line: usize,
@@ -27,10 +27,10 @@ pub enum Content {
 
 impl Value {
     pub fn parse(source: &str) -> Read<Value> {
-        if source.len() > LARGEST_FILE {
+        if source.len() > MAX_FILE {
             refuse!(
                 "a rule file may have at most {}K; use places such as \"near 2\" for long lists",
-                LARGEST_FILE >> 10
+                MAX_FILE >> 10
             );
         }
         let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -97,8 +97,8 @@ impl Lines {
 
     fn value(&self, line: usize, value: &Spanned<DeValue>) -> Read<Value> {
         let content = match value.get_ref() {
-            DeValue::String(text) if text.len() > LONGEST_TEXT => {
-                let cause = format!("a string may have at most {LONGEST_TEXT} bytes; use a list");
+            DeValue::String(text) if text.len() > MAX_TEXT => {
+                let cause = format!("a string may have at most {MAX_TEXT} bytes; use a list");
                 return Err(mistake(line, cause));
             }
             DeValue::String(text) => Content::Text(text.trim().into()),

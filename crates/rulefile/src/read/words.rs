@@ -5,7 +5,7 @@ use zermelo_core::{BadInput, quoted};
 use super::{Field, Read, suggestion};
 
 /// No number in a phrase, or on the way to its value, is further from 0 than this.
-const LARGEST: i32 = 10_000;
+const MAX_NUMBER: i32 = 10_000;
 
 fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
@@ -84,8 +84,10 @@ impl<'a> Words<'a> {
     }
 
     pub fn bounded(&self, number: i32) -> Read<i32> {
-        if number.abs() > LARGEST {
-            return Err(self.field.fail(format_args!("a number is too large; keep to {LARGEST}")));
+        if number.abs() > MAX_NUMBER {
+            return Err(self
+                .field
+                .fail(format_args!("a number is too large; keep to {MAX_NUMBER}")));
         }
         Ok(number)
     }

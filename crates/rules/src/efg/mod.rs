@@ -1,4 +1,4 @@
-//! Gambit's `.efg` files, read and written. `docs/efg.md` says which of them are games here.
+//! Gambit's `.efg` files, read and written. `docs/own-games/efg.md` says which of them are games here.
 
 mod labels;
 mod payoffs;

@@ -11,8 +11,8 @@ use super::tokens::{Token, Tokens};
 const TOO_LARGE: u128 = 1 << 62;
 
 /// Bounds on one payoff and on a sum of them, so that no file makes the arithmetic slow.
-const MOST_DIGITS: usize = 400;
-const MOST_BITS: usize = 4096;
+const MAX_DIGITS: usize = 400;
+const MAX_BITS: usize = 4096;
 
 /// What the first and the second player receive.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -44,8 +44,8 @@ impl Payoffs {
             return Ok(self);
         }
         let total = Payoffs(self.0 + &other.0, self.1 + &other.1);
-        if total.0.denominator().bit_len().max(total.1.denominator().bit_len()) > MOST_BITS {
-            refuse!("the payoffs on the way here need a denominator of over {MOST_BITS} bits");
+        if total.0.denominator().bit_len().max(total.1.denominator().bit_len()) > MAX_BITS {
+            refuse!("the payoffs on the way here need a denominator of over {MAX_BITS} bits");
         }
         Ok(total)
     }
@@ -67,12 +67,12 @@ fn number(word: &str) -> Result<RBig, BadInput> {
     }
     let bad = |why: &str| BadInput(format!("the payoff {} {why}", quoted(word)));
     let no_number = || bad("is not a number such as 3, -5/2 or 0.25");
-    let too_long = || bad(&format!("has more than {MOST_DIGITS} digits"));
+    let too_long = || bad(&format!("has more than {MAX_DIGITS} digits"));
     let digits = |text: &str| match text.len() {
-        0..=MOST_DIGITS if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+        0..=MAX_DIGITS if text.bytes().all(|byte| byte.is_ascii_digit()) => {
             text.parse::<UBig>().map_err(|_| no_number())
         }
-        0..=MOST_DIGITS => Err(no_number()),
+        0..=MAX_DIGITS => Err(no_number()),
         _ => Err(too_long()),
     };
     let size = word.strip_prefix(['-', '+']).unwrap_or(word);
@@ -84,7 +84,7 @@ fn number(word: &str) -> Result<RBig, BadInput> {
         let all = digits(&[whole, fraction].concat())?;
         let exponent: i32 = exponent.parse().map_err(|_| no_number())?;
         let zeros = i64::from(exponent) - fraction.len() as i64;
-        if zeros.unsigned_abs() > MOST_DIGITS as u64 {
+        if zeros.unsigned_abs() > MAX_DIGITS as u64 {
             return Err(too_long());
         }
         let scale = UBig::from(10u8).pow(zeros.unsigned_abs() as usize);

@@ -1,4 +1,4 @@
-//! A game written out as JSON, position by position. The format is in `docs/graphs.md`.
+//! A game written out as JSON, position by position. The format is in `docs/own-games/graphs.md`.
 
 mod names;
 mod notation;

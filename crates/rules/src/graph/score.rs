@@ -3,7 +3,7 @@
 use zermelo_core::{BadInput, Score, quoted, refuse};
 
 /// Every JSON reader holds the integers up to this exactly.
-const MOST: Score = 1 << 53;
+const MAX_SCORE: Score = 1 << 53;
 
 /// The score that `json`, a valid JSON value, stands for.
 pub fn read(json: &str) -> Result<Score, BadInput> {
@@ -26,7 +26,7 @@ pub fn read(json: &str) -> Result<Score, BadInput> {
     }
     let scale = u32::try_from(zeros).ok().and_then(|zeros| Score::checked_pow(10, zeros));
     match scale.and_then(|scale| scale.checked_mul(digits.parse().ok()?)) {
-        Some(size) if size <= MOST => Ok(sign * size),
-        _ => refuse!("the score {} is too far from 0: the limit is ±{MOST}", quoted(json)),
+        Some(size) if size <= MAX_SCORE => Ok(sign * size),
+        _ => refuse!("the score {} is too far from 0: the limit is ±{MAX_SCORE}", quoted(json)),
     }
 }

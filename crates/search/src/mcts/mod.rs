@@ -20,9 +20,9 @@ use zermelo_core::{Bounds, Knowledge};
 use self::playout::Dice;
 use self::record::{Record, best_bounds, choose};
 use self::tree::{Choices, Tree};
+use crate::clock::SearchClock;
 use crate::horizon::Estimate;
-use crate::meter::Meter;
-use crate::narrow::Goal;
+use crate::mtdf::Goal;
 
 /// Alpha-beta visits at least the square root of a tree's lines, so e⁷⁰ lines (10³⁰) are more
 /// than a time limit allows for.
@@ -47,27 +47,32 @@ pub struct Sampled<M> {
 }
 
 /// Whether a few playouts show that the game is far too large to prove from here.
-pub fn is_out_of_reach<G: Knowledge>(game: &G, meter: &Meter, at: &G::Position, seed: u64) -> bool {
+pub fn is_out_of_reach<G: Knowledge>(
+    game: &G,
+    clock: &SearchClock,
+    at: &G::Position,
+    seed: u64,
+) -> bool {
     let mut dice = Dice::new(Rng::with_seed(seed));
-    let probes = (0..PROBES).map(|_| Some(dice.play_out(game, meter, at.clone()).ok()?.log_lines));
+    let probes = (0..PROBES).map(|_| Some(dice.play_out(game, clock, at.clone()).ok()?.log_lines));
     probes.sum::<Option<f64>>().is_none_or(|sum| sum / PROBES as f64 > HOPELESS_LOG_LINES)
 }
 
-/// Searches until the goal is proved or the meter ends it. There is no result if that left no
+/// Searches until the goal is proved or the clock ends it. There is no result if that left no
 /// time for a playout.
 pub fn search<G: Knowledge>(
     game: &G,
-    meter: &Meter,
+    clock: &SearchClock,
     root: &G::Position,
     plan: Plan,
 ) -> Option<Sampled<G::Move>> {
-    meter.check().ok()?;
+    clock.check().ok()?;
     let mut random = Rng::with_seed(plan.seed);
     let choices = Choices::draw(game, root, &mut random);
     let (memory, proved) = (plan.memory / plan.threads.max(1), AtomicBool::new(false));
     let grow = |random: Rng| {
-        let mut tree = Tree::new(game, meter, root, &choices, memory, random).ok()?;
-        while !proved.load(Relaxed) && meter.check().is_ok() && game.fault().is_none() {
+        let mut tree = Tree::new(game, clock, root, &choices, memory, random).ok()?;
+        while !proved.load(Relaxed) && clock.check().is_ok() && game.fault().is_none() {
             if is_settled(game, plan.goal, tree.bounds(), tree.records()) {
                 proved.store(true, Relaxed);
             } else if tree.step().is_err() {

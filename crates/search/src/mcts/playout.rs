@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use zermelo_core::{Game, Score};
 
-use crate::limits::{MOST_PLIES, first_moves};
-use crate::meter::{Meter, Stopped};
+use crate::clock::{SearchClock, Stopped};
+use crate::limits::{MAX_PLIES, first_moves};
 
 /// A playout chooses among this many of the first moves.
-const MOST_CHOICES: usize = 1 << 10;
+const MAX_CHOICES: usize = 1 << 10;
 
 /// How one playout went.
 pub struct Playout {
@@ -32,7 +32,7 @@ impl<M: Copy> Dice<M> {
     pub fn play_out<G: Game<Move = M>>(
         &mut self,
         game: &G,
-        meter: &Meter,
+        clock: &SearchClock,
         mut position: G::Position,
     ) -> Result<Playout, Stopped> {
         let (mut plies, mut lines) = (0, 1.0);
@@ -40,20 +40,20 @@ impl<M: Copy> Dice<M> {
             if let Some(score) = game.score(&position) {
                 break Ok(score);
             }
-            if plies == MOST_PLIES {
+            if plies == MAX_PLIES {
                 break Ok(0);
             }
             self.moves.clear();
-            first_moves(game, &position, MOST_CHOICES, |mv| self.moves.push(mv));
+            first_moves(game, &position, MAX_CHOICES, |mv| self.moves.push(mv));
             // Only a game that has just failed has no move here.
-            if meter.is_over() || self.moves.is_empty() {
+            if clock.is_over() || self.moves.is_empty() {
                 break Err(Stopped);
             }
             position = game.play(&position, self.moves[self.random.usize(..self.moves.len())]);
             plies += 1;
             lines *= self.moves.len() as f64;
         };
-        meter.count(plies.into());
+        clock.count(plies.into());
         Ok(Playout { score: score?, log_lines: lines.min(f64::MAX).ln() })
     }
 }

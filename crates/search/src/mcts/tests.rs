@@ -5,7 +5,7 @@ mod bids;
 
 use std::sync::Arc;
 
-use zermelo_core::{Control, Game};
+use zermelo_core::{Context, Game};
 
 use self::bids::Bids;
 use super::*;
@@ -15,32 +15,32 @@ const PLAN: Plan = Plan { goal: Goal::Score, threads: 1, memory: 1 << 24, seed: 
 
 /// Searches until `moves` have been played, and says how many were.
 fn sample(mut game: Bids, moves: u64, plan: Plan) -> (Option<Sampled<i64>>, u64) {
-    let control = Control::new(plan.threads, plan.memory);
-    game.alarm = (moves, Arc::clone(&control.stop));
-    let sampled = search(&game, &Meter::start(&control), &game.start(), plan);
+    let context = Context::new(plan.threads, plan.memory);
+    game.alarm = (moves, Arc::clone(&context.stop));
+    let sampled = search(&game, &SearchClock::start(&context), &game.start(), plan);
     (sampled, game.played.into_inner())
 }
 
 fn grown<'a, G: Knowledge>(
     game: &'a G,
-    meter: &'a Meter,
+    clock: &'a SearchClock,
     root: &'a G::Position,
     memory: usize,
     steps: usize,
 ) -> Tree<'a, G> {
     let choices = Choices::draw(game, root, &mut Rng::with_seed(0));
-    let mut tree = Tree::new(game, meter, root, &choices, memory, Rng::with_seed(1)).unwrap();
+    let mut tree = Tree::new(game, clock, root, &choices, memory, Rng::with_seed(1)).unwrap();
     (0..steps).for_each(|_| tree.step().unwrap());
     tree
 }
 
 #[test]
 fn a_graph_without_loops_is_proved_with_a_best_line() {
-    let control = Control::new(1, 0);
+    let context = Context::new(1, 0);
     for seed in 0..400 {
         let web = Web::random(seed, 60, [1, 9][seed as usize % 2], false);
         let plan = Plan { threads: 1 + seed as usize % 3, seed, ..PLAN };
-        let sampled = search(&web, &Meter::start(&control), &0, plan).unwrap();
+        let sampled = search(&web, &SearchClock::start(&context), &0, plan).unwrap();
         let scores = web.scores();
         assert_eq!(sampled.bounds, Bounds::exactly(web.turn(&0).view(scores[0]) as i32));
         assert!(sampled.line.iter().all(|&at| scores[at] == scores[0]), "seed {seed}");
@@ -49,11 +49,11 @@ fn a_graph_without_loops_is_proved_with_a_best_line() {
 
 #[test]
 fn bounds_are_sound_under_repetition_and_a_win_never_returns_to_the_root() {
-    let (control, mut wins) = (Control::new(1, 0), 0);
+    let (context, mut wins) = (Context::new(1, 0), 0);
     for seed in 0..300 {
-        let (mut web, meter) = (Web::random(seed, 25, 3, true), Meter::start(&control));
+        let (mut web, clock) = (Web::random(seed, 25, 3, true), SearchClock::start(&context));
         let Sampled { bounds, line, .. } =
-            combine(&web, &[grown(&web, &meter, &0, 1 << 20, 300)], true).unwrap();
+            combine(&web, &[grown(&web, &clock, &0, 1 << 20, 300)], true).unwrap();
         let (mover, lower) = (web.turn(&0), bounds.lower.into());
         assert!((lower..=bounds.upper.into()).contains(&mover.view(web.scores()[0])));
         assert!(mover.view(web.scores()[line[0]]) >= lower);
@@ -114,17 +114,22 @@ fn a_sample_of_the_moves_proves_no_loss() {
 
 #[test]
 fn a_full_tree_stops_growing_and_plays_on() {
-    let (game, control) = (Bids::new(20, 12, i64::signum), Control::new(1, 0));
-    let meter = Meter::start(&control);
-    let bytes = |memory| grown(&game, &meter, &(0, 0), memory, 20_000).bytes();
+    let (game, context) = (Bids::new(20, 12, i64::signum), Context::new(1, 0));
+    let clock = SearchClock::start(&context);
+    let bytes = |memory| grown(&game, &clock, &(0, 0), memory, 20_000).bytes();
     assert!(bytes(1 << 18) <= 1 << 18 && bytes(1 << 30) > 1 << 20);
 }
 
 #[test]
 fn only_a_vast_game_is_out_of_reach() {
-    let control = Control::new(1, 0);
+    let context = Context::new(1, 0);
     let out = |length| {
-        is_out_of_reach(&Bids::new(10, length, i64::signum), &Meter::start(&control), &(0, 0), 0)
+        is_out_of_reach(
+            &Bids::new(10, length, i64::signum),
+            &SearchClock::start(&context),
+            &(0, 0),
+            0,
+        )
     };
     assert_eq!([out(20), out(40), out(900)], [false, true, true]);
 }

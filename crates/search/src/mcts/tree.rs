@@ -7,11 +7,11 @@ use zermelo_core::{Bounds, Knowledge, Player};
 
 use super::playout::Dice;
 use super::record::{Record, best_bounds, choose};
-use crate::limits::{MOST_MOVES, MOST_PLIES, first_moves, safe_bounds};
-use crate::meter::{Meter, Stopped};
+use crate::clock::{SearchClock, Stopped};
+use crate::limits::{MAX_MOVES, MAX_PLIES, first_moves, safe_bounds};
 
 /// A position with more moves than this gets a sample of them.
-const MOST_CHILDREN: usize = 1 << 9;
+const MAX_CHILDREN: usize = 1 << 9;
 
 /// The moves that the tree tries in one position.
 pub struct Choices<M> {
@@ -21,19 +21,19 @@ pub struct Choices<M> {
 }
 
 impl<M> Choices<M> {
-    /// An even sample of the first [`MOST_MOVES`] moves, in random order.
+    /// An even sample of the first [`MAX_MOVES`] moves, in random order.
     pub fn draw<G: Knowledge<Move = M>>(game: &G, at: &G::Position, random: &mut Rng) -> Self {
         let (mut moves, mut seen) = (Vec::new(), 0);
-        first_moves(game, at, MOST_MOVES, |mv| {
+        first_moves(game, at, MAX_MOVES, |mv| {
             seen += 1;
-            if moves.len() < MOST_CHILDREN {
+            if moves.len() < MAX_CHILDREN {
                 moves.push(mv);
             } else if let Some(slot) = moves.get_mut(random.usize(..seen)) {
                 *slot = mv;
             }
         });
         random.shuffle(&mut moves);
-        Choices { moves, complete: seen <= MOST_CHILDREN }
+        Choices { moves, complete: seen <= MAX_CHILDREN }
     }
 }
 
@@ -49,7 +49,7 @@ struct Node<M> {
 
 pub struct Tree<'a, G: Knowledge> {
     game: &'a G,
-    meter: &'a Meter<'a>,
+    clock: &'a SearchClock<'a>,
     root: &'a G::Position,
     /// The root's moves come first.
     nodes: Vec<Node<G::Move>>,
@@ -67,7 +67,7 @@ impl<'a, G: Knowledge> Tree<'a, G> {
     /// A tree of the root's moves, which grows no further than `memory` bytes.
     pub fn new(
         game: &'a G,
-        meter: &'a Meter<'a>,
+        clock: &'a SearchClock<'a>,
         root: &'a G::Position,
         choices: &Choices<G::Move>,
         memory: usize,
@@ -75,7 +75,7 @@ impl<'a, G: Knowledge> Tree<'a, G> {
     ) -> Result<Tree<'a, G>, Stopped> {
         let mut tree = Tree {
             game,
-            meter,
+            clock,
             root,
             nodes: Vec::new(),
             width: choices.moves.len(),
@@ -129,10 +129,10 @@ impl<'a, G: Knowledge> Tree<'a, G> {
             }
             children = self.nodes[index].children.clone();
         }
-        self.meter.count(self.path.len() as u64);
+        self.clock.count(self.path.len() as u64);
 
         let mut score =
-            if endless { 0 } else { self.dice.play_out(game, self.meter, position)?.score };
+            if endless { 0 } else { self.dice.play_out(game, self.clock, position)?.score };
         for &index in self.path.iter().rev() {
             let Node { mover, ref children, complete, .. } = self.nodes[index];
             let below = self.best_of(children.clone(), complete);
@@ -185,7 +185,7 @@ impl<'a, G: Knowledge> Tree<'a, G> {
 
     fn expand(&mut self, index: usize, position: &G::Position) -> Result<(), Stopped> {
         let first = self.nodes.len();
-        if first + MOST_CHILDREN <= self.most_nodes && self.path.len() < MOST_PLIES as usize {
+        if first + MAX_CHILDREN <= self.most_nodes && self.path.len() < MAX_PLIES as usize {
             let choices = Choices::draw(self.game, position, &mut self.dice.random);
             self.add_children(position, &choices.moves)?;
             self.nodes[index].children = first..first + choices.moves.len();
@@ -197,14 +197,14 @@ impl<'a, G: Knowledge> Tree<'a, G> {
     fn add_children(&mut self, position: &G::Position, moves: &[G::Move]) -> Result<(), Stopped> {
         let (game, mover) = (self.game, self.game.turn(position));
         for &mv in moves {
-            if self.meter.is_over() {
+            if self.clock.is_over() {
                 return Err(Stopped);
             }
             let next = game.play(position, mv);
             let record = Record::new(game.carry(safe_bounds(game, &next), &next, position));
             self.nodes.push(Node { mv, mover, record, children: 0..0, complete: false });
         }
-        self.meter.count(moves.len() as u64);
+        self.clock.count(moves.len() as u64);
         Ok(())
     }
 }

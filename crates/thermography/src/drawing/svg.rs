@@ -12,7 +12,7 @@ const RIGHT: f64 = 496.0;
 const TOP: f64 = 68.0;
 const BOTTOM: f64 = 366.0;
 const PANELS_ACROSS: usize = 2;
-const LONGEST_TITLE: usize = 56;
+const MAX_TITLE: usize = 56;
 
 const COLOURS: [&str; 2] = ["#1f5fbf", "#c23b22"];
 const INK: &str = "#222";
@@ -102,7 +102,7 @@ impl Panel<'_> {
     }
 
     fn headings(&mut self, title: &str) {
-        let mut short: String = title.chars().take(LONGEST_TITLE).collect();
+        let mut short: String = title.chars().take(MAX_TITLE).collect();
         if short.len() < title.len() {
             short.push('…');
         }

@@ -3,16 +3,16 @@
 use super::{Extent, label, step_for};
 use crate::{Rational, Side, Thermograph, Trajectory};
 
-const MOST_ROWS: i64 = 18;
-const MOST_COLUMNS: i64 = 56;
+const MAX_ROWS: i64 = 18;
+const MAX_COLUMNS: i64 = 56;
 /// The columns left clear on each side.
 const MARGIN: usize = 6;
 
 /// Draws the walls, and with `scaffolds` those too, as dots.
 pub fn text(thermograph: &Thermograph, scaffolds: bool) -> String {
     let Extent { top, least, greatest } = Extent::of(thermograph, scaffolds);
-    let row_step = step_for(&(&top + 1), MOST_ROWS).max(Rational::new(1, 4));
-    let column_step = step_for(&(&greatest - &least), MOST_COLUMNS).max(&row_step / 2);
+    let row_step = step_for(&(&top + 1), MAX_ROWS).max(Rational::new(1, 4));
+    let column_step = step_for(&(&greatest - &least), MAX_COLUMNS).max(&row_step / 2);
     let column = |value: &Rational| {
         let steps = ((&greatest - value) / &column_step).to_f64().round() + MARGIN as f64;
         (steps >= 0.0).then_some(steps as usize)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
-use zermelo_core::Control;
+use zermelo_core::Context;
 
 use super::play::{count, is_live};
 use super::{Board, Move, Play, Spot, Turn};
@@ -11,9 +11,9 @@ use crate::{Rational, Side, Tree};
 
 /// A sum is small if it is solved within this many moves tried, followers opened, and moves in a
 /// line.
-const MOST_STEPS: usize = 2_000_000;
-const MOST_OPENED: u64 = 50_000;
-const MOST_DEPTH: usize = 300;
+const MAX_STEPS: usize = 2_000_000;
+const MAX_OPENED: u64 = 50_000;
+const MAX_DEPTH: usize = 300;
 
 /// The parts in play, in order; the side to move; and whether the last turn was a pass.
 type Key = (Vec<Spot>, Side, bool);
@@ -21,7 +21,7 @@ type Key = (Vec<Spot>, Side, bool);
 /// Solves sums on one [`Board`], and remembers them.
 pub struct Solver {
     known: HashMap<Key, Rational, FixedState>,
-    control: Control,
+    context: Context,
     /// Whether it searches by the rules for ko, which it starts to once it has met one.
     with_ko: bool,
     most_opened: u64,
@@ -30,11 +30,11 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// It gives up when `control`'s memory is used, or it is stopped.
-    pub fn new(control: Control) -> Solver {
+    /// It gives up when `context`'s memory is used, or it is stopped.
+    pub fn new(context: Context) -> Solver {
         Solver {
             known: HashMap::default(),
-            control,
+            context,
             with_ko: false,
             most_opened: u64::MAX,
             steps: 0,
@@ -55,7 +55,7 @@ impl Solver {
             play.make(board, first).ok()?;
         }
         let Turn::Move(side) = play.turn else { return Some(play.result(board)) };
-        self.most_opened = self.most_opened.min(board.counts().opened + MOST_OPENED);
+        self.most_opened = self.most_opened.min(board.counts().opened + MAX_OPENED);
         loop {
             let (mut spots, mut settled) = (Vec::new(), Rational::ZERO);
             for part in &play.parts {
@@ -94,10 +94,10 @@ impl Solver {
             return Some(known.clone());
         }
         self.bytes += 4 * size_of::<(Key, Rational)>() + 4 * key.0.len();
-        let spent = self.steps > MOST_STEPS
+        let spent = self.steps > MAX_STEPS
             || board.counts().opened > self.most_opened
-            || self.bytes > self.control.memory;
-        if spent || depth > MOST_DEPTH || self.control.stopped() || self.with_ko != board.has_ko() {
+            || self.bytes > self.context.memory;
+        if spent || depth > MAX_DEPTH || self.context.stopped() || self.with_ko != board.has_ko() {
             return None;
         }
         let result = self.best(board, &key, depth)?;

@@ -13,8 +13,8 @@ use crate::walls::{Shape, Wall};
 use crate::{Rational, Side, Thermograph, Tree};
 
 /// A sum is small if it is solved within this many moves tried, and moves in a line.
-const MOST_STEPS: usize = 500_000;
-const MOST_DEPTH: usize = 300;
+const MAX_STEPS: usize = 500_000;
+const MAX_DEPTH: usize = 300;
 
 struct Whole<'a, T: Tree> {
     board: &'a mut Board<T>,
@@ -52,7 +52,7 @@ impl<T: Tree> Whole<'_, T> {
         }
         self.bytes += 4 * size_of::<(Vec<Spot>, Shape)>() + 8 * spots.len();
         self.board.thermographer.check_limits(self.bytes).ok()?;
-        if self.steps > MOST_STEPS || depth > MOST_DEPTH {
+        if self.steps > MAX_STEPS || depth > MAX_DEPTH {
             return None;
         }
         let ko = spots.iter().position(|&spot| self.board.is_taken(spot));

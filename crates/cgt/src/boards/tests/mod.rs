@@ -5,17 +5,17 @@ mod whole;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
-use zermelo_core::{Choice, Family, Host, Parameters, Part, Playable, Region};
+use zermelo_core::{Choice, Family, GameVisitor, Parameters, Part, Playable, Region};
 use zermelo_games::{Amazons, Clobber, Domineering, Nim, Toads};
 
 use super::*;
 
-type Board = (Box<dyn Rules>, Vec<u64>);
+type Board = (Box<dyn DynRules>, Vec<u64>);
 
 /// Reads a position, or takes the start.
 struct Open<'t>(Option<&'t str>);
 
-impl Host for Open<'_> {
+impl GameVisitor for Open<'_> {
     type Output = Board;
 
     fn accept<G: Playable>(self, game: G) -> Board {
@@ -35,9 +35,9 @@ fn board<F: Family>(rows: &str) -> Board {
 }
 
 fn evaluator(threads: usize, memory: usize) -> (Evaluator, Arc<Store>) {
-    let control = Control::new(threads, memory);
-    let store = Arc::new(Store::new(&control).unwrap());
-    (Evaluator::new(Arc::clone(&store), &control), store)
+    let context = Context::new(threads, memory);
+    let store = Arc::new(Store::new(&context).unwrap());
+    (Evaluator::new(Arc::clone(&store), &context), store)
 }
 
 /// A game's regions with none small, so that even those that the definition can reach are tested
@@ -73,7 +73,7 @@ impl Regions for NoneSmall {
 /// Checks boards of these sizes, with squares drawn from `letters`.
 fn agrees_with_the_definition<F: Family>(letters: &str, sizes: &[(usize, usize)], boards: usize) {
     let (usual, store) = evaluator(1, 1 << 30);
-    let eager = Evaluator::new(Arc::clone(&store), &Control::new(2, 0));
+    let eager = Evaluator::new(Arc::clone(&store), &Context::new(2, 0));
     let mut random = Rng::with_seed(4);
     for &(width, height) in sizes.iter().cycle().take(boards) {
         let mut letter = || char::from(random.choice(letters.bytes()).unwrap());
@@ -179,12 +179,12 @@ fn a_board_too_large_for_the_memory_stops_and_leaves_room_for_the_next() {
 
 #[test]
 fn a_stop_ends_the_work() {
-    let control = Control::new(2, 1 << 30);
-    let evaluator = Evaluator::new(Arc::new(Store::new(&control).unwrap()), &control);
+    let context = Context::new(2, 1 << 30);
+    let evaluator = Evaluator::new(Arc::new(Store::new(&context).unwrap()), &context);
     let (rules, key) = open::<Amazons>("", None);
     std::thread::scope(|scope| {
         let work = scope.spawn(|| evaluator.value(&*rules, &key));
-        control.stop.store(true, Relaxed);
+        context.stop.store(true, Relaxed);
         assert_eq!(work.join().unwrap(), Err(Failure::Interrupted.into()));
     });
 }

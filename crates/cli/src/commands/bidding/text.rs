@@ -8,7 +8,7 @@ use zermelo_engine::{
 use crate::text::{counted, duration, grouped, indent, labelled};
 
 /// A longer fraction is left to the JSON.
-const LONGEST: usize = 64;
+const MAX_CHARS: usize = 64;
 
 /// A longer fraction is left out of a sentence.
 const SHORT: usize = 9;
@@ -153,7 +153,7 @@ fn decimal(number: f64) -> String {
 
 fn exactly(number: &Exact) -> String {
     let (text, float) = (number.to_string(), number.to_f64());
-    if text.len() > LONGEST {
+    if text.len() > MAX_CHARS {
         let length = grouped(text.len() as u64);
         format!("≈ {} (--json has the exact fraction, in {length} characters)", decimal(float))
     } else if let Some((_, below)) = text.split_once('/') {

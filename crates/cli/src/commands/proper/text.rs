@@ -7,7 +7,7 @@ use crate::text::{
 };
 
 /// A longer way to a mistake shows only its ends.
-const LONGEST_LINE: usize = 12;
+const MAX_LINE: usize = 12;
 
 pub fn proper(proper: &Proper, decimals: Option<u8>) -> String {
     let board = indent(&proper.board, 2);
@@ -99,7 +99,7 @@ fn reason(mv: &ProperMove, opponent: char) -> String {
     let Some(mistake) = &mv.mistake else { return format!("{opponent} can make no mistake") };
     let when = match mistake.line.as_deref() {
         Some([]) => "at once".to_owned(),
-        Some(line) if line.len() <= LONGEST_LINE => format!("after {}", line.join(" ")),
+        Some(line) if line.len() <= MAX_LINE => format!("after {}", line.join(" ")),
         Some(line) => {
             format!("after {} … {}", line[..6].join(" "), line[line.len() - 4..].join(" "))
         }

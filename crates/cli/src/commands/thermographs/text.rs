@@ -7,12 +7,12 @@ use zermelo_engine::{
 
 use crate::text::{counted, fold, grouped, indent, labelled, table};
 
-const LONGEST_NAME: usize = 60;
+const MAX_NAME: usize = 60;
 
 /// A name that fits a table, with nothing in it that a terminal would obey.
 pub fn short(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    let short: String = letters.by_ref().take(LONGEST_NAME).collect();
+    let short: String = letters.by_ref().take(MAX_NAME).collect();
     if letters.next().is_some() { short + "..." } else { short }
 }
 

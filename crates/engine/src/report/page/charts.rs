@@ -7,8 +7,8 @@ use maud::{Markup, html};
 use crate::report::answers::percent;
 
 /// Plies are put together so that a chart has no more columns than this.
-const MOST_COLUMNS: usize = 48;
-const MOST_TICKS: usize = 9;
+const MAX_COLUMNS: usize = 48;
+const MAX_TICKS: usize = 9;
 
 /// A class in the style sheet, and what it stands for.
 pub type Kind<'a> = (&'static str, &'a str);
@@ -34,14 +34,14 @@ pub fn by_ply<const N: usize>(
     whole: bool,
     parts: impl Fn(Range<usize>) -> [f64; N],
 ) -> Markup {
-    let width = plies.len().div_ceil(MOST_COLUMNS).max(1);
+    let width = plies.len().div_ceil(MAX_COLUMNS).max(1);
     let group = |first: usize| first..plies.end.min(first + width);
     let columns: Vec<_> =
         plies.clone().step_by(width).map(|first| (group(first), parts(group(first)))).collect();
     let tallest = columns.iter().map(|(_, parts)| parts.iter().sum()).fold(0.0, f64::max);
     let tops = [0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8];
     let top = tops.into_iter().find(|&top| !whole && top >= tallest).unwrap_or(1.0);
-    let every = [1, 2, 5].into_iter().find(|step| columns.len() <= step * MOST_TICKS).unwrap_or(10);
+    let every = [1, 2, 5].into_iter().find(|step| columns.len() <= step * MAX_TICKS).unwrap_or(10);
     let told = |(plies, parts): &(Range<usize>, [f64; N])| {
         let each = kinds.iter().zip(parts).map(|(kind, &it)| format!("{} {}", kind.1, percent(it)));
         format!("Ply {}: {}", name(plies), each.collect::<Vec<_>>().join(", "))

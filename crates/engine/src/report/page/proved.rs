@@ -10,7 +10,7 @@ use crate::report::answers::{counted, part, percent, plies};
 use crate::{GameLengths, GameReport, Outcome};
 
 /// A longer list of moves is cut short.
-const MOST_SHOWN: usize = 120;
+const MAX_SHOWN: usize = 120;
 
 /// A chart of lengths leaves out a tail with less than this chance.
 const TAIL: f64 = 0.001;
@@ -91,13 +91,13 @@ fn openings(game: &GameReport) -> Option<Markup> {
                 @if !alike.is_empty() {
                     dt class={ "ink-" (class) } { (name) }
                     dd {
-                        @for opening in alike.iter().take(MOST_SHOWN) {
+                        @for opening in alike.iter().take(MAX_SHOWN) {
                             span class={ "chip ink-" (class) } {
                                 (opening.moves.join(", "))
                                 @if let Some(distance) = opening.distance { small { " in " (distance) } }
                             }
                         }
-                        @if alike.len() > MOST_SHOWN { "and " (alike.len() - MOST_SHOWN) " more" }
+                        @if alike.len() > MAX_SHOWN { "and " (alike.len() - MAX_SHOWN) " more" }
                     }
                 }
             }
@@ -207,8 +207,8 @@ fn loops(game: &GameReport) -> Option<Markup> {
             (headline("Yes:", &format!("this one takes {}", plies(found.moves.len() as u32))))
             p { "From " code { (found.position) } }
             p.chips {
-                @for name in found.moves.iter().take(MOST_SHOWN) { span.chip { (name) } }
-                @if found.moves.len() > MOST_SHOWN { "…" }
+                @for name in found.moves.iter().take(MAX_SHOWN) { span.chip { (name) } }
+                @if found.moves.len() > MAX_SHOWN { "…" }
             }
         } @else {
             (headline("No:", "every game ends"))

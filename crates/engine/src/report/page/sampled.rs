@@ -4,11 +4,11 @@ use maud::{Markup, html};
 
 use super::{Section, charts};
 use crate::report::answers::{counted, most_even};
-use crate::report::selfplay::LONGEST_GAME;
+use crate::report::selfplay::MAX_GAME;
 use crate::{GameReport, Interval, SampledOpening};
 
 /// Of more openings, only the best and the worst are shown.
-const MOST_SHOWN: usize = 40;
+const MAX_SHOWN: usize = 40;
 
 pub const SECTIONS: [Section; 2] = [
     Section {
@@ -30,7 +30,7 @@ pub const SECTIONS: [Section; 2] = [
 fn strengths(game: &GameReport) -> Option<Markup> {
     let (sampled, (starter, other)) = (game.sampled.as_ref()?, game.letters());
     let names = [format!("{starter} wins"), format!("{other} wins")];
-    let given_up = format!("Past {LONGEST_GAME} plies");
+    let given_up = format!("Past {MAX_GAME} plies");
     Some(html! {
         @for play in &sampled.strengths {
             @let rates = [
@@ -73,7 +73,7 @@ fn ranking(game: &GameReport, openings: &[SampledOpening]) -> Option<Markup> {
     let mut all: Vec<&SampledOpening> = openings.iter().collect();
     let (even, fewest) = (most_even(openings)?, all.iter().map(|it| it.play.games).min()?);
     all.sort_by(|a, b| b.play.edge().total_cmp(&a.play.edge()));
-    let hidden = MOST_SHOWN / 2..all.len().saturating_sub(MOST_SHOWN / 2);
+    let hidden = MAX_SHOWN / 2..all.len().saturating_sub(MAX_SHOWN / 2);
     // The scale is centred on a half, and just holds every interval.
     let ends = all.iter().flat_map(|it| [it.play.wins.low, it.play.wins.high]);
     let reach = ends.fold(0.0, |reach, end| (end - 0.5).abs().max(reach));

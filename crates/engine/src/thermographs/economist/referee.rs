@@ -58,7 +58,7 @@ impl Referee {
         resources: &Resources,
     ) -> Result<Referee, Error> {
         let komaster = options.komaster.map_or(Side::Left, Komaster::side);
-        let Setup { mut board, spots, texts, hyperactive, control } =
+        let Setup { mut board, spots, texts, hyperactive, context } =
             Setup::new(&mut calculator(options.no_files, resources)?, expression, komaster)?;
         let play = match options.alternate {
             Some(first) => Play::alternating(&mut board, &spots, first.side()),
@@ -80,7 +80,7 @@ impl Referee {
             right_komaster: None,
         };
         let sold = if options.alternate.is_some() { spots.len() } else { 0 };
-        let (solver, stop) = (Solver::new(control), resources.stop.clone());
+        let (solver, stop) = (Solver::new(context), resources.stop.clone());
         let mut referee = Referee {
             board,
             play,

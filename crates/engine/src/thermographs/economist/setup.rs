@@ -1,6 +1,6 @@
 //! Lays out an expression's summands as the parts of a board.
 
-use zermelo_core::Control;
+use zermelo_core::Context;
 use zermelo_thermography::economist::{Board, Spot};
 use zermelo_thermography::{Cycles, Method, Rational, Settings, Side, Thermographer};
 
@@ -12,7 +12,7 @@ use crate::{Calculator, Error, ErrorKind};
 
 /// A game without loops is played as written, or on its board, unless that opens more positions
 /// than this. Then it is played in canonical form.
-const MOST_WRITTEN: u64 = 200_000;
+const MAX_WRITTEN: u64 = 200_000;
 const BYTES_FOR_WRITTEN: usize = 128 << 20;
 
 pub(super) struct Setup {
@@ -22,7 +22,7 @@ pub(super) struct Setup {
     /// If a part has a ko: whether some part's mean depends on the komaster.
     pub hyperactive: Option<bool>,
     /// What is left for solving the sum exactly.
-    pub control: Control,
+    pub context: Context,
 }
 
 impl Setup {
@@ -36,19 +36,19 @@ impl Setup {
         for summand in &summands {
             let walk = playable(calculator, summand)?;
             if summand.loops {
-                let found = is_hyperactive(&walk, walk.is_go(), komaster, calculator.control())?;
+                let found = is_hyperactive(&walk, walk.is_go(), komaster, calculator.context())?;
                 hyperactive = hyperactive.max(found);
             }
             walks.push(walk);
         }
-        let (parts, mut control) = (Parts(walks), calculator.control());
-        let spare = control.memory / 4;
-        control.memory =
-            (control.memory - spare) / parts.0.iter().map(heap_factor).max().unwrap_or(1);
+        let (parts, mut context) = (Parts(walks), calculator.context());
+        let spare = context.memory / 4;
+        context.memory =
+            (context.memory - spare) / parts.0.iter().map(heap_factor).max().unwrap_or(1);
         // Only Go can still have a cycle to bar.
         let (method, cycles, starts) = (Method::TopDown, Cycles::Bar, parts.starts());
         let settings =
-            Settings { komaster, method, cycles, control: control.clone(), ..Settings::default() };
+            Settings { komaster, method, cycles, context: context.clone(), ..Settings::default() };
         let mut board = Board::new(parts, settings);
         let spots: Result<_, _> = starts.into_iter().map(|start| board.add(start)).collect();
         board.tree().check()?;
@@ -59,7 +59,7 @@ impl Setup {
             spots,
             texts,
             hyperactive,
-            control: Control { memory: spare, ..control },
+            context: Context { memory: spare, ..context },
         })
     }
 }
@@ -72,13 +72,13 @@ fn mean(walk: &Walk, settings: Settings) -> Result<(Rational, bool), Error> {
 }
 
 fn playable(calculator: &mut Calculator, summand: &Summand) -> Result<Walk, Error> {
-    let (walk, mut control) = (calculator.walk(summand, true)?, calculator.control());
+    let (walk, mut context) = (calculator.walk(summand, true)?, calculator.context());
     if summand.loops {
         return Ok(walk);
     }
-    control.memory = (control.memory / 4).min(BYTES_FOR_WRITTEN);
-    let (method, most_positions) = (Method::TopDown, MOST_WRITTEN);
-    match mean(&walk, Settings { method, most_positions, control, ..Settings::default() }) {
+    context.memory = (context.memory / 4).min(BYTES_FOR_WRITTEN);
+    let (method, most_positions) = (Method::TopDown, MAX_WRITTEN);
+    match mean(&walk, Settings { method, most_positions, context, ..Settings::default() }) {
         Err(error) if error.kind() == ErrorKind::TooLarge => calculator.walk(summand, false),
         result => result.map(|_| walk),
     }
@@ -89,11 +89,11 @@ fn is_hyperactive(
     walk: &Walk,
     go: bool,
     komaster: Side,
-    control: Control,
+    context: Context,
 ) -> Result<Option<bool>, Error> {
     let (method, cycles) =
         if go { (Method::TopDown, Cycles::Bar) } else { (Method::BottomUp, Cycles::Refuse) };
-    let settings = Settings { komaster, method, cycles, control, ..Settings::default() };
+    let settings = Settings { komaster, method, cycles, context, ..Settings::default() };
     let (own, has_ko) = mean(walk, settings.clone())?;
     if !has_ko {
         return Ok(None);

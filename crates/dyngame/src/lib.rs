@@ -1,0 +1,178 @@
+//! A game with its type forgotten. From here up a position is the words of its key, and a move is
+//! its name.
+
+use std::sync::Arc;
+
+use zermelo_core::{
+    BadInput, Context, Diagram, Endings, Game, GameVisitor, Key, Playable, Sliced, Slices, quoted,
+};
+use zermelo_network::DynRules;
+use zermelo_search::{Analysis, Failure, Request, Solver, WithTablebase};
+
+/// Any game.
+pub trait DynGame: Send + Sync {
+    /// The game as networks see it.
+    fn rules(&self) -> &dyn DynRules;
+
+    /// The key after `moves`, played from `position` or else from the start.
+    fn locate(&self, position: Option<&str>, moves: &str) -> Result<Vec<u64>, BadInput>;
+
+    /// Every position of a record, as text, and the moves between them.
+    fn replay(&self, key: &[u64], record: &str) -> Result<(Vec<String>, Vec<String>), BadInput>;
+
+    /// The board, if the game has one to draw.
+    fn board(&self, key: &[u64]) -> Option<Diagram>;
+
+    /// The move list in a line of a batch file, unless the line is a position.
+    fn move_list<'t>(&self, line: &'t str) -> Option<&'t str>;
+
+    /// Whether a line of a batch file is a remark.
+    fn is_remark(&self, line: &str) -> bool;
+
+    /// Whether a line of a file begins a record of several lines.
+    fn is_heading(&self, line: &str) -> bool;
+
+    /// Counts the lines of play of exactly `depth` plies.
+    fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure>;
+
+    /// The search, compiled for this game.
+    fn solver(self: Arc<Self>, context: Context) -> Result<Box<dyn DynSolver>, Failure>;
+}
+
+/// The search of any game.
+pub trait DynSolver: Send {
+    /// Solves a position.
+    fn solve(&mut self, key: &[u64], request: &Request) -> Result<Analysis<String>, Failure>;
+}
+
+/// The host that erases a game's type.
+pub struct Erase;
+
+impl GameVisitor for Erase {
+    type Output = Arc<dyn DynGame>;
+
+    fn accept<G: Playable>(self, game: G) -> Arc<dyn DynGame> {
+        Arc::new(game)
+    }
+}
+
+fn unpack<G: Game>(game: &G, key: &[u64]) -> G::Position {
+    game.unpack(&G::Key::from_words(key))
+}
+
+impl<G: Playable> DynGame for G {
+    fn rules(&self) -> &dyn DynRules {
+        self
+    }
+
+    fn locate(&self, position: Option<&str>, moves: &str) -> Result<Vec<u64>, BadInput> {
+        let place = |text, cause: BadInput| cause.at(format_args!("position {}", quoted(text)));
+        let read = |position: Option<_>, moves| {
+            let start = match position {
+                Some(_) if self.first_position(moves).is_some() => {
+                    zermelo_core::refuse!(
+                        "the moves name their own first position; leave out the other"
+                    )
+                }
+                Some(text) => self.read_position(text).map_err(|cause| place(text, cause))?,
+                None => self.start(),
+            };
+            Ok(self.key(&self.play_list(start, moves)?).as_ref().to_vec())
+        };
+        // A byte order mark is dropped, unless it is part of a name.
+        let unmarked = |text| str::trim_start_matches(text, '\u{feff}');
+        let bare = (position.map(unmarked), unmarked(moves));
+        match read(position, moves) {
+            Err(_) if bare != (position, moves) => read(bare.0, bare.1),
+            found => found,
+        }
+    }
+
+    fn replay(&self, key: &[u64], record: &str) -> Result<(Vec<String>, Vec<String>), BadInput> {
+        let (mut positions, mut moves) = (Vec::new(), Vec::new());
+        let end = self.follow_list(unpack(self, key), record, |position, mv| {
+            positions.push(self.write_position(position));
+            moves.push(self.write_move(position, mv));
+        })?;
+        positions.push(self.write_position(&end));
+        Ok((positions, moves))
+    }
+
+    fn board(&self, key: &[u64]) -> Option<Diagram> {
+        self.diagram(&unpack(self, key))
+    }
+
+    fn move_list<'t>(&self, line: &'t str) -> Option<&'t str> {
+        (!self.is_position(line)).then(|| self.strip_annotation(line))
+    }
+
+    fn is_remark(&self, line: &str) -> bool {
+        self.is_comment(line)
+    }
+
+    fn is_heading(&self, line: &str) -> bool {
+        self.begins_record(line)
+    }
+
+    fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure> {
+        zermelo_search::perft(self, &unpack(self, key), depth, context)
+    }
+
+    fn solver(self: Arc<Self>, context: Context) -> Result<Box<dyn DynSolver>, Failure> {
+        Ok(Box::new(Solver::new(self, context)?))
+    }
+}
+
+impl<G: Playable> DynSolver for Solver<G> {
+    fn solve(&mut self, key: &[u64], request: &Request) -> Result<Analysis<String>, Failure> {
+        let position = unpack(self.game(), key);
+        let Analysis { finding, line, moves, nodes, elapsed } =
+            Solver::solve(self, &position, request)?;
+        let (game, mut at) = (self.game(), position.clone());
+        let name_and_play = |mv| {
+            let name = game.write_move(&at, mv);
+            at = game.play(&at, mv);
+            name
+        };
+        let line = line.into_iter().map(name_and_play).collect();
+        let name = |(mv, finding)| (game.write_move(&position, mv), finding);
+        let moves = moves.into_iter().map(name).collect();
+        // A user's game may fail even while it names a move.
+        game.fault().map_or(Ok(()), Err)?;
+        Ok(Analysis { finding, line, moves, nodes, elapsed })
+    }
+}
+
+/// Any game that has endgame slices.
+pub trait DynSliced: Send + Sync {
+    /// See [`Sliced::slices`].
+    fn slices(&self, simd: bool) -> Arc<dyn Slices>;
+
+    /// The game that is over when play reaches `endings`. See [`WithTablebase`].
+    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn DynGame>;
+}
+
+/// The host that erases the type of a game with slices, and drops any other.
+pub struct EraseSliced;
+
+impl GameVisitor for EraseSliced {
+    type Output = Option<Arc<dyn DynSliced>>;
+
+    fn accept<G: Playable>(self, _game: G) -> Self::Output {
+        None
+    }
+
+    fn accept_sliced<G: Playable + Sliced>(self, game: G) -> Self::Output {
+        Some(Arc::new(game))
+    }
+}
+
+impl<G: Playable + Sliced> DynSliced for G {
+    fn slices(&self, simd: bool) -> Arc<dyn Slices> {
+        Sliced::slices(self, simd).into()
+    }
+
+    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn DynGame> {
+        Arc::new(WithTablebase { game: self, endings, may_loop })
+    }
+}

@@ -1,0 +1,151 @@
+//! A thread with a part of the memory, which does one job at a time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::{io, thread};
+
+use serde_json::Value;
+use tokio::sync::{OwnedMutexGuard, oneshot, watch};
+
+use crate::games::GameCache;
+use crate::networks::NetworkCache;
+use crate::questions::Question;
+use zermelo_engine::{Error, ErrorKind, Game, Progress, Resources, Solver, Stop};
+
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+pub type Answer = Result<Value, Error>;
+
+/// How a job stands.
+pub enum Status {
+    Waiting,
+    Working(Option<Progress>),
+    Done(Answer),
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What all workers share.
+pub struct Shared {
+    pub games: GameCache,
+    pub networks: NetworkCache,
+    pub libraries: Vec<PathBuf>,
+}
+
+/// What a job works with.
+pub struct Tools {
+    pub shared: Arc<Shared>,
+    resources: Resources,
+    /// The last solver, whose table makes the next position of its game quick.
+    solver: Option<Solver>,
+}
+
+impl Tools {
+    /// All of the worker's memory, for work that is no search.
+    pub fn clear(&mut self) -> &Resources {
+        self.solver = None;
+        &self.resources
+    }
+
+    /// The stop and the progress, for work whose memory is counted elsewhere.
+    pub fn watched(&self) -> &Resources {
+        &self.resources
+    }
+
+    pub fn solver(&mut self, game: &Game) -> Result<&mut Solver, Error> {
+        let solver = match self.solver.take().filter(|solver| solver.game.is(game)) {
+            Some(solver) => solver,
+            None => {
+                let mut solver = game.solver(&self.resources)?;
+                for folder in &self.shared.libraries {
+                    // A library of another game is bad input.
+                    match solver.add_library(folder) {
+                        Err(error) if error.kind() != ErrorKind::BadInput => return Err(error),
+                        _ => {}
+                    }
+                }
+                solver
+            }
+        };
+        Ok(self.solver.insert(solver))
+    }
+}
+
+/// The right to use a worker. The thread holds it until the work has really ended.
+pub type Turn = OwnedMutexGuard<()>;
+
+type Order = (Arc<Question>, Arc<Turn>, oneshot::Sender<Answer>);
+
+pub struct Worker {
+    queue: Arc<tokio::sync::Mutex<()>>,
+    orders: mpsc::Sender<Order>,
+    stop: Stop,
+    /// Who hears of progress.
+    watcher: Arc<Mutex<Option<watch::Sender<Status>>>>,
+}
+
+/// Stops the work if its answer is no longer awaited.
+struct Sitting<'a> {
+    worker: &'a Worker,
+    turn: Arc<Turn>,
+}
+
+impl Drop for Sitting<'_> {
+    fn drop(&mut self) {
+        self.worker.stop.request();
+        *locked(&self.worker.watcher) = None;
+    }
+}
+
+impl Worker {
+    pub fn new(mut resources: Resources, shared: Arc<Shared>) -> io::Result<Worker> {
+        let (orders, inbox) = mpsc::channel::<Order>();
+        let worker = Worker {
+            queue: Arc::default(),
+            orders,
+            stop: resources.stop.clone(),
+            watcher: Arc::default(),
+        };
+        let watcher = Arc::clone(&worker.watcher);
+        resources.on_progress(move |&progress| {
+            if let Some(status) = &*locked(&watcher) {
+                status.send_replace(Status::Working(Some(progress)));
+            }
+        });
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let mut tools = Tools { shared, resources, solver: None };
+            for (question, _turn, reply) in inbox {
+                match catch_unwind(AssertUnwindSafe(|| question.answer(&mut tools))) {
+                    Ok(answer) => drop(reply.send(answer)),
+                    Err(_) => tools.solver = None,
+                }
+            }
+        })?;
+        Ok(worker)
+    }
+
+    /// Turns are given in the order of asking.
+    pub async fn turn(&self) -> Turn {
+        Arc::clone(&self.queue).lock_owned().await
+    }
+
+    pub async fn work(
+        &self,
+        turn: Turn,
+        question: &Arc<Question>,
+        status: &watch::Sender<Status>,
+    ) -> Answer {
+        let (sitting, (reply, answer)) =
+            (Sitting { worker: self, turn: Arc::new(turn) }, oneshot::channel());
+        self.stop.reset();
+        status.send_replace(Status::Working(None));
+        *locked(&self.watcher) = Some(status.clone());
+        let _ = self.orders.send((Arc::clone(question), Arc::clone(&sitting.turn), reply));
+        let fault = "the job ended in a fault of Zermelo's; the terminal says more";
+        answer.await.unwrap_or_else(|_| Err(Error::new(ErrorKind::Game, fault)))
+    }
+}
