@@ -1,6 +1,6 @@
 //! A whole network with its shares.
 
-use zermelo_core::{Context, Player};
+use zermelo_core::Player;
 use zermelo_network::{DynRules, Error, Graph, Job};
 
 use crate::arena::{Arena, Choices};
@@ -84,16 +84,17 @@ impl<'a> Auctions<'a> {
         };
         let start = own.map_or_else(|| job.start.to_vec(), |own| own.key(job.start));
         // Tracking allows for colouring, which takes less than bidding does.
-        let context = Context { memory: job.context.memory / 4 * 3, ..job.context.clone() };
+        let context = job.context.up_to(job.context.memory() / 4 * 3);
         let rules = own.as_ref().map_or(job.rules, |own| own as &dyn DynRules);
         let graph = Graph::track(&Job { rules, start: &start, context: &context, ..*job })?;
+        drop(context);
         job.check()?;
 
         let arena = Arena::new(graph, own.as_ref(), terms.seeker);
         let moves: usize = (0..arena.positions()).map(|position| arena.moves(position).len()).sum();
         let held = arena.positions() * (POSITION_BYTES + 8 * start.len()) + 8 * moves;
         let allowance =
-            Allowance { effort: terms.effort, bytes: job.context.memory.saturating_sub(held) };
+            Allowance { effort: terms.effort, bytes: job.context.memory().saturating_sub(held) };
         let (schedule, tax) = (Schedule::of_arena(&arena), terms.tax.clone());
         // Each thread may be at work on a loop of its own.
         let loops = schedule.loops.len().clamp(1, job.context.threads);

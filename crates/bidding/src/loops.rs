@@ -81,7 +81,7 @@ impl Closer<'_> {
                 sweep(open)
             } else {
                 self.job.check()?;
-                (self.job.watch)(Phase::Colouring, (round * open.len()) as u64);
+                self.job.report(Phase::Colouring, (round * open.len()) as u64);
                 open.par_chunks(GRAIN).map(sweep).reduce(|| 0.0, f64::max)
             };
             if change == 0.0 {

@@ -102,7 +102,7 @@ impl Schedule {
             if positions.len() < 2 * grain {
                 positions.iter().for_each(|&position| plain(position as usize));
             } else {
-                (job.watch)(Phase::Colouring, start.0.into());
+                job.report(Phase::Colouring, start.0.into());
                 let positions = positions.par_iter().with_min_len(grain);
                 positions.for_each(|&position| plain(position as usize));
             }

@@ -40,7 +40,7 @@ pub struct Budget {
 impl Budget {
     pub(crate) fn new(context: &Context) -> Budget {
         let stop = Arc::clone(&context.stop);
-        Budget { limit: context.memory, taken: AtomicUsize::new(0), stop }
+        Budget { limit: context.memory(), taken: AtomicUsize::new(0), stop }
     }
 
     /// Accounts for bytes that are about to be allocated.

@@ -43,6 +43,8 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
     resources.stop = interrupt.stop();
     let watcher = console.clone();
     resources.on_progress(move |progress| watcher.show_progress(|| text::progress(progress)));
+    let listener = console.clone();
+    resources.on_notice(move |text| listener.remark(&format_args!("note: {text}")));
 
     let result =
         Run { json: cli.json, console: &console, interrupt, resources }.command(&cli.command);

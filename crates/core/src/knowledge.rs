@@ -5,13 +5,7 @@
 //! is an upper bound.
 
 use crate::simd::Simd;
-use crate::{Bounds, EndgameTable, EndgameTableBuilder, Game, INFINITY, Score, Value};
-
-/// The evaluation of a position that looks worth one point of score.
-pub const EVALUATION_UNIT: i32 = 1000;
-
-/// No evaluation is further from 0 than this.
-pub const EVALUATION_LIMIT: i32 = 1 << 29;
+use crate::{Bounds, EndgameTable, EndgameTableBuilder, Evaluator, INFINITY, Score, Value};
 
 /// Where [`Knowledge::expand`] lists the positions that are left to search.
 pub trait Successors<P> {
@@ -29,22 +23,9 @@ pub trait Successors<P> {
     }
 }
 
-/// What one thread's looks ahead have cost and learnt. No proof rests on it.
-#[derive(Default)]
-pub struct OrderingScratch {
-    /// The positions entered since the search last asked.
-    pub entered: u64,
-    /// The game's own to use, up to [`OrderingScratch::MAX_WORDS`].
-    pub words: Vec<u64>,
-}
-
-impl OrderingScratch {
-    /// The search leaves memory for this many words on each thread.
-    pub const MAX_WORDS: usize = 1 << 16;
-}
-
-/// Search knowledge. Every method has a sound default, so `impl Knowledge for MyGame {}` is enough.
-pub trait Knowledge: Game {
+/// What proves: bounds, forced moves and dominated moves. Guesses belong to the [`Evaluator`].
+/// Every method has a sound default, so `impl Knowledge for MyGame {}` is enough.
+pub trait Knowledge: Evaluator {
     /// The value of a leaf whose score, from the side to move, is `score`.
     ///
     /// Override it together with [`score_of`](Knowledge::score_of) and
@@ -76,23 +57,11 @@ pub trait Knowledge: Game {
         Bounds::new(-most, most)
     }
 
-    /// Whether [`evaluate`](Knowledge::evaluate) is worth searching on. If not, estimates come
-    /// from random play.
-    fn has_evaluation(&self) -> bool {
-        false
-    }
-
-    /// A guess at the mover's score in [`EVALUATION_UNIT`]s, for a position that is not a leaf.
-    /// No proof rests on it.
-    fn evaluate(&self, _position: &Self::Position) -> i32 {
-        0
-    }
-
     /// A position with the same mover and value, chosen so that as many positions as possible
     /// share it. It may be simplified past what the rules can reach: only
     /// [`expand`](Knowledge::expand), [`table_key`](Knowledge::table_key),
     /// [`banked`](Knowledge::banked), [`worth_storing`](Knowledge::worth_storing) and
-    /// [`turn`](Game::turn) will see it.
+    /// [`turn`](crate::Game::turn) will see it.
     #[inline]
     fn representative<S: Simd>(&self, _simd: S, position: &Self::Position) -> Self::Position {
         self.canonical(position)
@@ -134,57 +103,7 @@ pub trait Knowledge: Game {
         target: Value,
         successors: &mut impl Successors<Self::Position>,
     ) -> Value {
-        let mut best = -INFINITY;
-        let _ = self.moves(position, |mv| {
-            let next = self.play(position, mv);
-            let bounds = self.carry(self.static_bounds(&next), &next, position);
-            match bounds.answer(target) {
-                Some(answer) => best = best.max(answer),
-                None => {
-                    let priority = self.carry(self.evaluate(&next), &next, position);
-                    successors.push(self.representative(simd, &next), priority);
-                }
-            }
-            if best >= target {
-                std::ops::ControlFlow::Break(())
-            } else {
-                std::ops::ControlFlow::Continue(())
-            }
-        });
-        best
-    }
-
-    /// Whether the successors of a position are worth a [`order_by_search`](Knowledge::order_by_search).
-    #[inline(always)]
-    fn orders_by_search(&self, _position: &Self::Position) -> bool {
-        false
-    }
-
-    /// What to add to the priority of a successor, `next`, by means too costly for those that the
-    /// table settles.
-    #[inline(always)]
-    fn order_by_search<S: Simd>(
-        &self,
-        _simd: S,
-        _position: &Self::Position,
-        _next: &Self::Position,
-        _target: Value,
-        _notes: &mut OrderingScratch,
-    ) -> i32 {
-        0
-    }
-
-    /// A guess at the value of a position that is not a leaf, at which the tests of a proof start.
-    /// The search asks for ever deeper rounds, from 0, until there is none or its time is up.
-    #[inline(always)]
-    fn first_guess<S: Simd>(
-        &self,
-        _simd: S,
-        _position: &Self::Position,
-        _round: u32,
-        _notes: &mut OrderingScratch,
-    ) -> Option<Value> {
-        None
+        expand_by_rules(self, simd, position, target, successors)
     }
 
     /// What makes tables of this game's endings, if they are cheaper than searching those.
@@ -204,4 +123,33 @@ pub trait Knowledge: Game {
     fn static_bounds(&self, position: &Self::Position) -> Bounds {
         self.final_value(position).map_or_else(|| self.bounds(position), Bounds::exactly)
     }
+}
+
+/// The default of [`Knowledge::expand`]: every legal move that static bounds don't settle.
+#[inline]
+pub fn expand_by_rules<G: Knowledge + ?Sized, S: Simd>(
+    game: &G,
+    simd: S,
+    position: &G::Position,
+    target: Value,
+    successors: &mut impl Successors<G::Position>,
+) -> Value {
+    let mut best = -INFINITY;
+    let _ = game.moves(position, |mv| {
+        let next = game.play(position, mv);
+        let bounds = game.carry(game.static_bounds(&next), &next, position);
+        match bounds.answer(target) {
+            Some(answer) => best = best.max(answer),
+            None => {
+                let priority = game.carry(game.evaluate(&next), &next, position).units();
+                successors.push(game.representative(simd, &next), priority);
+            }
+        }
+        if best >= target {
+            std::ops::ControlFlow::Break(())
+        } else {
+            std::ops::ControlFlow::Continue(())
+        }
+    });
+    best
 }

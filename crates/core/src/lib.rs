@@ -1,12 +1,15 @@
 //! What every game and every analysis of Zermelo shares. This crate is internal: the supported
 //! API is the `zermelo` crate.
 //!
-//! A game implements [`Game`] (the rules), [`Notation`] (text both ways) and [`Knowledge`]
-//! (help for the search, all of it optional). A [`Family`] builds games from [`Parameters`].
+//! A game implements [`Game`] (the rules), [`Notation`] (text both ways), and two
+//! optional helps for the search: [`Knowledge`], which proves, and [`Evaluator`], which guesses.
+//! A [`Family`] builds games from [`Parameters`].
 
+mod account;
 mod context;
 mod diagram;
 mod endgame_tables;
+mod evaluator;
 mod family;
 mod game;
 mod index;
@@ -15,21 +18,25 @@ mod memory;
 mod notation;
 mod options;
 mod player;
+mod progress;
 mod regions;
 mod score;
 pub mod simd;
 mod slices;
 
-pub use context::{Context, Progress, ProgressHook};
+pub use account::{Account, Lease, OutOfMemory};
+pub use context::Context;
 pub use diagram::{Cell, Diagram, Look};
 pub use endgame_tables::{EndgameTable, EndgameTableBuilder};
+pub use evaluator::{EVALUATION_LIMIT, EVALUATION_UNIT, Eval, Evaluator, OrderingScratch};
 pub use family::{About, Family, GameVisitor, Parameters, Playable, Setting};
 pub use game::{Fault, Game, Key, hash};
 pub use index::{Index, Slice};
-pub use knowledge::{EVALUATION_LIMIT, EVALUATION_UNIT, Knowledge, OrderingScratch, Successors};
-pub use memory::Zeroed;
+pub use knowledge::{Knowledge, Successors, expand_by_rules};
+pub use memory::{Zeroed, release_freed_memory};
 pub use notation::{BadInput, Notation, quoted, words};
 pub use player::Player;
+pub use progress::{Observer, Phase, Progress, Watch};
 pub use regions::*;
 pub use score::{Bounds, INFINITY, Score, Value};
 pub use slices::{Endings, Expanded, Expansion, Material, Place, Retrograde, Sliced, Slices};

@@ -1,6 +1,7 @@
 //! Zeroed memory that costs nothing until it is touched, huge pages, and prefetch.
 //!
-//! The unsafe code views an anonymous mapping as atomics, and issues a prefetch hint.
+//! The unsafe code views an anonymous mapping as atomics, issues a prefetch hint, and trims the
+//! allocator.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -10,6 +11,16 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use memmap2::{MmapMut, MmapOptions};
 
 const HUGE_PAGE: usize = 2 << 20;
+
+/// Has the allocator give the system what has been freed. It may otherwise keep the pages of one
+/// large job resident, beside those of the next.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes the allocator's own locks, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
 
 mod sealed {
     /// An atomic integer, for which zeroed memory is the value 0.

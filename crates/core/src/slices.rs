@@ -4,8 +4,13 @@ use std::ops::Range;
 
 use crate::{Fault, Game, Score};
 
-/// A game whose late positions fall into slices. Its values in search must be its scores.
+/// A game whose late positions fall into slices.
 pub trait Sliced: Game {
+    /// Whether a search that ends in the slices may use the game's own
+    /// [`expand`](crate::Knowledge::expand) and table keys. That needs its values to be its scores,
+    /// and its representatives to be images of real positions; the shared tests check both.
+    const EXPANDS_TO_REAL_POSITIONS: bool = false;
+
     /// The slices. `simd` says whether vector instructions may be used.
     fn slices(&self, simd: bool) -> Box<dyn Slices>;
 }

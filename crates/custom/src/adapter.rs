@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use zermelo_core::{Fault, Game, Knowledge, Player, Score, quoted};
+use zermelo_core::{Evaluator, Fault, Game, Knowledge, Player, Score, quoted};
 
 use crate::{Code, Facts, State};
 
@@ -217,5 +217,7 @@ impl Game for Custom {
         self.fault.get().cloned()
     }
 }
+
+impl Evaluator for Custom {}
 
 impl Knowledge for Custom {}

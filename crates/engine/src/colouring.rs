@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use zermelo_core::Context;
 use zermelo_network::{self as network, Job, Lookup, Network, Truth, best_line, moves_of};
 use zermelo_search::Finding;
 
@@ -124,7 +125,7 @@ impl Solver {
         let rules = self.game.rules();
         let count = rules.rough_count(start, true).filter(|_| rules.dense_index().is_none())?;
         let in_time = time.map_or(f64::MAX, |time| time.as_secs_f64() * ROUGH_A_SECOND);
-        (count > in_time.min(self.context.memory as f64 * ROUGH_A_BYTE)).then(|| {
+        (count > in_time.min(self.context.memory() as f64 * ROUGH_A_BYTE)).then(|| {
             network::Error::TooLarge(format!(
                 "the network may have {count:.0e} positions, too many for the memory"
             ))
@@ -205,9 +206,8 @@ impl Solver {
         deadline: Option<Instant>,
     ) -> Result<Option<network::Error>, Error> {
         self.coloured = None;
-        let (rules, watch) = (self.game.rules(), self.resources.network_watch());
-        let job =
-            Job { rules, start, symmetric: true, context: &self.context, deadline, watch: &watch };
+        let (rules, context) = (self.game.rules(), &Context { deadline, ..self.context.clone() });
+        let job = Job { rules, start, symmetric: true, context };
         match network::colour(&job, most) {
             Ok(Some((network, positions))) => {
                 (self.coloured, self.tracked) = (Some(network), positions)

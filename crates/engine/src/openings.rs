@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Context;
+use zermelo_core::Progress;
 use zermelo_network::{self as network, Job, Opening, Proved};
 
 use crate::{Error, Game, Phase, Resources, Setup, SolveOptions, Solver};
@@ -73,10 +73,10 @@ impl Game {
             let message = format!("there is no part {index} of {count}; they are counted from 0");
             return Err(Error::bad_input(message));
         }
-        let (started, watch) = (Instant::now(), resources.watch());
+        let started = Instant::now();
         self.with_job(&options.from, true, resources, |job| {
-            let context = Context { memory: job.context.memory / LIST_PART, ..job.context.clone() };
-            let mut solver = self.solver(&resources.quiet_beside(context.memory as u64))?;
+            let context = job.context.part(LIST_PART);
+            let mut solver = self.solver(&Resources::of(job.context.quiet()))?;
             options.libraries.iter().try_for_each(|library| solver.add_library(library))?;
 
             let (job, out) =
@@ -85,7 +85,8 @@ impl Game {
                 Opening::begin(out, &job, options.plies, options.part).map_err(Error::network)?;
             let (mut searched, mut nodes) = (0, 0);
             while let Some(key) = opening.unproved().map_err(Error::network)? {
-                watch(Phase::Searching, searched, Some(opening.left() + 1));
+                let left = Some(opening.left() + 1);
+                context.report(Progress { left, ..Progress::new(Phase::Searching, searched) });
                 let (proved, effort) = solver.prove(&key)?;
                 opening.record(key, proved).map_err(Error::network)?;
                 (searched, nodes) = (searched + 1, nodes + effort);

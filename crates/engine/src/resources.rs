@@ -1,19 +1,17 @@
 //! The threads and memory that a job may use, and the ways to watch it and to stop it.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-use zermelo_core::{Context, ProgressHook};
+use zermelo_core::{Account, Context, Observer, Watch};
+
+pub use zermelo_core::Phase;
 
 use crate::{Error, ErrorKind, Score, ScoreBounds};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
-const WATCH_EVERY: Duration = Duration::from_millis(10);
 
 const MAX_THREADS: usize = 1024;
 
@@ -42,7 +40,10 @@ pub struct Resources {
     pub memory: Option<u64>,
     /// Ends the job early. Clones of these resources share it.
     pub stop: Stop,
-    progress: Option<Report>,
+    listeners: Listeners,
+    deadline: Option<Instant>,
+    /// The job that these are a part of. Its threads and memory then stand for those above.
+    parent: Option<Context>,
 }
 
 /// A way to end a job from another thread. Clones share it.
@@ -73,20 +74,35 @@ impl From<Arc<AtomicBool>> for Stop {
     }
 }
 
-type Report = Arc<dyn Fn(&Progress) + Send + Sync>;
+type Hook<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
-/// What a job is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Searching from one position.
-    Searching,
-    /// Listing the positions of a network.
-    Tracking,
-    /// Working back from its leaves.
-    Colouring,
-    /// Reading a stored network through.
-    Reading,
+/// Who hears of a job.
+#[derive(Clone, Default)]
+struct Listeners {
+    progress: Hook<Progress>,
+    notice: Hook<str>,
+    /// What the game's scores are over.
+    denominator: Option<u64>,
+}
+
+impl Observer for Listeners {
+    fn progress(&self, progress: &zermelo_core::Progress, elapsed: Duration) {
+        let zermelo_core::Progress { phase, nodes, left, scores, depth } = *progress;
+        let score = |numerator| Score::over(numerator, self.denominator);
+        let bounds =
+            scores.map(|(lower, upper)| ScoreBounds { lower: score(lower), upper: score(upper) });
+        let seconds = left.map(|left| elapsed.as_secs_f64() * left as f64 / nodes as f64);
+        let remaining = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        if let Some(report) = &self.progress {
+            report(&Progress { phase, bounds, nodes, elapsed, remaining, depth });
+        }
+    }
+
+    fn notice(&self, text: &str) {
+        if let Some(tell) = &self.notice {
+            tell(text);
+        }
+    }
 }
 
 /// How far a job has got.
@@ -110,82 +126,48 @@ pub struct Progress {
 impl Resources {
     /// Has `report` called about ten times a second, from one of the job's threads.
     pub fn on_progress(&mut self, report: impl Fn(&Progress) + Send + Sync + 'static) {
-        self.progress = Some(Arc::new(report));
+        self.listeners.progress = Some(Arc::new(report));
     }
 
-    /// Passes on the progress of work that starts now: its phase, the positions done, and those left.
-    pub(crate) fn watch(&self) -> impl Fn(Phase, u64, Option<u64>) + Sync + use<> {
-        let (report, started, last) =
-            (self.progress.clone(), Instant::now(), Mutex::new(Duration::ZERO));
-        move |phase, nodes, left| {
-            let elapsed = started.elapsed();
-            if let (Some(report), Ok(mut last)) = (&report, last.try_lock())
-                && elapsed >= *last + REPORT_EVERY
-            {
-                *last = elapsed;
-                let seconds = left.map(|left| elapsed.as_secs_f64() * left as f64 / nodes as f64);
-                let remaining =
-                    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                report(&Progress { phase, bounds: None, nodes, elapsed, remaining, depth: None });
-            }
-        }
+    /// Has `tell` called with what a person should know while a job goes on, such as that it is
+    /// far out of reach.
+    pub fn on_notice(&mut self, tell: impl Fn(&str) + Send + Sync + 'static) {
+        self.listeners.notice = Some(Arc::new(tell));
     }
 
-    /// Those of a part of a job, which reports no progress, while the job holds `held` bytes.
-    pub(crate) fn quiet_beside(&self, held: u64) -> Resources {
-        let memory = self.memory.map(|memory| memory.saturating_sub(held).max(MIN_BYTES));
-        Resources { memory, progress: None, ..self.clone() }
+    /// Those of work that is a part of a job, and shares its memory, stop and deadline.
+    #[doc(hidden)]
+    pub fn of(job: Context) -> Resources {
+        let stop = Stop(Arc::clone(&job.stop));
+        Resources { stop, deadline: job.deadline, parent: Some(job), ..Resources::default() }
     }
 
-    /// The same as [`watch`](Resources::watch), for work on a network.
-    pub(crate) fn network_watch(&self) -> impl Fn(zermelo_network::Phase, u64) + Sync + use<> {
-        let watch = self.watch();
-        move |phase, nodes| {
-            let phase = match phase {
-                zermelo_network::Phase::Tracking => Phase::Tracking,
-                zermelo_network::Phase::Colouring => Phase::Colouring,
-                zermelo_network::Phase::Reading => Phase::Reading,
-            };
-            watch(phase, nodes, None);
-        }
+    /// The same, for work that may take `time` from now.
+    pub(crate) fn within(&self, time: Duration) -> Resources {
+        let ends = [self.deadline, Instant::now().checked_add(time)];
+        Resources { deadline: ends.into_iter().flatten().min(), ..self.clone() }
     }
 
-    /// Runs `work` with a stop of its own, which comes after `time` or with this one.
-    pub(crate) fn within<T>(&self, time: Duration, work: impl FnOnce(&Resources) -> T) -> T {
-        let (limited, started) =
-            (Resources { stop: Stop::default(), ..self.clone() }, Instant::now());
-        let (working, done) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            let (outer, inner) = (&self.stop, &limited.stop);
-            scope.spawn(move || {
-                while started.elapsed() < time && !outer.is_requested() {
-                    if done.recv_timeout(WATCH_EVERY) == Err(RecvTimeoutError::Disconnected) {
-                        return;
-                    }
-                }
-                inner.request();
-            });
-            let _working = working;
-            work(&limited)
-        })
-    }
-
+    /// What a job may use.
     #[doc(hidden)]
     pub fn context(&self) -> Result<Context, Error> {
-        self.context_beside(0)
+        self.context_for(0, None)
     }
 
-    /// What a job may use while `held` bytes are taken by something else.
-    pub(crate) fn context_beside(&self, held: u64) -> Result<Context, Error> {
-        self.context_for(held, None)
-    }
-
-    /// The same, for a game whose scores are over `denominator`.
+    /// The same, for a game that takes `held` bytes, and whose scores are over `denominator`.
     pub(crate) fn context_for(
         &self,
         held: u64,
         denominator: Option<u64>,
     ) -> Result<Context, Error> {
+        let Listeners { progress, notice, .. } = &self.listeners;
+        let watch = (progress.is_some() || notice.is_some())
+            .then(|| Watch::start(Arc::new(Listeners { denominator, ..self.listeners.clone() })));
+        let (stop, deadline) = (Arc::clone(&self.stop.0), self.deadline);
+        if let Some(parent) = &self.parent {
+            let watch = watch.or_else(|| parent.watch.clone());
+            return Ok(Context { stop, deadline, watch, ..parent.clone() });
+        }
         let cores =
             || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         let threads = self.threads.unwrap_or_else(cores);
@@ -208,28 +190,9 @@ impl Resources {
         };
         let spare = memory.saturating_sub(PROGRAM_BYTES).max(memory.max(MIN_BYTES) / MIN_PART);
         let threads = (threads as u64).min(spare / 2 / THREAD_BYTES);
-        Ok(Context {
-            threads: threads as usize,
-            memory: usize::try_from(spare - threads * THREAD_BYTES).unwrap_or(usize::MAX / 4),
-            simd: may_use_simd(),
-            stop: Arc::clone(&self.stop.0),
-            progress: self.progress.clone().map(|report| -> ProgressHook {
-                Arc::new(move |progress| {
-                    let zermelo_core::Progress { lower, upper, nodes, elapsed, depth } = *progress;
-                    let [lower, upper] =
-                        [lower, upper].map(|score| Score::over(score, denominator));
-                    let bounds = Some(ScoreBounds { lower, upper });
-                    report(&Progress {
-                        phase: Phase::Searching,
-                        bounds,
-                        nodes,
-                        elapsed,
-                        remaining: None,
-                        depth,
-                    });
-                })
-            }),
-        })
+        let bytes = usize::try_from(spare - threads * THREAD_BYTES).unwrap_or(usize::MAX / 4);
+        let (account, simd) = (Account::new(bytes), may_use_simd());
+        Ok(Context { threads: threads as usize, account, simd, stop, deadline, watch })
     }
 }
 

@@ -72,7 +72,6 @@ impl SolveOptions {
 pub struct Solver {
     #[doc(hidden)]
     pub game: Game,
-    pub(crate) resources: Resources,
     /// With the memory that is left for a network.
     pub(crate) context: Context,
     search: Box<dyn DynSolver>,
@@ -86,16 +85,11 @@ pub struct Solver {
 
 impl Solver {
     pub(crate) fn new(game: &Game, resources: &Resources) -> Result<Solver, Error> {
-        let mut context = game.context(resources)?;
-        // Memory that a network has freed may stay with the process, so search can't count on it.
-        let for_search = if game.rules().can_loop() { context.memory / 4 } else { context.memory };
-        let search = Arc::clone(&game.rules)
-            .solver(Context { memory: for_search, ..context.clone() })
-            .map_err(Error::failed)?;
-        context.memory -= for_search;
+        let context = game.context(resources)?;
+        let for_search = context.part(if game.rules().can_loop() { 4 } else { 1 });
+        let search = Arc::clone(&game.rules).solver(for_search).map_err(Error::failed)?;
         Ok(Solver {
             game: game.clone(),
-            resources: resources.clone(),
             context,
             search,
             libraries: Vec::new(),

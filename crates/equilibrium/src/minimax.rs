@@ -23,7 +23,7 @@ impl Minimax {
         }
         let graph = job.on_threads(|| Graph::track(job))?;
         job.check()?;
-        (job.watch)(Phase::Colouring, 0);
+        job.report(Phase::Colouring, 0);
         let count = graph.turns().len();
         let order =
             if graph.is_graded() { (0..count as u32).rev().collect() } else { sort(&graph, job)? };
@@ -43,7 +43,12 @@ impl Minimax {
         }
         // Tracking kept room for colouring, which the arrays of both passes take instead.
         let held = count * (8 * job.start.len() + 84) + 4 * moves;
-        Ok(Minimax { graph, order, scores, spare_memory: job.context.memory.saturating_sub(held) })
+        Ok(Minimax {
+            graph,
+            order,
+            scores,
+            spare_memory: job.context.memory().saturating_sub(held),
+        })
     }
 
     /// Where the moves that keep the value lead.

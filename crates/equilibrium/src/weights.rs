@@ -113,7 +113,7 @@ impl<'a> Pass<'a> {
         if self.heap_bytes > self.most_heap_bytes {
             return Err(network::Error::TooLarge(format!(
                 "the exact fractions grow too long for the {} of memory that the job has",
-                in_units(self.job.context.memory as f64)
+                in_units(self.job.context.memory() as f64)
             )));
         }
         self.job.check()

@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Family, Game, GameVisitor, Knowledge, Notation, Parameters, Player,
-    Score, refuse,
+    About, BadInput, Diagram, Evaluator, Family, Game, GameVisitor, Knowledge, Notation,
+    Parameters, Player, Score, refuse,
 };
 
 use crate::mancala::{self, Layout};
@@ -108,6 +108,8 @@ impl Game for Rules {
         Some(Position { turn: !position.turn, ..*position })
     }
 }
+
+impl Evaluator for Rules {}
 
 impl Knowledge for Rules {}
 

@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Bounds, Choice, Family, Game, GameVisitor, Knowledge, Notation, Parameters,
-    Part, Player, Region, Regions, Score, quoted, refuse,
+    About, BadInput, Bounds, Choice, Evaluator, Family, Game, GameVisitor, Knowledge, Notation,
+    Parameters, Part, Player, Region, Regions, Score, quoted, refuse,
 };
 
 use crate::grid;
@@ -128,6 +128,8 @@ impl Game for Heaps {
         Some(Position { turn: !position.turn, ..*position })
     }
 }
+
+impl Evaluator for Heaps {}
 
 impl Knowledge for Heaps {
     fn bounds(&self, position: &Position) -> Bounds {

@@ -6,8 +6,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Family, Game, GameVisitor, Index, Knowledge, Notation, Parameters,
-    Player, Score, refuse,
+    About, BadInput, Diagram, Evaluator, Family, Game, GameVisitor, Index, Knowledge, Notation,
+    Parameters, Player, Score, refuse,
 };
 
 use crate::bits::Bits;
@@ -165,6 +165,8 @@ impl Game for Teeko {
         }
     }
 }
+
+impl Evaluator for Teeko {}
 
 impl Knowledge for Teeko {}
 

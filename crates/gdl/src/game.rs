@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use zermelo_core::{BadInput, Fault, Game, Knowledge, Player, Score};
+use zermelo_core::{BadInput, Evaluator, Fault, Game, Knowledge, Player, Score};
 
 use crate::bits::Bits;
 use crate::check::points;
@@ -223,5 +223,7 @@ impl Game for Gdl {
         self.fault.get().cloned()
     }
 }
+
+impl Evaluator for Gdl {}
 
 impl Knowledge for Gdl {}

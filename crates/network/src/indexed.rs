@@ -80,11 +80,11 @@ impl<'a> Passes<'a> {
         let (mut positions, mut plies) = (0, Vec::new());
         while let count @ 1.. = found.least.len() {
             positions += count;
-            (job.watch)(Phase::Tracking, positions);
+            job.report(Phase::Tracking, positions);
             let (Slice { closed, len, .. }, Classes { images, least }) =
                 (&index.slices()[slice], found);
-            if *closed && (plies.len() as u64 + 4) * len / 8 + len > job.context.memory as u64 {
-                return Err(Error::memory_full(job.context.memory));
+            if *closed && (plies.len() as u64 + 4) * len / 8 + len > job.context.memory() as u64 {
+                return Err(Error::memory_full(job.context.memory()));
             }
             let next = if *closed { slice } else { (slice + 1).min(index.slices().len() - 1) };
             found = if *closed {
@@ -220,7 +220,7 @@ impl<'a> Passes<'a> {
                 return Ok(());
             }
             coloured += count;
-            (job.watch)(Phase::Colouring, coloured);
+            job.report(Phase::Colouring, coloured);
             let candidates = self.classes(slice)?;
             settled.for_each(job, |number, Scratch { moves, images }| {
                 moves.clear();

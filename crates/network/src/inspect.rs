@@ -29,7 +29,7 @@ fn fold_slices<T: Default + Send>(
                     positions += 1;
                     visit(network, slice, &mut result, key, truth)
                 })?;
-                (job.watch)(Phase::Reading, seen.fetch_add(positions, Relaxed) + positions);
+                job.report(Phase::Reading, seen.fetch_add(positions, Relaxed) + positions);
                 Ok::<_, Error>(result)
             };
             finish(
@@ -51,7 +51,7 @@ fn fold_slices<T: Default + Send>(
 /// These local laws prove the whole. A win rests on a shorter one, and so in the end on leaves;
 /// and by induction on its true distance, no won position can be held as a draw.
 pub fn verify(network: &mut Stored, job: &Job) -> Result<u64, Error> {
-    network.check_memory(job.context.memory)?;
+    network.check_memory(job.context.memory())?;
     let rules = job.rules;
     if network.truth(job.start)?.is_none() {
         return Err(Error::damaged(network.path(0), "it lacks its first position"));
@@ -135,7 +135,7 @@ pub fn records(
     job: &Job,
     lasting: Option<[u32; 2]>,
 ) -> Result<Records, Error> {
-    network.check_memory(job.context.memory)?;
+    network.check_memory(job.context.memory())?;
     let rules = job.rules;
     let note = |network: &Stored, _, records: &mut Records, key: &[u64], truth: Truth| {
         if truth.score > 0

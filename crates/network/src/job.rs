@@ -1,22 +1,9 @@
 //! What one piece of work on a network may use.
 
-use std::time::Instant;
-
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use zermelo_core::Context;
+use zermelo_core::{Context, Phase, Progress};
 
 use crate::{DynRules, Error};
-
-/// What a job is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// Listing positions.
-    Tracking,
-    /// Working back from the leaves.
-    Colouring,
-    /// Reading a stored network through.
-    Reading,
-}
 
 /// One piece of work on the network that play reaches from a position.
 #[derive(Clone, Copy)]
@@ -27,23 +14,22 @@ pub struct Job<'a> {
     pub start: &'a [u64],
     /// Whether the images of a position count as one.
     pub symmetric: bool,
-    /// The threads, the memory and the stop.
+    /// The threads, the memory, the stop and the deadline.
     pub context: &'a Context,
-    /// When to give up.
-    pub deadline: Option<Instant>,
-    /// Hears how many positions the phase has dealt with.
-    pub watch: &'a (dyn Fn(Phase, u64) + Sync),
 }
 
 impl Job<'_> {
     /// Says whether to go on.
     pub fn check(&self) -> Result<(), Error> {
-        if self.context.stopped()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        {
+        if self.context.stopped() {
             return Err(Error::Interrupted);
         }
         Ok(self.rules.check_fault()?)
+    }
+
+    /// Says how many positions the phase has dealt with.
+    pub fn report(&self, phase: Phase, positions: u64) {
+        self.context.report(Progress::new(phase, positions));
     }
 
     /// Runs `work` with the job's threads as rayon's.

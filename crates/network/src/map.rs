@@ -63,7 +63,7 @@ pub fn map(
             return map_explored(job, explore(job)?, out);
         };
         if method.is_none() && job.start != job.rules.start_key() {
-            let fits = indexed::bytes_needed(index, start.0, false) <= job.context.memory as f64;
+            let fits = indexed::bytes_needed(index, start.0, false) <= job.context.memory() as f64;
             match Explored::build(job, if fits { SMALL_BRANCH } else { usize::MAX }) {
                 Ok(Some(explored)) => return map_explored(job, explored, out),
                 Ok(None) | Err(Error::TooLarge(_)) => {}
@@ -96,8 +96,8 @@ fn map_explored(
 
 fn check_memory(job: &Job, index: &dyn Index, first: usize, keep_all: bool) -> Result<(), Error> {
     let need = indexed::bytes_needed(index, first, keep_all);
-    if need > job.context.memory as f64 {
-        Err(Error::needs_memory("about", need, job.context.memory))
+    if need > job.context.memory() as f64 {
+        Err(Error::needs_memory("about", need, job.context.memory()))
     } else {
         Ok(())
     }
@@ -142,7 +142,7 @@ fn map_indexed(
             census
         };
         plies.splice(..0, census);
-        (job.watch)(Phase::Colouring, plies.iter().map(Census::positions).sum());
+        job.report(Phase::Colouring, plies.iter().map(Census::positions).sum());
     }
     if let Some(writer) = writer {
         if later.is_none() {

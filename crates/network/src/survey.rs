@@ -52,7 +52,7 @@ pub fn survey(job: &Job) -> Result<Survey, Error> {
         let (mut tracker, mut exact) = (Tracker::new(job), false);
         while !exact
             && tracker.moves() < EXACT_MOVES
-            && tracker.bytes() < job.context.memory as f64 / 2.0
+            && tracker.bytes() < job.context.memory() as f64 / 2.0
         {
             exact = match tracker.advance() {
                 Err(Error::TooLarge(_)) => break,
@@ -100,7 +100,7 @@ struct Sample {
 impl Sample {
     fn play(job: &Job) -> Result<Sample, Error> {
         let (mut sample, mut random, mut moves) = (Sample::default(), Rng::with_seed(0), 0);
-        let most_met = job.context.memory / 512;
+        let most_met = job.context.memory() / 512;
         while sample.games < MAX_GAMES && moves < RANDOM_MOVES && sample.met.len() < most_met.max(1)
         {
             job.check()?;

@@ -1,13 +1,10 @@
 //! The clock and the node count of one run, which every algorithm reports to.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use zermelo_core::{Context, Progress, Score};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+use zermelo_core::{Context, Phase, Progress, Score};
 
 /// The caller stopped the run, or its time ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +22,6 @@ pub struct SearchClock<'a> {
     /// The depth that reports show.
     pub depth: Option<u32>,
     nodes: AtomicU64,
-    last_report: Mutex<Duration>,
 }
 
 impl<'a> SearchClock<'a> {
@@ -38,7 +34,6 @@ impl<'a> SearchClock<'a> {
             scores: (0, 0),
             depth: None,
             nodes: AtomicU64::new(0),
-            last_report: Mutex::default(),
         }
     }
 
@@ -66,14 +61,12 @@ impl<'a> SearchClock<'a> {
     /// Reports progress if a report is due, and says whether to go on.
     pub fn check(&self) -> Result<(), Stopped> {
         let elapsed = self.elapsed();
-        if let Some(report) = &self.context.progress
-            && let Ok(mut last) = self.last_report.try_lock()
-            && elapsed >= *last + REPORT_EVERY
-        {
-            *last = elapsed;
-            let (lower, upper) = self.scores;
-            report(&Progress { lower, upper, nodes: self.nodes(), elapsed, depth: self.depth });
-        }
+        let (scores, depth) = (Some(self.scores), self.depth);
+        self.context.report(Progress {
+            scores,
+            depth,
+            ..Progress::new(Phase::Searching, self.nodes())
+        });
         if self.is_over_at(elapsed) { Err(Stopped) } else { Ok(()) }
     }
 

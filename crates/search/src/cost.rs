@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Context, EVALUATION_LIMIT, Game, Knowledge, Player, Score};
+use zermelo_core::{Context, EVALUATION_LIMIT, Evaluator, Game, Knowledge, Player, Score};
 
 use crate::Failure;
 use crate::clock::SearchClock;
@@ -146,5 +146,7 @@ impl Game for Tree {
         EVALUATION_LIMIT.into()
     }
 }
+
+impl Evaluator for Tree {}
 
 impl Knowledge for Tree {}

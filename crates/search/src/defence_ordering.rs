@@ -95,7 +95,7 @@ impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
         match game.final_value(position) {
             Some(value) if side * value >= self.target => return EVALUATION_LIMIT,
             Some(_) => return -EVALUATION_LIMIT - EVALUATION_UNIT * depth as i32,
-            None if depth == 0 => return side * game.evaluate(position),
+            None if depth == 0 => return side * game.evaluate(position).units(),
             None => {}
         }
         let hash = hash(game.key(position).as_ref());

@@ -109,7 +109,7 @@ impl<G: Knowledge> Run<'_, G> {
         }
         if depth == 0 {
             self.horizons += 1;
-            return Ok((game.evaluate(position), None));
+            return Ok((game.evaluate(position).units(), None));
         }
 
         let key = game.key(position);

@@ -17,7 +17,7 @@ pub fn of_leaf(value: Value) -> i32 {
 /// The worth of any position to its mover, without looking ahead.
 #[inline]
 pub fn appraise<G: Knowledge>(game: &G, position: &G::Position) -> i32 {
-    game.final_value(position).map_or_else(|| game.evaluate(position), of_leaf)
+    game.final_value(position).map_or_else(|| game.evaluate(position).units(), of_leaf)
 }
 
 /// The result of a search to a fixed depth.

@@ -107,7 +107,7 @@ impl<'a, G: Knowledge> Plain<'a, G> {
             Some(value) => horizon::of_leaf(value),
             None if depth == 0 => {
                 self.cut_short = true;
-                self.game.evaluate(position)
+                self.game.evaluate(position).units()
             }
             None => return Ok(None),
         };

@@ -7,7 +7,7 @@ use std::io;
 use std::sync::atomic::AtomicBool;
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Context, Knowledge, OrderingScratch, Value};
+use zermelo_core::{Context, EVALUATION_UNIT, Knowledge, OrderingScratch, Value};
 
 use crate::alphabeta::{self, Allowance, Halt, Stacks, Task};
 use crate::busy::Busy;
@@ -97,7 +97,11 @@ impl<G: Knowledge> Prover<G> {
             clock.count(std::mem::take(&mut notes.entered));
             guess
         };
-        (0..).take_while(|&round| round == 0 || !clock.is_over()).map_while(guess).last()
+        (0..)
+            .take_while(|&round| round == 0 || !clock.is_over())
+            .map_while(guess)
+            .last()
+            .map(|guess| guess.units() / EVALUATION_UNIT)
     }
 
     /// Answers "is the value of `position` at least `target`?" within about `budget` effort.

@@ -26,8 +26,8 @@ pub struct Solver<G: Knowledge> {
 impl<G: Knowledge> Solver<G> {
     /// A solver that keeps within `context`.
     pub fn new(game: Arc<G>, context: Context) -> Result<Solver<G>, Failure> {
-        let for_estimates = (context.memory / 16).min(32 << 20);
-        let rest = context.memory - for_estimates;
+        let for_estimates = (context.memory() / 16).min(32 << 20);
+        let rest = context.memory() - for_estimates;
         let (prover, scratch) = if game.may_loop() {
             (None, rest)
         } else {
@@ -59,6 +59,7 @@ impl<G: Knowledge> Solver<G> {
         if let Some(prover) = prover {
             prover.make_room();
         }
+        let context = &context.restarted();
         let mut run = Run {
             game,
             request,

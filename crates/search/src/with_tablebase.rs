@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    BadInput, Bounds, EndgameTable, EndgameTableBuilder, Endings, Fault, Game, INFINITY, Knowledge,
-    Notation, Player, Score, Successors, Value,
+    BadInput, Bounds, EndgameTable, EndgameTableBuilder, Endings, Eval, Evaluator, Fault, Game,
+    INFINITY, Knowledge, Notation, Player, Score, Successors, Value,
 };
 
 /// A game in which every solved position is a leaf. Its distances mean nothing.
@@ -132,17 +132,19 @@ impl<G: Game, S: Successors<G::Position>> Successors<G::Position> for Sieve<'_, 
     }
 }
 
-impl<G: Knowledge> Knowledge for WithTablebase<G> {
-    fn bounds(&self, position: &G::Position) -> Bounds {
-        self.game.bounds(position)
-    }
-
+impl<G: Evaluator> Evaluator for WithTablebase<G> {
     fn has_evaluation(&self) -> bool {
         self.game.has_evaluation()
     }
 
-    fn evaluate(&self, position: &G::Position) -> i32 {
+    fn evaluate(&self, position: &G::Position) -> Eval {
         self.game.evaluate(position)
+    }
+}
+
+impl<G: Knowledge> Knowledge for WithTablebase<G> {
+    fn bounds(&self, position: &G::Position) -> Bounds {
+        self.game.bounds(position)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use zermelo_core::{Context, Fault, Game, Knowledge, Player, Score};
+use zermelo_core::{Context, Evaluator, Fault, Game, Knowledge, Player, Score};
 use zermelo_search::{Algorithm, Failure, Request, Solver, perft};
 
 struct Vertex {
@@ -113,6 +113,8 @@ impl Game for Graph {
         (self.fuel.load(Ordering::Relaxed) == 0).then(|| Fault("out of fuel".into()))
     }
 }
+
+impl Evaluator for Graph {}
 
 impl Knowledge for Graph {}
 

@@ -84,7 +84,7 @@ impl Server {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let mut resources = resources.clone();
-        let free = resources.context()?.memory as u64;
+        let free = resources.context()?.memory() as u64;
         resources.memory = resources.memory.or(Some(free));
         for folder in &options.libraries {
             Network::open(folder)?;

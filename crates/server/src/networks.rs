@@ -64,7 +64,8 @@ impl Slot {
         let mut resources = resources.clone();
         resources.memory = self.memory;
         let coloured = game.with_job(setup, true, &resources, |job| {
-            let job = Job { deadline: limit.map(|limit| Instant::now() + limit.1), ..*job };
+            let context = &job.context.within(limit.map_or(Duration::MAX, |limit| limit.1));
+            let job = Job { context, ..*job };
             network::colour(&job, limit.map(|limit| limit.0)).map_err(Error::network)
         })?;
         Ok(coloured.map(|(network, positions)| {

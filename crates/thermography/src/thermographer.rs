@@ -133,7 +133,7 @@ impl<T: Tree> Thermographer<T> {
         let bytes = self.network.bytes().saturating_add(beside);
         if context.stopped() {
             Err(Error::Interrupted)
-        } else if bytes > context.memory
+        } else if bytes > context.memory()
             || self.network.opened > *most_positions
             || self.network.moves() > *most_moves
         {

@@ -123,7 +123,7 @@ fn depth_is_limited_only_by_memory() {
     assert_eq!(found.unwrap().mean(), q("0"));
 
     let mut cramped = Settings::default();
-    cramped.context.memory = 1 << 20;
+    cramped.context = cramped.context.up_to(1 << 20);
     assert_eq!(Thermographer::new(&graph, cramped).thermograph(&root), Err(Error::TooLarge));
 }
 

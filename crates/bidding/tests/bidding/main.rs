@@ -54,7 +54,7 @@ impl Setting {
     ) -> T {
         let (context, tax) =
             (&Context::new(2, 1 << 30), Tax::new(ratio(self.thirds.into(), 3)).unwrap());
-        let job = Job { rules, start, symmetric: true, context, deadline: None, watch: &|_, _| {} };
+        let job = Job { rules, start, symmetric: true, context };
         let terms = Terms { tax, mode: self.mode, seeker: self.seeker, fractions, effort: 1 };
         ask(&Auctions::solve(&job, &terms).unwrap())
     }

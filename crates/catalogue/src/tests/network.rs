@@ -27,8 +27,6 @@ pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
                 start: key.as_ref(),
                 symmetric: random.bool(),
                 context: &context,
-                deadline: None,
-                watch: &|_, _| {},
             };
             let Ok(Some((network, _))) = colour(&job, Some(2000)) else { break };
             let truth = network.with(&**game).truth(key.as_ref()).unwrap().unwrap();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use zermelo_core::{EVALUATION_LIMIT, Playable};
+use zermelo_core::Playable;
 
 use super::playout;
 
@@ -41,7 +41,6 @@ fn packs_and_writes<G: Playable>(game: &G, position: &G::Position) {
         (game.key(position), game.write_position(position), game.legal_moves(position));
     assert_eq!(game.score(position).is_some(), moves.is_empty(), "{text}");
     assert!(game.score(position).is_none_or(|score| score.abs() <= game.max_score()), "{text}");
-    assert!(moves.is_empty() || game.evaluate(position).abs() <= EVALUATION_LIMIT, "{text}");
     assert_eq!(key.as_ref().len(), game.key(&game.start()).as_ref().len());
     assert!(game.is_position(&text), "{text}");
 

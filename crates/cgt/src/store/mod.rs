@@ -36,7 +36,7 @@ impl Store {
     pub fn new(context: &Context) -> Result<Store, Failure> {
         let budget = Budget::new(context);
         Ok(Store {
-            records: Records::new(context.memory)?,
+            records: Records::new(context.memory())?,
             comparisons: Comparisons::new(&budget)?,
             sums: Memo::default(),
             fine_stops: Memo::default(),

@@ -59,16 +59,16 @@ impl Game {
             coins: [money.first, money.second],
             marker: if money.marker == Player::First { Side::First } else { Side::Second },
         });
-        let (start, mut context) =
+        let (start, context) =
             (self.unless_faulty(self.bidding_key(setup, options.mode))?, self.context(resources)?);
         let for_tree = options.tree.map_or(0, |depth| BYTES_FOR_A_NODE << (depth + 1));
-        if for_tree > context.memory / 2 {
+        if for_tree > context.memory() / 2 {
             return Err(Error::new(
                 crate::ErrorKind::TooLarge,
                 "the tree is too deep for the memory; lower --depth, or allow more with --memory",
             ));
         }
-        context.memory -= for_tree;
+        let _tree = context.account.lease_up_to(for_tree);
         let work = |job: &Job| {
             let auctions = Auctions::solve(job, &terms)?;
             let key = auctions.start();
@@ -95,7 +95,7 @@ impl Game {
             ))),
             error => Error::network(error),
         };
-        self.with_job_from(&start, true, &context, resources, |job| {
+        self.with_job_from(&start, true, &context, |job| {
             job.on_threads(|| work(job)).map_err(explain)
         })
     }

@@ -37,7 +37,7 @@ impl Game {
             let (mut text, mut done) = (String::new(), 0);
             while let Some(board) = boards.get(done).cloned() {
                 job.check().map_err(Error::network)?;
-                if text.len() * BYTES_PER_LETTER > job.context.memory {
+                if text.len() * BYTES_PER_LETTER > job.context.memory() {
                     let message = format!("over {done} boards follow, too many for the memory");
                     return Err(Error::new(ErrorKind::TooLarge, message));
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use zermelo_network::{Manifest, Reader, Scratch, best_line};
 
-use crate::{Error, Game, Setup, Solution, SolveOptions, Solver};
+use crate::{Error, Game, Resources, Setup, Solution, SolveOptions, Solver};
 
 /// Slices that are missing below a position are coloured on the spot up to this many positions.
 const MAX_MISSING: u64 = 1 << 24;
@@ -86,13 +86,13 @@ impl Solver {
     }
 
     fn search_to_libraries(&self, may_loop: bool) -> Result<Search, Error> {
-        let (game, mut resources) = (&self.game, self.resources.clone());
+        let game = &self.game;
         let open = |folder: &PathBuf| {
             game.library(folder, &Manifest::read(folder).map_err(Error::network)?)
         };
         let libraries = self.forward.folders.iter().map(open).collect::<Result<_, _>>()?;
-        let room = game.context(&resources)?.memory / 3;
-        resources.memory = Some(resources.memory.map_or(2 * room as u64, |all| all - room as u64));
+        let room = self.context.memory() / 3;
+        let resources = Resources::of(self.context.up_to(2 * room));
         let strict = game.rules().can_loop() && !may_loop;
         let reader = Arc::new(Reader::new(libraries, room, strict));
         let rules = game.sliced()?.up_to(Arc::clone(&reader) as _, may_loop);

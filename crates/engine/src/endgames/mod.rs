@@ -8,11 +8,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Context;
 use zermelo_dyngame::DynSliced;
-use zermelo_network::{self as network, Build, Building, Forecast, Job, Library, Manifest};
+use zermelo_network::{self as network, Build, Forecast, Job, Library, Manifest};
 
-use crate::{Error, Game, Phase, Resources, Setup};
+use crate::{Error, Game, Resources, Setup};
 pub(crate) use forward::Forward;
 
 /// What the program takes beside a slice, and what it takes to make a file safe on disk.
@@ -126,10 +125,9 @@ impl Game {
         folder: impl AsRef<Path>,
         resources: &Resources,
     ) -> Result<Endgames, Error> {
-        let (started, watch) = (Instant::now(), resources.watch());
+        let started = Instant::now();
         self.with_build(options, folder.as_ref(), resources, |build, wanted| {
-            let watch = |Building { done, left }| watch(Phase::Colouring, done, Some(left));
-            let (built, library) = (build.run(wanted, &watch)?, build.library()?);
+            let (built, library) = (build.run(wanted)?, build.library()?);
             let of_slice = |slice: &usize| {
                 let network::Tally { outcomes: [losses, draws, wins], longest } =
                     library.tally(*slice)?;
@@ -159,9 +157,9 @@ impl Game {
     ) -> Result<EndgamePlan, Error> {
         self.with_build(options, folder.unwrap_or(&PathBuf::new()), resources, |build, wanted| {
             let unfinished = folder.map_or(Ok(wanted.to_vec()), |_| build.unfinished(wanted))?;
-            let (materials, Context { threads, memory: room, .. }) =
-                (build.slices.materials(), build.job.context);
-            let cores = std::thread::available_parallelism().map_or(1, usize::from).min(*threads);
+            let (materials, context) = (build.slices.materials(), build.job.context);
+            let (threads, room) = (context.threads, context.memory());
+            let cores = std::thread::available_parallelism().map_or(1, usize::from).min(threads);
             let of_slice = |&slice: &usize| {
                 let forecast = Forecast::new(build.job.rules, &*build.slices, slice);
                 SlicePlan {
@@ -184,7 +182,7 @@ impl Game {
             Ok(EndgamePlan {
                 disk: to_do.clone().map(|slice| slice.disk).sum(),
                 seconds: to_do.fold(0.0, |sum, slice| sum + slice.seconds),
-                fits: memory <= *room as u64 + OWN_BYTES,
+                fits: memory <= room as u64 + OWN_BYTES,
                 memory,
                 slices,
             })

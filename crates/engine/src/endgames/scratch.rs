@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use zermelo_core::Slices;
-use zermelo_network::{self as network, Build, Building, Job, Scratch, choose_slices};
+use zermelo_core::{Context, Slices};
+use zermelo_network::{self as network, Build, Job, Scratch, choose_slices};
 
 use crate::colouring::is_whole;
-use crate::{Error, Network, Phase, Setup, Solution, SolveOptions, Solver};
+use crate::{Error, Network, Setup, Solution, SolveOptions, Solver};
 
 /// No more numbers than this are built unasked: every chess ending of four pieces.
 const MAX_NUMBERS: u64 = 1 << 27;
@@ -126,21 +126,12 @@ impl Solver {
         let folder = self.forward.scratch.insert(scratch).path();
 
         self.coloured = None;
-        let (rules, watch) = (self.game.rules(), self.resources.watch());
+        let (rules, context) = (self.game.rules(), &Context { deadline, ..self.context.clone() });
         let start = rules.start_key();
-        let job = Job {
-            rules,
-            start: &start,
-            symmetric: true,
-            context: &self.context,
-            deadline,
-            watch: &|_, _| {},
-        };
+        let job = Job { rules, start: &start, symmetric: true, context };
         let build =
             Build { folder, identity: &self.game.identity, slices: Arc::clone(slices), job: &job };
-        match build
-            .run(wanted, &|Building { done, left }| watch(Phase::Colouring, done, Some(left)))
-        {
+        match build.run(wanted) {
             Ok(_) => {
                 let library = Network::open(folder)?;
                 let place = *self.forward.scratch_place.get_or_insert(self.libraries.len());

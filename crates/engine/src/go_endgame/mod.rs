@@ -225,8 +225,8 @@ struct Job {
 impl Job {
     fn new(options: &GoOptions, resources: &Resources) -> Result<Job, Error> {
         let mut context = resources.context()?;
-        context.threads = context.threads.min(context.memory / Search::MIN_BYTES).max(1);
-        context.memory /= context.threads;
+        context.threads = context.threads.min(context.memory() / Search::MIN_BYTES).max(1);
+        let context = context.part(context.threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
         let pool = pool
             .map_err(|error| Error::new(ErrorKind::Io, format!("can't start threads: {error}")))?;

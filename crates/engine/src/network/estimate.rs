@@ -41,7 +41,7 @@ impl Game {
         options: &MapOptions,
         resources: &Resources,
     ) -> Result<SizeEstimate, Error> {
-        let memory = self.context(resources)?.memory as f64;
+        let memory = self.context(resources)?.memory() as f64;
         let sample = |game: &Game, setup: &Setup| {
             game.with_job(setup, options.symmetry, resources, |job| {
                 survey(job).map_err(Error::network)

@@ -60,7 +60,7 @@ impl Network {
             if options.format == ExportFormat::Efg {
                 Row::look_up(stored, &root)?;
                 let look_up = |key: &[u64]| {
-                    stored.forget(job.context.memory / 4);
+                    stored.forget(job.context.memory() / 4);
                     Ok(Row::look_up(stored, key)?.score.numerator())
                 };
                 return tree::write(
@@ -84,12 +84,12 @@ impl Network {
                         &root,
                         merged,
                         options.depth,
-                        job.context.memory / 2 / (160 + 16 * root.len()),
+                        job.context.memory() / 2 / (160 + 16 * root.len()),
                     )
                 })
                 .transpose()?;
             if whole {
-                stored.check_memory(job.context.memory).map_err(Error::network)?;
+                stored.check_memory(job.context.memory()).map_err(Error::network)?;
             }
             let mut rows = Rows::begin(options.format, &mut output).map_err(Error::unwritable)?;
             let mut write = |row: Row| rows.write(&row).map_err(Error::unwritable);
@@ -220,7 +220,7 @@ impl Branch {
 
     fn row(&self, stored: &mut dyn Folder, job: &Job, index: usize) -> Result<Row, Error> {
         job.check().map_err(Error::network)?;
-        stored.forget(job.context.memory / 4);
+        stored.forget(job.context.memory() / 4);
         Row::look_up(stored, &self.keys[index])
     }
 

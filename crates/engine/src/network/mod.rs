@@ -212,13 +212,7 @@ impl Game {
         resources: &Resources,
         work: impl FnOnce(&network::Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.with_job_from(
-            &self.key_at(setup)?,
-            symmetric,
-            &self.context(resources)?,
-            resources,
-            work,
-        )
+        self.with_job_from(&self.key_at(setup)?, symmetric, &self.context(resources)?, work)
     }
 
     /// The same from a key, and within the limits of `context`.
@@ -227,19 +221,8 @@ impl Game {
         start: &[u64],
         symmetric: bool,
         context: &zermelo_core::Context,
-        resources: &Resources,
         work: impl FnOnce(&network::Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let watch = resources.network_watch();
-        self.guarded(|| {
-            work(&network::Job {
-                rules: self.rules(),
-                start,
-                symmetric,
-                context,
-                deadline: None,
-                watch: &watch,
-            })
-        })
+        self.guarded(|| work(&network::Job { rules: self.rules(), start, symmetric, context }))
     }
 }

@@ -8,7 +8,6 @@ use zermelo_network::{self as network, Job, Network, Truth, moves_of};
 
 use super::sheet::Sheet;
 use super::{PlayOptions, PlayStyle, Reply};
-use crate::resources::MIN_BYTES;
 use crate::{
     Error, ErrorKind, Game, Player, ProperOptions, Resources, Score, Solution, SolveOptions,
     Solver, Verdict, colouring,
@@ -57,12 +56,8 @@ impl Opponent {
                 options.error_rate
             )));
         }
-        let (mut context, mut for_solver) = (game.context(resources)?, resources.clone());
-        context.memory /= 2;
-        let room = context.memory as u64;
-        let rest = resources.memory.map_or(room, |all| all - room);
-        for_solver.memory = Some(rest.max(MIN_BYTES));
-        let mut solver = game.solver(&for_solver)?;
+        let whole = game.context(resources)?;
+        let (context, mut solver) = (whole.part(2), game.solver(&Resources::of(whole))?);
         options.libraries.iter().try_for_each(|folder| solver.add_library(folder))?;
         Ok(Opponent {
             // The bound keeps sums of times far from overflow.
@@ -162,9 +157,7 @@ impl Opponent {
             rules: sheet.rules(),
             start: sheet.key(),
             symmetric: true,
-            context: &self.context,
-            deadline: Instant::now().checked_add(time),
-            watch: &self.solver.resources.network_watch(),
+            context: &self.context.within(time),
         };
         match network::colour(&job, most) {
             Ok(found) => self.network = found.map(|(network, _)| network),
@@ -264,11 +257,8 @@ impl Opponent {
 
     /// Draws a move from the proper equilibrium, if that can be found.
     fn mix(&mut self, sheet: &Sheet) -> Result<Option<String>, Error> {
-        let mut resources = self.solver.resources.clone();
-        resources.memory = Some((self.context.memory as u64).max(MIN_BYTES));
-        let found = resources.within(self.options.time, |resources| {
-            sheet.game.proper(&sheet.setup(), &ProperOptions::default(), resources)
-        });
+        let resources = Resources::of(self.context.within(self.options.time));
+        let found = sheet.game.proper(&sheet.setup(), &ProperOptions::default(), &resources);
         let strategy = match found {
             Ok(proper) => proper.strategy,
             Err(error) if error.kind() == ErrorKind::Game => return Err(error),

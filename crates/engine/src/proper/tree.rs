@@ -115,7 +115,7 @@ fn walk(
         next.clear();
         let (allowed, room) = (
             (MAX_NODES - nodes) * width,
-            (job.context.memory / 32).saturating_sub(path.len() + waiting.len()),
+            (job.context.memory() / 32).saturating_sub(path.len() + waiting.len()),
         );
         let Some(node) = rules.successors(key, false, allowed.min(room), &mut next) else {
             let limit = if room < allowed { "the memory" } else { "the limit of 5,000,000 nodes" };

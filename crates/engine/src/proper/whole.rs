@@ -69,7 +69,7 @@ impl Game {
             };
             write(heading.as_bytes())?;
             let (count, threads) = (table.strategy.positions(), job.context.threads);
-            let batch = (job.context.memory / threads / (16 << 10)).clamp(1, BATCH);
+            let batch = (job.context.memory() / threads / (16 << 10)).clamp(1, BATCH);
             for first in (0..count).step_by(batch * threads) {
                 job.check().map_err(Error::network)?;
                 let starts = (first..count).step_by(batch).take(threads);

@@ -107,7 +107,7 @@ pub fn report(
         return Err(Error::bad_input("a report needs at least one game"));
     }
     let mut resources = resources.clone();
-    if resources.memory.is_none() && resources.context()?.memory as u64 > DEFAULT_BYTES {
+    if resources.memory.is_none() && resources.context()?.memory() as u64 > DEFAULT_BYTES {
         resources.memory = Some(DEFAULT_BYTES);
     }
     let studies = games
@@ -186,7 +186,7 @@ impl<'a> Study<'a> {
         part: f64,
         work: impl FnOnce(&Resources) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        let result = self.resources.within(self.part_of_time(part), work);
+        let result = work(&self.resources.within(self.part_of_time(part)));
         if self.resources.stop.is_requested() {
             return Err(Error::network(zermelo_network::Error::Interrupted));
         }

@@ -94,7 +94,7 @@ impl<'a> Uct<'a> {
 
     fn has_room(&self) -> bool {
         let each = size_of::<Branch>() + size_of_val(self.job.start);
-        4 * each * self.tree.len() < self.job.context.memory / self.job.context.threads
+        4 * each * self.tree.len() < self.job.context.memory() / self.job.context.threads
     }
 
     fn try_once(&mut self) -> Result<(), Error> {

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -187,15 +186,15 @@ impl Study<'_> {
         games: usize,
         part_of_time: f64,
     ) -> Result<Vec<Played>, Error> {
-        let deadline = Instant::now().checked_add(self.part_of_time(part_of_time));
-        let (watch, positions) = (self.resources.watch(), AtomicU64::new(0));
+        let time = self.part_of_time(part_of_time);
+        let positions = AtomicU64::new(0);
         self.game.with_job(&self.options.from, false, self.resources, |job| {
-            let timed = &Job { deadline, ..*job };
+            let timed = &Job { context: &job.context.within(time), ..*job };
             let play = |number: usize| {
                 let seed = hash(&[self.options.seed, playouts.into(), plies.into(), number as u64]);
                 let player = Uct::new(timed, playouts, Rng::with_seed(seed));
                 let played = play_game(timed, player, starts[number % starts.len()], plies).ok()?;
-                watch(Phase::Searching, positions.fetch_add(played.1.into(), Relaxed), None);
+                job.report(Phase::Searching, positions.fetch_add(played.1.into(), Relaxed));
                 Some((number, played))
             };
             let finished = job.on_threads(|| {

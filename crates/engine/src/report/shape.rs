@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::Serialize;
-use zermelo_core::{Context, Player};
+use zermelo_core::Player;
 use zermelo_network::{self as network, Graph, Job, Lookup, Truth, moves_of};
 
 use crate::{Error, ErrorKind, Game, LongestWin, Map, Records, Resources, Setup, Zugzwang};
@@ -76,10 +76,10 @@ pub fn measure(
     resources: &Resources,
 ) -> Result<(NetworkShape, Vec<Truth>), Error> {
     game.with_job(from, true, resources, |job| {
-        if map.positions.saturating_mul(POSITION_BYTES) > job.context.memory as u64 {
+        if map.positions.saturating_mul(POSITION_BYTES) > job.context.memory() as u64 {
             return Err(Error::new(ErrorKind::TooLarge, "the positions are too many to list"));
         }
-        let context = Context { memory: job.context.memory / 2, ..job.context.clone() };
+        let context = job.context.part(2);
         let job = &Job { context: &context, ..*job };
         let (coloured, openings) = Coloured::new(job).map_err(Error::network)?;
         Ok((coloured.shape(game, map.loops).map_err(Error::network)?, openings))

@@ -92,7 +92,7 @@ fn canonical(
     let mut settings = settings(calculator, request, false, false);
     let needs_walk = options.followers.is_some() || options.savings || options.method.is_some();
     if !needs_walk {
-        settings.context.memory = settings.context.memory.min(BYTES_FOR_LINES);
+        settings.context = settings.context.up_to(BYTES_FOR_LINES);
     }
     let (start, shift) = (walk.start.clone(), Rational::ZERO);
     let subject = Subject { text, tree: || walk.clone(), start, shift, settings };
@@ -117,7 +117,7 @@ fn as_written(
 ) -> Result<Thermograph, Error> {
     let walk = calculator.walk(summand, true)?;
     let mut settings = settings(calculator, request, summand.loops, summand.loops && walk.is_go());
-    settings.context.memory /= heap_factor(&walk);
+    settings.context = settings.context.part(heap_factor(&walk));
     Subject { text, start: walk.start.clone(), tree: || walk.clone(), shift, settings }
         .report(request)
 }
@@ -136,7 +136,7 @@ fn as_one_game(
     let go = summands.iter().zip(&parts.0).any(|(summand, walk)| summand.loops && walk.is_go());
     let mut settings =
         settings(calculator, request, summands.iter().any(|summand| summand.loops), go);
-    settings.context.memory /= 1 + parts.0.iter().map(heap_factor).sum::<usize>();
+    settings.context = settings.context.part(1 + parts.0.iter().map(heap_factor).sum::<usize>());
     let tree = || Product::new(parts.clone());
     let (start, shift) = tree().position(parts.starts());
     Subject { text, tree, start, shift, settings }.report(request)

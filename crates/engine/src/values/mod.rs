@@ -239,7 +239,10 @@ impl Calculator {
 
     /// The stop, and the memory that is left.
     pub(crate) fn context(&self) -> Context {
-        Context { memory: self.store.budget().spare(), ..self.context.clone() }
+        Context {
+            account: zermelo_core::Account::new(self.store.budget().spare()),
+            ..self.context.clone()
+        }
     }
 
     fn guarded<T>(

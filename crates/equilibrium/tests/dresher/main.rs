@@ -202,9 +202,8 @@ fn the_pass_gives_dreshers_strategies_at_every_node_of_random_trees() {
             continue;
         }
         let rules = tree.graph();
-        let (start, watch) = (&rules.start_key(), &|_, _| {});
-        let job =
-            Job { rules: &rules, start, symmetric: true, context: &context, deadline: None, watch };
+        let start = &rules.start_key();
+        let job = Job { rules: &rules, start, symmetric: true, context: &context };
         let strategy = Strategy::new(&job, Options::default()).unwrap();
         // Most trees mix nowhere, so three in four are chosen among those that do.
         let mixes = |position| is_mixed(&strategy.shares(position));

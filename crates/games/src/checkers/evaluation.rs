@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Knowledge, Player};
+use zermelo_core::{Eval, Evaluator, Knowledge, Player};
 
 use super::Rules;
 use super::board::Position;
@@ -68,12 +68,14 @@ impl Rules {
     }
 }
 
-impl Knowledge for Rules {
+impl Evaluator for Rules {
     fn has_evaluation(&self) -> bool {
         true
     }
 
-    fn evaluate(&self, position: &Position) -> i32 {
-        as_evaluation(self.settled(position, LOST, -LOST), 2 * MAN)
+    fn evaluate(&self, position: &Position) -> Eval {
+        Eval::new(as_evaluation(self.settled(position, LOST, -LOST), 2 * MAN))
     }
 }
+
+impl Knowledge for Rules {}

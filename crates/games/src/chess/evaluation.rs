@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use zermelo_core::{Bounds, Knowledge, Player};
+use zermelo_core::{Bounds, Eval, Evaluator, Knowledge, Player};
 
 use super::Rules;
 use super::board::{
@@ -143,17 +143,19 @@ fn settled(position: &Position, mut alpha: i32, beta: i32, captures: u32) -> i32
     alpha
 }
 
-impl Knowledge for Rules {
-    fn bounds(&self, position: &Position) -> Bounds {
-        let most = |side| i32::from(!cannot_mate(position, side));
-        Bounds::new(-most(!position.turn), most(position.turn))
-    }
-
+impl Evaluator for Rules {
     fn has_evaluation(&self) -> bool {
         true
     }
 
-    fn evaluate(&self, position: &Position) -> i32 {
-        as_evaluation(settled(position, -(1 << 20), 1 << 20, MAX_CAPTURES), 400)
+    fn evaluate(&self, position: &Position) -> Eval {
+        Eval::new(as_evaluation(settled(position, -(1 << 20), 1 << 20, MAX_CAPTURES), 400))
+    }
+}
+
+impl Knowledge for Rules {
+    fn bounds(&self, position: &Position) -> Bounds {
+        let most = |side| i32::from(!cannot_mate(position, side));
+        Bounds::new(-most(!position.turn), most(position.turn))
     }
 }

@@ -6,7 +6,9 @@
 //! that positions which differ only there share an entry.
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Bounds, EVALUATION_UNIT, INFINITY, Knowledge, Successors, Value};
+use zermelo_core::{
+    Bounds, EVALUATION_UNIT, Eval, Evaluator, INFINITY, Knowledge, Successors, Value,
+};
 
 use super::lines::Lines;
 use super::word::Word;
@@ -141,6 +143,26 @@ impl<B: Word> Board<B> {
     }
 }
 
+impl<B: Word> Evaluator for Board<B> {
+    fn has_evaluation(&self) -> bool {
+        true
+    }
+
+    fn evaluate(&self, position: &Position<B>) -> Eval {
+        let at = self.situation(self.lines(Scalar), position);
+        let my_rows = self.natural_rows(at.empties);
+        let strength = |stones: B, threats: B, rows: B| {
+            let placed: i32 =
+                stones.cells().map(|cell| i32::from(self.appeal[cell as usize])).sum();
+            placed / 2 + 8 * threats.count() as i32 + 24 * (threats & rows).count() as i32
+        };
+        let lead = strength(position.mine, at.my_threats, my_rows)
+            - strength(position.theirs, at.their_threats, !my_rows);
+        // A lead never passes for a whole point, which is the least that a proved win scores.
+        Eval::new(lead * EVALUATION_UNIT / (lead.abs() + 50))
+    }
+}
+
 impl<B: Word> Knowledge for Board<B> {
     fn values_tell_distance(&self) -> bool {
         true
@@ -160,24 +182,6 @@ impl<B: Word> Knowledge for Board<B> {
     fn bounds(&self, position: &Position<B>) -> Bounds {
         let empties = self.empties(position);
         Bounds::new(-win_now(empties - 1), win_now(empties))
-    }
-
-    fn has_evaluation(&self) -> bool {
-        true
-    }
-
-    fn evaluate(&self, position: &Position<B>) -> i32 {
-        let at = self.situation(self.lines(Scalar), position);
-        let my_rows = self.natural_rows(at.empties);
-        let strength = |stones: B, threats: B, rows: B| {
-            let placed: i32 =
-                stones.cells().map(|cell| i32::from(self.appeal[cell as usize])).sum();
-            placed / 2 + 8 * threats.count() as i32 + 24 * (threats & rows).count() as i32
-        };
-        let lead = strength(position.mine, at.my_threats, my_rows)
-            - strength(position.theirs, at.their_threats, !my_rows);
-        // A lead never passes for a whole point, which is the least that a proved win scores.
-        lead * EVALUATION_UNIT / (lead.abs() + 50)
     }
 
     #[inline(always)]

@@ -14,8 +14,8 @@ mod tests;
 use std::ops::{ControlFlow, Range};
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
-    Score,
+    About, BadInput, EVALUATION_UNIT, Eval, Evaluator, Family, Game, GameVisitor, Knowledge,
+    Parameters, Player, Score,
 };
 
 use heap::{Heap, STONE};
@@ -214,17 +214,19 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Knowledge for Rules<WORDS> {
+impl<const WORDS: usize> Evaluator for Rules<WORDS> {
     fn has_evaluation(&self) -> bool {
         true
     }
 
     /// The lead in points, and a little for the lead in beads, which the ending turns on. It stays
     /// short of a win.
-    fn evaluate(&self, position: &Position) -> i32 {
+    fn evaluate(&self, position: &Position) -> Eval {
         let (board, Position { holes, turn }) = (self.board, position);
         let worth = |owner| 2 * holes[board.cup(owner)].points() + board.held(holes, owner).len();
         let most = 2 * board.total_points() + 4 * board.pits as u32;
-        (worth(*turn) as i32 - worth(!*turn) as i32) * EVALUATION_UNIT / most as i32
+        Eval::new((worth(*turn) as i32 - worth(!*turn) as i32) * EVALUATION_UNIT / most as i32)
     }
 }
+
+impl<const WORDS: usize> Knowledge for Rules<WORDS> {}

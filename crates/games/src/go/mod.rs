@@ -12,8 +12,8 @@ mod tests;
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
-    Score, Setting, refuse,
+    About, BadInput, EVALUATION_UNIT, Eval, Evaluator, Family, Game, GameVisitor, Knowledge,
+    Parameters, Player, Score, Setting, refuse,
 };
 
 use crate::bits::{Bits, Wide};
@@ -304,12 +304,14 @@ impl<B: Bits> Game for Rules<B> {
     }
 }
 
-impl<B: Bits> Knowledge for Rules<B> {
+impl<B: Bits> Evaluator for Rules<B> {
     /// Stones and their liberties. It can order moves, but is blind to life and death, so
     /// estimates come from random play.
-    fn evaluate(&self, position: &Position<B>) -> i32 {
+    fn evaluate(&self, position: &Position<B>) -> Eval {
         let held = |stones: B| (stones | self.beside(stones) & self.empty(position)).count() as i32;
         let lead = held(position.mine) - held(position.theirs) - position.turn.view(self.komi);
-        lead * EVALUATION_UNIT
+        Eval::new(lead * EVALUATION_UNIT)
     }
 }
+
+impl<B: Bits> Knowledge for Rules<B> {}

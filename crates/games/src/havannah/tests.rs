@@ -1,4 +1,4 @@
-use zermelo_core::{Context, Game, Knowledge, Notation};
+use zermelo_core::{Context, Evaluator, Game, Notation};
 
 use super::*;
 use crate::bits::Wide;

@@ -3,7 +3,8 @@
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    Bounds, EVALUATION_UNIT, EndgameTableBuilder, Game, INFINITY, Knowledge, Successors, Value,
+    Bounds, EVALUATION_UNIT, EndgameTableBuilder, Eval, Evaluator, Game, INFINITY, Knowledge,
+    Successors, Value,
 };
 
 use super::{Endgames, MAX_PITS, Pits, Position, Rules};
@@ -31,20 +32,22 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Knowledge for Rules<WORDS> {
-    #[inline(always)]
-    fn bounds(&self, position: &Position) -> Bounds {
-        let (lead, seeds) = (position.lead(), position.pits.seeds());
-        Bounds::new(lead - seeds, lead + seeds)
-    }
-
+impl<const WORDS: usize> Evaluator for Rules<WORDS> {
     fn has_evaluation(&self) -> bool {
         true
     }
 
     /// A seed on one's own side is worth a part of one in the store.
-    fn evaluate(&self, position: &Position) -> i32 {
-        (4 * position.lead() + position.pits.surplus()) * (EVALUATION_UNIT / 4)
+    fn evaluate(&self, position: &Position) -> Eval {
+        Eval::new((4 * position.lead() + position.pits.surplus()) * (EVALUATION_UNIT / 4))
+    }
+}
+
+impl<const WORDS: usize> Knowledge for Rules<WORDS> {
+    #[inline(always)]
+    fn bounds(&self, position: &Position) -> Bounds {
+        let (lead, seeds) = (position.lead(), position.pits.seeds());
+        Bounds::new(lead - seeds, lead + seeds)
     }
 
     #[inline(always)]

@@ -9,6 +9,8 @@ use super::pits::{MAX_PITS, Pits};
 use super::{Position, Rules};
 
 impl<const WORDS: usize> Sliced for Rules<WORDS> {
+    const EXPANDS_TO_REAL_POSITIONS: bool = true;
+
     fn slices(&self, _simd: bool) -> Box<dyn Slices> {
         let mut choose = vec![[0u64; 2 * MAX_PITS]; 128];
         for items in 0..choose.len() {

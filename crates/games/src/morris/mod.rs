@@ -16,8 +16,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use zermelo_core::{
-    About, BadInput, EVALUATION_UNIT, Family, Game, GameVisitor, Knowledge, Parameters, Player,
-    Score, Setting,
+    About, BadInput, EVALUATION_UNIT, Eval, Evaluator, Family, Game, GameVisitor, Knowledge,
+    Parameters, Player, Score, Setting,
 };
 
 use crate::subsets::choose;
@@ -281,14 +281,14 @@ impl Game for Rules {
     }
 }
 
-impl Knowledge for Rules {
+impl Evaluator for Rules {
     fn has_evaluation(&self) -> bool {
         true
     }
 
     /// The mover can close a mill at once. The opponent needs two threats, since one can be met.
     #[inline(always)]
-    fn evaluate(&self, position: &Position) -> i32 {
+    fn evaluate(&self, position: &Position) -> Eval {
         let ((my_threats, mine), (their_threats, theirs)) =
             (self.prospects(position, 0), self.prospects(position, 1));
         let threats = match (my_threats, their_threats) {
@@ -299,6 +299,8 @@ impl Knowledge for Rules {
             (1, _) => 40,
             _ => 170,
         };
-        (mine - theirs + threats).clamp(1 - EVALUATION_UNIT, EVALUATION_UNIT - 1)
+        Eval::new((mine - theirs + threats).clamp(1 - EVALUATION_UNIT, EVALUATION_UNIT - 1))
     }
 }
+
+impl Knowledge for Rules {}

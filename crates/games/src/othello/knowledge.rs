@@ -4,7 +4,7 @@
 
 use zermelo_core::simd::{Scalar, Simd};
 use zermelo_core::{
-    EVALUATION_UNIT, Game, INFINITY, Knowledge, OrderingScratch, Successors, Value,
+    EVALUATION_UNIT, Eval, Evaluator, Game, INFINITY, Knowledge, OrderingScratch, Successors, Value,
 };
 
 use super::endgame::Ending;
@@ -82,39 +82,24 @@ impl Board {
     }
 }
 
-impl Knowledge for Board {
+impl Evaluator for Board {
     fn has_evaluation(&self) -> bool {
         true
     }
 
-    fn evaluate(&self, position: &Position) -> i32 {
+    fn evaluate(&self, position: &Position) -> Eval {
         let (Position { mine, theirs, .. }, empty) = (*position, self.empty(position));
         if let Some(patterns) = &self.patterns {
             let (stage, moves) = (patterns.stage(empty.count()), self.playable(position).count());
-            return stage.evaluate(&patterns.read(mine, theirs), moves) * EVALUATION_UNIT / DISC;
+            return Eval::new(
+                stage.evaluate(&patterns.read(mine, theirs), moves) * EVALUATION_UNIT / DISC,
+            );
         }
-        (self.standing(mine, theirs, empty) - self.standing(theirs, mine, empty)) * EVALUATION_UNIT
-            / 10
-    }
-
-    #[inline(always)]
-    fn representative<S: Simd>(&self, _simd: S, position: &Position) -> Position {
-        if (position.mine | position.theirs).count() <= SYMMETRIC_DISCS {
-            self.canonical(position)
-        } else {
-            *position
-        }
-    }
-
-    /// The colours don't matter, only whose discs are whose.
-    #[inline(always)]
-    fn table_key(&self, position: &Position) -> impl AsRef<[u64]> {
-        [position.mine, position.theirs]
-    }
-
-    #[inline(always)]
-    fn worth_storing(&self, position: &Position) -> bool {
-        self.empty(position).count() > ENDING
+        Eval::new(
+            (self.standing(mine, theirs, empty) - self.standing(theirs, mine, empty))
+                * EVALUATION_UNIT
+                / 10,
+        )
     }
 
     #[inline(always)]
@@ -153,7 +138,7 @@ impl Knowledge for Board {
         position: &Position,
         round: u32,
         notes: &mut OrderingScratch,
-    ) -> Option<Value> {
+    ) -> Option<Eval> {
         let (empty, depth) = (self.empty(position).count(), 2 * round);
         let is_due = (PATTERNED..=HOPELESS).contains(&empty) && depth <= (empty - 10).min(14);
         let patterns = self.patterns.as_ref().filter(|_| is_due)?;
@@ -161,7 +146,29 @@ impl Knowledge for Board {
         let worth =
             ahead.search(&ahead.spot(position.mine, position.theirs), depth, -BEYOND, BEYOND);
         // Scores are even.
-        Some((worth + DISC).div_euclid(2 * DISC) * 2)
+        Some(Eval::new((worth + DISC).div_euclid(2 * DISC) * 2 * EVALUATION_UNIT))
+    }
+}
+
+impl Knowledge for Board {
+    #[inline(always)]
+    fn representative<S: Simd>(&self, _simd: S, position: &Position) -> Position {
+        if (position.mine | position.theirs).count() <= SYMMETRIC_DISCS {
+            self.canonical(position)
+        } else {
+            *position
+        }
+    }
+
+    /// The colours don't matter, only whose discs are whose.
+    #[inline(always)]
+    fn table_key(&self, position: &Position) -> impl AsRef<[u64]> {
+        [position.mine, position.theirs]
+    }
+
+    #[inline(always)]
+    fn worth_storing(&self, position: &Position) -> bool {
+        self.empty(position).count() > ENDING
     }
 
     #[inline(always)]

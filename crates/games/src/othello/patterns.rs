@@ -247,7 +247,7 @@ impl Patterns {
 
 #[cfg(test)]
 mod tests {
-    use zermelo_core::{Game, Knowledge};
+    use zermelo_core::{Evaluator, Game};
 
     use super::super::{Board, PASS};
 

@@ -4,9 +4,22 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use zermelo_core::simd::Simd;
-use zermelo_core::{Bounds, EVALUATION_UNIT, Game, Knowledge, Successors, Value};
+use zermelo_core::{Bounds, EVALUATION_UNIT, Eval, Evaluator, Game, Knowledge, Successors, Value};
 
 use super::{Partisan, Position, Rules, Word, extent};
+
+impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Evaluator
+    for Partisan<R, B, N, WORDS>
+{
+    fn has_evaluation(&self) -> bool {
+        true
+    }
+
+    fn evaluate(&self, position: &Self::Position) -> Eval {
+        let lead = -R::promise(&self.frame, position.board, !position.turn);
+        Eval::new(lead * EVALUATION_UNIT / (lead.abs() + 32))
+    }
+}
 
 impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Knowledge
     for Partisan<R, B, N, WORDS>
@@ -17,15 +30,6 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Knowledge
         } else {
             Bounds::new(if R::floor(&self.frame, board, turn) > 0 { 1 } else { -1 }, 1)
         }
-    }
-
-    fn has_evaluation(&self) -> bool {
-        true
-    }
-
-    fn evaluate(&self, position: &Self::Position) -> i32 {
-        let lead = -R::promise(&self.frame, position.board, !position.turn);
-        lead * EVALUATION_UNIT / (lead.abs() + 32)
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    Bounds, EVALUATION_UNIT, Game, INFINITY, Knowledge, OrderingScratch, Player, Score, Successors,
-    Value,
+    Bounds, EVALUATION_UNIT, Eval, Evaluator, Game, INFINITY, Knowledge, OrderingScratch, Player,
+    Score, Successors, Value,
 };
 
 use super::{Goal, Placing, Position, Race, SWAP, Side};
@@ -133,11 +133,39 @@ impl<B: Bits, G: Goal<B>> Placing<B, G> {
                 Some(answer) => best = best.max(answer),
                 None => successors.push(
                     self.representative(simd, &next),
-                    if mv == SWAP { i32::MAX / 4 } else { -self.evaluate(&next) },
+                    if mv == SWAP { i32::MAX / 4 } else { -self.evaluate(&next).units() },
                 ),
             }
         });
         best
+    }
+}
+
+impl<B: Bits, G: Goal<B>> Evaluator for Placing<B, G> {
+    fn has_evaluation(&self) -> bool {
+        G::HAS_STRENGTH
+    }
+
+    fn evaluate(&self, position: &Position<B>) -> Eval {
+        let (me, opponent) = self.sides(position);
+        let lead = i64::from(self.goal.strength(me) - self.goal.strength(opponent));
+        Eval::new((lead * i64::from(EVALUATION_UNIT) / (lead.abs() + 100)) as i32)
+    }
+
+    #[inline(always)]
+    fn orders_by_search(&self, position: &Position<B>) -> bool {
+        G::DECIDES && position.filled
+    }
+
+    fn order_by_search<S: Simd>(
+        &self,
+        _simd: S,
+        _position: &Position<B>,
+        next: &Position<B>,
+        _target: Value,
+        _notes: &mut OrderingScratch,
+    ) -> i32 {
+        self.goal.pressure(self.sides(next).0, next.theirs)
     }
 }
 
@@ -164,16 +192,6 @@ impl<B: Bits, G: Goal<B>> Knowledge for Placing<B, G> {
         Bounds::new(-win_on(2, left), win_on(1, left))
     }
 
-    fn has_evaluation(&self) -> bool {
-        G::HAS_STRENGTH
-    }
-
-    fn evaluate(&self, position: &Position<B>) -> i32 {
-        let (me, opponent) = self.sides(position);
-        let lead = i64::from(self.goal.strength(me) - self.goal.strength(opponent));
-        (lead * i64::from(EVALUATION_UNIT) / (lead.abs() + 100)) as i32
-    }
-
     #[inline(always)]
     fn representative<S: Simd>(&self, _simd: S, position: &Position<B>) -> Position<B> {
         if (position.mine | position.theirs).count() <= SYMMETRIC_STONES {
@@ -187,22 +205,6 @@ impl<B: Bits, G: Goal<B>> Knowledge for Placing<B, G> {
     fn table_key(&self, position: &Position<B>) -> impl AsRef<[u64]> {
         let mark = if G::DECIDES && position.filled { B::cell(B::WIDTH - 1) } else { B::NONE };
         self.key(&Position { mine: position.mine | mark, ..*position })
-    }
-
-    #[inline(always)]
-    fn orders_by_search(&self, position: &Position<B>) -> bool {
-        G::DECIDES && position.filled
-    }
-
-    fn order_by_search<S: Simd>(
-        &self,
-        _simd: S,
-        _position: &Position<B>,
-        next: &Position<B>,
-        _target: Value,
-        _notes: &mut OrderingScratch,
-    ) -> i32 {
-        self.goal.pressure(self.sides(next).0, next.theirs)
     }
 
     #[inline(always)]

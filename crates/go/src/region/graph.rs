@@ -73,7 +73,7 @@ impl Graph {
                 return Err(Unsolved::Interrupted);
             }
             let bytes = locals.len() * NODE_BYTES + 3 * size_of_val(&*graph.edges);
-            if locals.len() > limit || bytes > context.memory {
+            if locals.len() > limit || bytes > context.memory() {
                 return Err(Unsolved::TooLarge);
             }
             for colour in Colour::BOTH {

@@ -23,7 +23,7 @@ pub fn colour(graph: &Graph, job: &Job) -> Result<(Vec<Truth>, Vec<bool>), Error
         return Ok((truths, Vec::new()));
     }
 
-    (job.watch)(Phase::Colouring, 0);
+    job.report(Phase::Colouring, 0);
     let backward = Backward::new(graph);
     let scores = backward.scores(job)?;
     let distances = backward.distances(job, &scores, |a, b| a.signum() == b.signum())?;
@@ -50,7 +50,7 @@ pub fn longest_game(graph: &Graph) -> Option<usize> {
 fn by_plies(graph: &Graph, job: &Job, truths: &mut [Truth]) -> Result<(), Error> {
     for ply in graph.ply_ranges().rev() {
         job.check()?;
-        (job.watch)(Phase::Colouring, (truths.len() - ply.end) as u64);
+        job.report(Phase::Colouring, (truths.len() - ply.end) as u64);
         let (earlier, later) = truths.split_at_mut(ply.end);
         earlier[ply.start..].par_iter_mut().enumerate().with_min_len(1 << 12).for_each(
             |(offset, truth)| {

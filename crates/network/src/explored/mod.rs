@@ -35,7 +35,9 @@ pub struct Graph {
 impl Graph {
     /// Lists every position that play reaches. Call it inside [`Job::on_threads`].
     pub fn track(job: &Job) -> Result<Graph, Error> {
-        Tracker::new(job).finish(usize::MAX)?.ok_or_else(|| Error::memory_full(job.context.memory))
+        Tracker::new(job)
+            .finish(usize::MAX)?
+            .ok_or_else(|| Error::memory_full(job.context.memory()))
     }
 
     /// Who moves in each position.

@@ -87,7 +87,7 @@ impl<'a> Tracker<'a> {
 
     /// Tracks to the end, unless there are more than `most` positions.
     pub(super) fn finish(mut self, most: usize) -> Result<Option<Graph>, Error> {
-        let (memory, mut guessed) = (self.job.context.memory, false);
+        let (memory, mut guessed) = (self.job.context.memory(), false);
         while self.advance()? {
             if self.positions() > most {
                 return Ok(None);
@@ -136,21 +136,21 @@ impl<'a> Tracker<'a> {
             }
         }
         let moves = graph.targets.len() - graph.offsets[first];
-        let task_moves =
-            MOVES_IN_A_TASK.min(self.job.context.memory / 1024 / self.job.context.threads / width);
+        let task_moves = MOVES_IN_A_TASK
+            .min(self.job.context.memory() / 1024 / self.job.context.threads / width);
         self.task_size =
             (task_moves * (end - first) / moves.max(end - first)).clamp(1, 2 * self.task_size);
         if end == ply_end && graph.keys.len() > end {
             graph.plies.push(graph.keys.len());
         }
-        (self.job.watch)(Phase::Tracking, graph.keys.len() as u64);
+        self.job.report(Phase::Tracking, graph.keys.len() as u64);
         Ok(graph.keys.len() > end)
     }
 
     fn expand(&self, positions: Range<usize>) -> Result<Expansion, Error> {
         let Job { rules, symmetric, context, start, .. } = *self.job;
         // A batch may hold a tenth of the memory, with what it adds to the graph.
-        let most_words = (context.memory / 10 / (2 * context.threads) / 24).min(1 << 24);
+        let most_words = (context.memory() / 10 / (2 * context.threads) / 24).min(1 << 24);
         let mut expansion = Expansion::default();
         for position in positions {
             let key = self.graph.keys.get(position as u32);

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use zermelo_core::{Material, Slices};
+use zermelo_core::{Material, Phase, Progress, Slices};
 
 use super::code::{self, RUN};
 use super::tables::Tables;
@@ -22,15 +22,6 @@ use crate::{Error, Identity, Job, Method, in_units};
 
 /// How long a worker waits while others have all the slices that are ready.
 const PATIENCE: Duration = Duration::from_millis(100);
-
-/// How far a build has got.
-#[derive(Clone, Copy, Debug)]
-pub struct Building {
-    /// The numbers coloured so far, with a part of those of the slice in hand.
-    pub done: u64,
-    /// The numbers still to colour.
-    pub left: u64,
-}
 
 /// A folder to build slices in.
 pub struct Build<'a> {
@@ -80,11 +71,7 @@ impl Build<'_> {
     }
 
     /// Makes sure of every slice in `wanted`, and gives those that this worker built.
-    pub fn run(
-        &self,
-        wanted: &[usize],
-        watch: &(dyn Fn(Building) + Sync),
-    ) -> Result<Vec<usize>, Error> {
+    pub fn run(&self, wanted: &[usize]) -> Result<Vec<usize>, Error> {
         let (materials, mut left) = (self.slices.materials(), self.unfinished(wanted)?);
         self.check_room(&left)?;
         for &slice in &left {
@@ -98,7 +85,7 @@ impl Build<'_> {
             .map_err(|error| Error::io("create", self.folder, &error))?;
         self.record(None)?;
 
-        let (mut built, mut done) = (Vec::new(), 0);
+        let (mut built, mut done, context) = (Vec::new(), 0, self.job.context.restarted());
         while !left.is_empty() {
             self.job.check()?;
             let Some((slice, _lock)) = self.claim(&left)? else {
@@ -110,7 +97,9 @@ impl Build<'_> {
                     (materials[slice].len, left.iter().map(|&s| materials[s].len).sum::<u64>());
                 let progress = |part: f64| {
                     let part = (len as f64 * part.min(1.0)) as u64;
-                    watch(Building { done: done + part, left: all - part });
+                    let left = Some(all - part);
+                    context
+                        .report(Progress { left, ..Progress::new(Phase::Colouring, done + part) });
                 };
                 self.job.on_threads(|| self.make(slice, &progress))?;
                 built.push(slice);
@@ -126,7 +115,7 @@ impl Build<'_> {
     }
 
     fn check_room(&self, left: &[usize]) -> Result<(), Error> {
-        let (slices, have) = (&*self.slices, self.job.context.memory as f64);
+        let (slices, have) = (&*self.slices, self.job.context.memory() as f64);
         for &slice in left {
             let (Material { name, len, .. }, need) =
                 (&slices.materials()[slice], plan::memory(slices, slice));

@@ -36,14 +36,14 @@ impl Library {
     /// Checks every byte against its checksum and every position against its moves, and gives the
     /// number of placements. It uses no unmove, so it shares little with the build.
     pub(super) fn verify(&self, job: &Job) -> Result<u64, Error> {
-        self.check_memory(job.context.memory)?;
+        self.check_memory(job.context.memory())?;
         self.held_slices().into_iter().try_for_each(|slice| self.file(slice).map(drop))?;
         let seen = AtomicU64::new(0);
         let of_slice = |slice: usize| {
             let (material, file) = (&self.slices.materials()[slice], self.file(slice)?);
             let tables = Tables::load(self, &[&material.needs[..], &[slice]].concat(), job)?;
             code::runs(material.len).try_for_each(|run| {
-                (job.watch)(Phase::Reading, seen.fetch_add(run.len() as u64, Relaxed));
+                job.report(Phase::Reading, seen.fetch_add(run.len() as u64, Relaxed));
                 let Some(number) = self.first_wrong(slice, run, &tables, job) else {
                     return job.check();
                 };
@@ -123,14 +123,14 @@ impl Library {
                 "this game's slices hold no distances, so they have no records".into(),
             ));
         };
-        self.check_memory(job.context.memory)?;
+        self.check_memory(job.context.memory())?;
         let (mut all, seen) =
             (Records { zugzwangs: Some(0), ..Records::default() }, AtomicU64::new(0));
         for slice in self.held_slices() {
             all = all.merge(job.on_threads(|| {
                 let tables = Tables::load(self, &[slice], job)?;
                 let of_run = |run: Range<usize>| {
-                    (job.watch)(Phase::Reading, seen.fetch_add(run.len() as u64, Relaxed));
+                    job.report(Phase::Reading, seen.fetch_add(run.len() as u64, Relaxed));
                     job.check()
                         .map(|()| self.records_in(moves, (slice, run), &tables, job, lasting))
                 };

@@ -23,7 +23,7 @@ use zermelo_core::{Place, Score, Slices};
 use crate::folder::{Visit, not_stored};
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
 use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth};
-pub use build::{Build, Building};
+pub use build::Build;
 pub use code::Tally;
 use code::{NO_GAIN, RUN};
 pub use endings::Reader;

@@ -114,7 +114,7 @@ impl<'a> Opening<'a> {
 /// The positions by ply, and where the last ply begins.
 fn list(job: &Job, plies: u32) -> Result<(Vec<Vec<u64>>, usize), Error> {
     let (rules, words) = (job.rules, job.start.len());
-    let most = job.context.memory / (BYTES_EACH + 16 * words);
+    let most = job.context.memory() / (BYTES_EACH + 16 * words);
     let (mut keys, mut edge, mut next) = (vec![rules.class_key(job.start, true)], 0, Vec::new());
     let mut seen = std::collections::HashSet::from([keys[0].clone()]);
     for ply in 1..=plies {
@@ -124,12 +124,12 @@ fn list(job: &Job, plies: u32) -> Result<(Vec<Vec<u64>>, usize), Error> {
         }
         for parent in parents {
             job.check()?;
-            (job.watch)(Phase::Tracking, keys.len() as u64);
+            job.report(Phase::Tracking, keys.len() as u64);
             next.clear();
             let listed = rules.successors(&keys[parent], true, most * words, &mut next);
             keys.extend(next.chunks(words).filter(|key| seen.insert(key.to_vec())).map(Vec::from));
             if listed.is_none() || keys.len() > most {
-                let have = in_units(job.context.memory as f64);
+                let have = in_units(job.context.memory() as f64);
                 return Err(Error::TooLarge(format!(
                     "the positions up to ply {ply} need more than the {have} of memory that their list has; ask for fewer plies"
                 )));

@@ -146,7 +146,7 @@ impl Folder for Openings<'_> {
 
     /// Positions on the edge rest on searches, which it doesn't repeat.
     fn verify(&mut self, job: &Job) -> Result<u64, Error> {
-        self.check_memory(job.context.memory)?;
+        self.check_memory(job.context.memory())?;
         self.stored.census(0)?;
         let mut positions = 0;
         self.scan(job, |key, stored| {

@@ -1,7 +1,7 @@
 //! What the search can know of any rule file. Where the board only fills up, a win's value is 1 more
 //! than the empty cells at the end, so that a sooner win ranks higher.
 
-use zermelo_core::{Bounds, Knowledge, Score, Value};
+use zermelo_core::{Bounds, Evaluator, Knowledge, Score, Value};
 
 use crate::position::Position;
 use crate::rules::RuleGame;
@@ -11,6 +11,8 @@ impl RuleGame {
         (self.layout.cells - at.occupied().count_ones()) as Value
     }
 }
+
+impl Evaluator for RuleGame {}
 
 impl Knowledge for RuleGame {
     fn leaf_value(&self, leaf: &Position, score: Score) -> Value {

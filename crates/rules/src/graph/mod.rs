@@ -7,7 +7,7 @@ mod score;
 
 use std::ops::{ControlFlow, Range};
 
-use zermelo_core::{BadInput, Bounds, Game, Knowledge, Player, Score, Value};
+use zermelo_core::{BadInput, Bounds, Evaluator, Game, Knowledge, Player, Score, Value};
 
 pub(crate) use self::names::Names;
 
@@ -152,6 +152,8 @@ impl Game for Graph {
         true
     }
 }
+
+impl Evaluator for Graph {}
 
 impl Knowledge for Graph {
     fn leaf_value(&self, _: &u32, score: Score) -> Value {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use zermelo_core::{Game, Knowledge, Player, Score};
+use zermelo_core::{Evaluator, Game, Knowledge, Player, Score};
 
 /// The players take turns to name a number below `width`. After `length` plies, `judge` scores
 /// the first player's total less the second's.
@@ -71,5 +71,7 @@ impl Game for Bids {
         self.loops
     }
 }
+
+impl Evaluator for Bids {}
 
 impl Knowledge for Bids {}

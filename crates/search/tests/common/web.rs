@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use zermelo_core::{Game, Knowledge, Player, Score};
+use zermelo_core::{Evaluator, Game, Knowledge, Player, Score};
 
 pub struct Vertex {
     pub turn: Player,
@@ -109,5 +109,7 @@ impl Game for Web {
         self.loops
     }
 }
+
+impl Evaluator for Web {}
 
 impl Knowledge for Web {}

@@ -96,7 +96,7 @@ impl Solver {
         self.bytes += 4 * size_of::<(Key, Rational)>() + 4 * key.0.len();
         let spent = self.steps > MAX_STEPS
             || board.counts().opened > self.most_opened
-            || self.bytes > self.context.memory;
+            || self.bytes > self.context.memory();
         if spent || depth > MAX_DEPTH || self.context.stopped() || self.with_ko != board.has_ko() {
             return None;
         }

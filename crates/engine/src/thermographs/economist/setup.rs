@@ -41,26 +41,18 @@ impl Setup {
             }
             walks.push(walk);
         }
-        let (parts, mut context) = (Parts(walks), calculator.context());
-        let spare = context.memory / 4;
-        context.memory =
-            (context.memory - spare) / parts.0.iter().map(heap_factor).max().unwrap_or(1);
+        let (parts, whole) = (Parts(walks), calculator.context());
+        let spare = whole.part(4);
+        let context = whole.part(parts.0.iter().map(heap_factor).max().unwrap_or(1));
         // Only Go can still have a cycle to bar.
         let (method, cycles, starts) = (Method::TopDown, Cycles::Bar, parts.starts());
-        let settings =
-            Settings { komaster, method, cycles, context: context.clone(), ..Settings::default() };
+        let settings = Settings { komaster, method, cycles, context, ..Settings::default() };
         let mut board = Board::new(parts, settings);
         let spots: Result<_, _> = starts.into_iter().map(|start| board.add(start)).collect();
         board.tree().check()?;
         let spots = spots.map_err(|cause| board.tree().explain(cause, Parts::name))?;
         let texts = summands.into_iter().map(|summand| summand.text).collect();
-        Ok(Setup {
-            board,
-            spots,
-            texts,
-            hyperactive,
-            context: Context { memory: spare, ..context },
-        })
+        Ok(Setup { board, spots, texts, hyperactive, context: spare })
     }
 }
 
@@ -72,11 +64,11 @@ fn mean(walk: &Walk, settings: Settings) -> Result<(Rational, bool), Error> {
 }
 
 fn playable(calculator: &mut Calculator, summand: &Summand) -> Result<Walk, Error> {
-    let (walk, mut context) = (calculator.walk(summand, true)?, calculator.context());
+    let (walk, context) = (calculator.walk(summand, true)?, calculator.context());
     if summand.loops {
         return Ok(walk);
     }
-    context.memory = (context.memory / 4).min(BYTES_FOR_WRITTEN);
+    let context = context.part(4).up_to(BYTES_FOR_WRITTEN);
     let (method, most_positions) = (Method::TopDown, MAX_WRITTEN);
     match mean(&walk, Settings { method, most_positions, context, ..Settings::default() }) {
         Err(error) if error.kind() == ErrorKind::TooLarge => calculator.walk(summand, false),

@@ -1,0 +1,102 @@
+//! What a game only guesses: evaluations, and the order of moves. No proof rests on any of it.
+
+use std::ops::Neg;
+
+use crate::game::Game;
+use crate::score::Value;
+use crate::simd::Simd;
+
+/// The evaluation of a position that looks worth one point of score.
+pub const EVALUATION_UNIT: i32 = 1000;
+
+/// No evaluation is further from 0 than this.
+pub const EVALUATION_LIMIT: i32 = 1 << 29;
+
+/// A guess at the mover's score. However large a game makes it, it stays within
+/// [`EVALUATION_LIMIT`], and so below every proved win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Eval(i32);
+
+impl Eval {
+    /// A guess in [`EVALUATION_UNIT`]s.
+    #[inline(always)]
+    pub fn new(units: i32) -> Eval {
+        Eval(units.clamp(-EVALUATION_LIMIT, EVALUATION_LIMIT))
+    }
+
+    /// The guess in [`EVALUATION_UNIT`]s.
+    #[inline(always)]
+    pub fn units(self) -> i32 {
+        self.0
+    }
+}
+
+impl Neg for Eval {
+    type Output = Eval;
+
+    #[inline(always)]
+    fn neg(self) -> Eval {
+        Eval(-self.0)
+    }
+}
+
+/// What one thread's searches for an order of moves have cost and learnt.
+#[derive(Default)]
+pub struct OrderingScratch {
+    /// The positions entered since the search last asked.
+    pub entered: u64,
+    /// The game's own to use, up to [`OrderingScratch::MAX_WORDS`].
+    pub words: Vec<u64>,
+}
+
+impl OrderingScratch {
+    /// The search leaves memory for this many words on each thread.
+    pub const MAX_WORDS: usize = 1 << 16;
+}
+
+/// A game's guesses. Every method has a default, so `impl Evaluator for MyGame {}` is enough.
+pub trait Evaluator: Game {
+    /// Whether [`evaluate`](Evaluator::evaluate) is worth searching on. If not, estimates come
+    /// from random play.
+    fn has_evaluation(&self) -> bool {
+        false
+    }
+
+    /// A guess at the mover's score, for a position that is not a leaf.
+    fn evaluate(&self, _position: &Self::Position) -> Eval {
+        Eval::default()
+    }
+
+    /// Whether a position's successors are worth [`order_by_search`](Evaluator::order_by_search).
+    #[inline(always)]
+    fn orders_by_search(&self, _position: &Self::Position) -> bool {
+        false
+    }
+
+    /// What to add to the priority of a successor, `next`, by means too costly for those that the
+    /// transposition table settles.
+    #[inline(always)]
+    fn order_by_search<S: Simd>(
+        &self,
+        _simd: S,
+        _position: &Self::Position,
+        _next: &Self::Position,
+        _target: Value,
+        _scratch: &mut OrderingScratch,
+    ) -> i32 {
+        0
+    }
+
+    /// A guess at the score of a position that is not a leaf, at which the tests of a proof start.
+    /// The search asks for ever deeper rounds, from 0, until there is none or its time is up.
+    #[inline(always)]
+    fn first_guess<S: Simd>(
+        &self,
+        _simd: S,
+        _position: &Self::Position,
+        _round: u32,
+        _scratch: &mut OrderingScratch,
+    ) -> Option<Eval> {
+        None
+    }
+}
