@@ -44,6 +44,27 @@ pub enum Look {
     Checkers,
     /// Chessmen on a chequered board, with X white. Each has its letter in FEN as a mark.
     Chess,
+    /// Crosses and noughts.
+    Noughts,
+    /// Discs on green baize, with X black.
+    Othello,
+    /// Discs in an upright rack, with X red and O yellow.
+    Rack,
+    /// A rhombus whose top and bottom are X's and red. The other sides are O's and blue.
+    Hex,
+    /// A hexagon whose corners and edges stand out, with X black.
+    Havannah,
+    /// Queens on a chequered board, with X white. A hole is an arrow.
+    Amazons,
+    /// A hole is a covered square. X's dominoes stand upright, and each of the `lines` is a domino.
+    Dominoes,
+    /// The marks `T` and `F` are X's toads and O's frogs.
+    Toads,
+    /// Each digit in a pit is a bead: 0 is a stone, and any other is a gem of that worth.
+    Beads,
+    /// X's `pits` are heaps of counters, from which either side takes. A move is a heap's name and
+    /// a count.
+    Heaps,
 }
 
 impl Diagram {

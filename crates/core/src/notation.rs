@@ -114,6 +114,11 @@ pub trait Notation: Game {
         None
     }
 
+    /// The names of X and O, if a user's file gives them.
+    fn players(&self) -> Option<[String; 2]> {
+        None
+    }
+
     /// The position after the moves of a list.
     fn play_list(&self, position: Self::Position, list: &str) -> Result<Self::Position, BadInput> {
         self.follow_list(position, list, |_, _| {})

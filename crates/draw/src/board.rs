@@ -2,200 +2,221 @@
 
 use std::fmt::Write;
 
-use zermelo_core::{Diagram, Look, Player};
+use zermelo_core::{Diagram, Look};
 
-use crate::canvas::{Canvas, DARK_WOOD, GRAIN, PALE_WOOD, STONES};
-use crate::layout::{CAPTION, CELL, FRAME, HEX_ROW, Layout, PIT, Site, Spot};
+use crate::canvas::Canvas;
+use crate::layout::{CAPTION, CELL, FRAME, HEX_ROW, Layout, Site, Spot};
 use crate::layout::{is_hexagon, is_numbered, mark};
-
-const LABEL: f64 = 12.0;
-const STONE: f64 = 19.0;
-
-/// The letters of FEN, and each man as a solid figure and in outline.
-const CHESSMEN: [(char, char, char); 6] = [
-    ('k', '♚', '♔'),
-    ('q', '♛', '♕'),
-    ('r', '♜', '♖'),
-    ('b', '♝', '♗'),
-    ('n', '♞', '♘'),
-    ('p', '♟', '♙'),
-];
+use crate::palette::{BLACK, DARK_WOOD, GRAIN, PALE_WOOD, Palette, sides};
+use crate::pieces::{self, STONE};
+use crate::{heaps, mancala};
 
 /// Draws a board. `title` is for those who can't see it.
 pub fn board_svg(diagram: &Diagram, title: &str) -> String {
-    let layout = Layout::of(diagram);
-    let mut canvas = Canvas::new(layout.width, layout.height, title);
-    if diagram.rows.is_empty() {
-        mancala(&mut canvas, diagram, &layout);
-    } else {
-        lines(&mut canvas, diagram, &layout);
-        layout.spots.iter().for_each(|spot| cell(&mut canvas, diagram, spot));
+    let (layout, palette) = (Layout::of(diagram), Palette::of(diagram.look));
+    let mut canvas = Canvas::new(layout.width, layout.height, palette.ground, title);
+    match diagram.look {
+        Look::Heaps => heaps::draw(&mut canvas, diagram, &layout),
+        _ if diagram.rows.is_empty() => mancala::draw(&mut canvas, diagram, &layout),
+        _ => Cells { diagram, layout: &layout, palette: &palette }.draw(&mut canvas),
     }
     if let Some(caption) = &diagram.caption {
-        canvas.text((layout.width / 2.0, layout.height - CAPTION.0), LABEL, GRAIN, caption);
+        canvas.text((layout.width / 2.0, layout.height - CAPTION.0), 12.0, palette.label, caption);
     }
     canvas.finish()
 }
 
-/// Draws the position of a game that has no board: its text, on a plate.
-pub fn plate_svg(position: &str) -> String {
-    const LINE: usize = 28;
-    const LINES: usize = 12;
-    let mut letters: Vec<char> = position.chars().take(LINE * LINES + 1).collect();
-    if letters.len() > LINE * LINES {
-        letters.splice(LINE * LINES - 1.., ['…']);
+/// Adds to a board what only its past can tell: which covered squares make one domino. `earlier`
+/// runs from the start to the board before this one, and is read only if it is needed.
+pub fn recall(diagram: &mut Diagram, earlier: impl Iterator<Item = Diagram>) {
+    if diagram.look == Look::Dominoes {
+        let covered: Vec<_> = earlier.map(|it| it.marks).chain([diagram.marks.clone()]).collect();
+        for pair in covered.windows(2) {
+            let mut new = pair[1].iter().filter(|&it| !pair[0].contains(it)).map(|it| (it.0, it.1));
+            diagram.lines.extend(new.next().zip(new.next()).map(|(from, to)| [from, to]));
+        }
     }
-    let width = (12.0 * letters.len().min(LINE) as f64 + 2.0 * FRAME).max(120.0);
-    let height = 24.0 * letters.len().div_ceil(LINE).max(1) as f64 + 2.0 * FRAME;
-    let mut canvas = Canvas::new(width, height, position);
-    canvas.tile((width / 2.0, height / 2.0), (width - 20.0, height - 20.0), 6.0, PALE_WOOD);
-    for (index, line) in letters.chunks(LINE).enumerate() {
-        let at = (width / 2.0, FRAME + 12.0 + 24.0 * index as f64);
-        canvas.text(at, 18.0, STONES[0], &String::from_iter(line));
-    }
-    canvas.finish()
 }
 
-/// The lines of a board whose pieces stand on points.
-fn lines(canvas: &mut Canvas, diagram: &Diagram, layout: &Layout) {
-    let mut lines = diagram.lines.clone();
-    if diagram.look == Look::Go && lines.is_empty() {
-        let (bottom, right) = (diagram.rows.len() - 1, diagram.rows[0].len().saturating_sub(1));
-        lines.extend((0..=bottom).map(|row| [(row, 0), (row, right)]));
-        lines.extend((0..=right).map(|column| [(0, column), (bottom, column)]));
+/// A board of cells or points.
+struct Cells<'a> {
+    diagram: &'a Diagram,
+    layout: &'a Layout,
+    palette: &'a Palette,
+}
+
+impl Cells<'_> {
+    fn draw(&self, canvas: &mut Canvas) {
+        let Cells { diagram, layout, .. } = *self;
+        match diagram.look {
+            Look::Hex => self.sides(canvas),
+            Look::Dominoes => {}
+            _ => self.lines(canvas),
+        }
+        for spot in &layout.spots {
+            let Site::Cell { row, place, column } = spot.site else { continue };
+            if !is_numbered(diagram) {
+                self.names(canvas, (spot.x, spot.y), (row, place, column));
+            }
+            self.ground(canvas, spot, row, place);
+            let (owner, mark) = (diagram.rows[row][place], mark(diagram, row, place));
+            pieces::draw(canvas, diagram.look, (spot.x, spot.y), owner, mark);
+        }
+        if diagram.look == Look::Dominoes {
+            self.ends(&diagram.lines).for_each(|(from, to)| pieces::domino(canvas, from, to));
+        }
     }
-    let find = |at| {
+
+    fn centre(&self, at: (usize, usize)) -> Option<(f64, f64)> {
         let is_at =
             |spot: &&Spot| matches!(spot.site, Site::Cell { row, place, .. } if (row, place) == at);
-        layout.spots.iter().find(is_at)
-    };
-    let mut path = String::new();
-    for (from, to) in lines.iter().filter_map(|&[from, to]| find(from).zip(find(to))) {
-        let _ = write!(path, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
+        self.layout.spots.iter().find(is_at).map(|spot| (spot.x, spot.y))
     }
-    if !path.is_empty() {
-        canvas.stroke(&path, GRAIN, if diagram.look == Look::Go { 1.2 } else { 2.5 });
-    }
-}
 
-fn cell(canvas: &mut Canvas, diagram: &Diagram, spot: &Spot) {
-    let Site::Cell { row, place, column } = spot.site else { return };
-    let (at, owner, mark) = ((spot.x, spot.y), diagram.rows[row][place], mark(diagram, row, place));
-    if !is_numbered(diagram) {
-        names(canvas, diagram, at, (row, place, column));
+    fn ends(
+        &self,
+        lines: &[[(usize, usize); 2]],
+    ) -> impl Iterator<Item = ((f64, f64), (f64, f64))> {
+        lines.iter().filter_map(|&[from, to]| self.centre(from).zip(self.centre(to)))
     }
-    let is_hole = owner.is_none() && mark == Some('#');
-    let ground = if is_hole { GRAIN } else { PALE_WOOD };
-    match diagram.look {
-        Look::Go => {}
-        // The marks of such a board are its lines, for text.
-        _ if !diagram.lines.is_empty() && owner.is_none() && mark.is_some() => return,
-        _ if !diagram.lines.is_empty() => canvas.disc(at, 6.0, GRAIN),
-        Look::Chess | Look::Checkers if !is_hole => {
-            let is_dark = (diagram.rows.len() - row + place) % 2 == 1;
-            canvas.tile(at, (CELL, CELL), 0.0, if is_dark { DARK_WOOD } else { PALE_WOOD });
-            if is_numbered(diagram) && mark != Some(' ') {
-                canvas.text((at.0 - 17.5, at.1 - 18.5), 9.0, STONES[0], &spot.name);
+
+    /// The last row and the last column of a rectangle or a rhombus.
+    fn corner(&self) -> (usize, usize) {
+        (self.diagram.rows.len() - 1, self.diagram.rows[0].len().saturating_sub(1))
+    }
+
+    /// The lines of a board whose pieces stand on points.
+    fn lines(&self, canvas: &mut Canvas) {
+        let (mut lines, is_go) = (self.diagram.lines.clone(), self.diagram.look == Look::Go);
+        if is_go && lines.is_empty() {
+            let (bottom, right) = self.corner();
+            lines.extend((0..=bottom).map(|row| [(row, 0), (row, right)]));
+            lines.extend((0..=right).map(|column| [(0, column), (bottom, column)]));
+        }
+        let mut path = String::new();
+        for (from, to) in self.ends(&lines) {
+            let _ = write!(path, "M{:.1} {:.1}L{:.1} {:.1}", from.0, from.1, to.0, to.1);
+        }
+        if !path.is_empty() {
+            canvas.stroke(&path, GRAIN, if is_go { 1.2 } else { 2.5 });
+        }
+    }
+
+    /// Hex's sides: a band under the outer edges of the cells on each.
+    fn sides(&self, canvas: &mut Canvas) {
+        let (bottom, right) = self.corner();
+        let mut paths = [String::new(), String::new()];
+        for spot in &self.layout.spots {
+            let Site::Cell { row, place, .. } = spot.site else { continue };
+            let edges = [
+                (row == 0, 0, (-24.0, -13.9), "l24-13.8l24 13.8"),
+                (row == bottom, 0, (-24.0, 13.9), "l24 13.8l24-13.8"),
+                (place == 0, 1, (-24.0, -13.9), if row == bottom { "v27.8" } else { "v27.8l24 13.8" }),
+                (place == right, 1, (24.0, 13.9), if row == 0 { "v-27.8" } else { "v-27.8l-24-13.8" }),
+            ];
+            for (_, owner, (x, y), edge) in edges.into_iter().filter(|edge| edge.0) {
+                let _ = write!(paths[owner], "M{:.1} {:.1}{edge}", spot.x + x, spot.y + y);
             }
         }
-        _ if diagram.hexagonal => canvas.add(format_args!(
-            r#"path d="M{:.1} {:.1}l22.5 13v26l-22.5 13l-22.5-13v-26z" fill="{ground}""#,
-            at.0,
-            at.1 - 26.0
-        )),
-        // Where moves name no row, stones drop into slots.
-        _ if diagram.row_names.is_empty() && diagram.rows.len() > 1 => {
-            canvas.disc(at, STONE + 2.0, if is_hole { GRAIN } else { DARK_WOOD });
+        for (path, side) in paths.iter().zip(sides(Look::Hex)) {
+            canvas.stroke(path, side.colour, 11.0);
         }
-        _ => canvas.tile(at, (CELL - 3.0, CELL - 3.0), 5.0, ground),
     }
-    match (owner, mark) {
-        (Some(owner), _) => piece(canvas, diagram.look, at, owner, mark),
-        (None, Some(letter)) if letter.is_alphanumeric() => {
-            canvas.text(at, 26.0, STONES[0], &letter.to_string());
+
+    fn ground(&self, canvas: &mut Canvas, spot: &Spot, row: usize, place: usize) {
+        let Cells { diagram, palette, .. } = *self;
+        let (at, owner, mark) = ((spot.x, spot.y), diagram.rows[row][place], mark(diagram, row, place));
+        let is_hole = owner.is_none() && mark == Some('#');
+        let fill = if is_hole { GRAIN } else { palette.cell };
+        let square = |canvas: &mut Canvas, fill| canvas.tile(at, (CELL - 3.0, CELL - 3.0), 5.0, fill);
+        match diagram.look {
+            Look::Go => {}
+            Look::Dominoes if diagram.lines.iter().any(|ends| ends.contains(&(row, place))) => {
+                square(canvas, palette.cell);
+            }
+            Look::Dominoes => square(canvas, fill),
+            // The marks of such a board are its lines, for text.
+            _ if !diagram.lines.is_empty() && owner.is_none() && mark.is_some() => {}
+            _ if !diagram.lines.is_empty() => canvas.disc(at, 6.0, GRAIN),
+            look @ (Look::Chess | Look::Checkers | Look::Amazons)
+                if !is_hole || look == Look::Amazons =>
+            {
+                let is_dark = (diagram.rows.len() - row + place) % 2 == 1;
+                canvas.tile(at, (CELL, CELL), 0.0, if is_dark { DARK_WOOD } else { PALE_WOOD });
+                if is_numbered(diagram) && mark != Some(' ') {
+                    canvas.text((at.0 - 17.5, at.1 - 18.5), 9.0, BLACK, &spot.name);
+                }
+            }
+            Look::Rack => canvas.disc(at, STONE + 1.5, fill),
+            Look::Othello => canvas.tile(at, (CELL - 2.0, CELL - 2.0), 2.0, fill),
+            look if diagram.hexagonal => {
+                let fill = if look == Look::Havannah { self.tint(row, place) } else { fill };
+                let outline = "M0-26l22.5 13v26l-22.5 13l-22.5-13v-26z";
+                canvas.figure(at, 1.0, outline, fill, "none");
+            }
+            // Where moves name no row, stones drop into slots.
+            Look::Plain if diagram.row_names.is_empty() && diagram.rows.len() > 1 => {
+                canvas.disc(at, STONE + 2.0, if is_hole { GRAIN } else { DARK_WOOD });
+            }
+            _ => square(canvas, fill),
         }
-        (None, _) => {}
+    }
+
+    /// In Havannah the corners are darkest, and then the edges.
+    fn tint(&self, row: usize, place: usize) -> &'static str {
+        let rows = &self.diagram.rows;
+        let is_end = place == 0 || place + 1 == rows[row].len();
+        let is_outer = row == 0 || row + 1 == rows.len();
+        if is_end && (is_outer || row == rows.len() / 2) {
+            DARK_WOOD
+        } else if is_end || is_outer {
+            "#d6ae74"
+        } else {
+            PALE_WOOD
+        }
+    }
+
+    /// The name of a row stands before its first cell, and that of a column above its top one.
+    fn names(
+        &self,
+        canvas: &mut Canvas,
+        (x, y): (f64, f64),
+        (row, place, column): (usize, usize, usize),
+    ) {
+        let Cells { diagram, layout, palette } = *self;
+        // A large board is shown small, so its labels are drawn large.
+        let size = (layout.width.max(layout.height) / 30.0).clamp(12.0, 21.0);
+        let away = CELL / 2.0 + FRAME / 2.0;
+        if let Some(name) = diagram.row_names.get(row).filter(|_| place == 0) {
+            let away = if diagram.look == Look::Hex { away + 7.0 } else { away };
+            canvas.fitted_text((x - away, y), size, FRAME, palette.label, name);
+        }
+        let is_top = row == 0 || place >= diagram.rows[row - 1].len();
+        if let Some(name) = diagram.column_names.get(column).filter(|_| is_top) {
+            let at = match (is_hexagon(diagram), diagram.hexagonal) {
+                (true, _) => (x + 0.42 * CELL, y - 0.84 * HEX_ROW),
+                (false, true) => (x - 0.46 * CELL, y - 0.92 * HEX_ROW),
+                (false, false) => (x, y - away),
+            };
+            canvas.fitted_text(at, size, CELL, palette.label, name);
+        }
     }
 }
 
-/// The name of a row stands before its first cell, and that of a column above its top one.
-fn names(
-    canvas: &mut Canvas,
-    diagram: &Diagram,
-    (x, y): (f64, f64),
-    (row, place, column): (usize, usize, usize),
-) {
-    let away = CELL / 2.0 + FRAME / 2.0;
-    if let Some(name) = diagram.row_names.get(row).filter(|_| place == 0) {
-        canvas.fitted_text((x - away, y), LABEL, FRAME, GRAIN, name);
-    }
-    let is_top = row == 0 || place >= diagram.rows[row - 1].len();
-    if let Some(name) = diagram.column_names.get(column).filter(|_| is_top) {
-        let at = match (is_hexagon(diagram), diagram.hexagonal) {
-            (true, _) => (x + 0.42 * CELL, y - 0.84 * HEX_ROW),
-            (false, true) => (x - 0.42 * CELL, y - 0.84 * HEX_ROW),
-            (false, false) => (x, y - away),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_covered_by_one_move_make_a_domino() {
+        let covered = |squares: &[(usize, usize)]| Diagram {
+            rows: vec![vec![None; 3]; 2],
+            marks: squares.iter().map(|&(row, column)| (row, column, '#')).collect(),
+            look: Look::Dominoes,
+            ..Diagram::default()
         };
-        canvas.fitted_text(at, LABEL, CELL, GRAIN, name);
-    }
-}
-
-fn piece(canvas: &mut Canvas, look: Look, at: (f64, f64), owner: Player, mark: Option<char>) {
-    let kind = mark.map(|letter| letter.to_ascii_lowercase());
-    let man = CHESSMEN.iter().find(|man| look == Look::Chess && Some(man.0) == kind);
-    if let Some(&(_, solid, outline)) = man {
-        // U+FE0E keeps a pawn from becoming an emoji.
-        let mut figure =
-            |figure, colour| canvas.text(at, 42.0, colour, &format!("{figure}\u{fe0e}"));
-        figure(solid, STONES[1 - owner as usize]);
-        if owner == Player::First {
-            figure(outline, STONES[0]);
-        }
-        return;
-    }
-    let (colour, ink) = owner.order(STONES[0], STONES[1]);
-    let radius = if look == Look::Go { CELL / 2.0 - 1.5 } else { STONE };
-    canvas.disc((at.0, at.1 + 1.5), radius + 0.5, "#00000038");
-    canvas.disc(at, radius, colour);
-    canvas.ring(at, radius, "#00000070", 1.0);
-    match (look, mark) {
-        (Look::Go, _) => {}
-        (Look::Checkers, None) => canvas.ring(at, 12.0, "#8a8d94", 1.5),
-        (Look::Checkers, Some(_)) => canvas.add(format_args!(
-            r#"path d="M{:.1} {:.1}l-2-14 7 6 4-9 4 9 7-6-2 14z" fill="{ink}""#,
-            at.0 - 9.0,
-            at.1 + 8.0
-        )),
-        (_, Some(letter)) => canvas.text(at, 20.0, ink, &letter.to_string()),
-        (_, None) if owner == Player::Second => canvas.ring(at, 7.5, "#7c808a", 2.5),
-        (_, None) => {
-            let cross = format!("M{:.1} {:.1}l13 13m0-13l-13 13", at.0 - 6.5, at.1 - 6.5);
-            canvas.stroke(&cross, "#b9bdc7", 2.5);
-        }
-    }
-}
-
-fn mancala(canvas: &mut Canvas, diagram: &Diagram, layout: &Layout) {
-    for spot in &layout.spots {
-        let Site::Pit { owner, pit } = spot.site else { continue };
-        let (name, beads) = &diagram.pits[owner as usize][pit];
-        canvas.disc((spot.x, spot.y), PIT / 2.0 - 4.0, DARK_WOOD);
-        canvas.disc((spot.x, spot.y + 1.0), PIT / 2.0 - 6.5, PALE_WOOD);
-        canvas.fitted_text((spot.x, spot.y), 26.0, PIT - 22.0, STONES[0], beads);
-        let away = owner.order(1.0, -1.0).0 * (PIT + FRAME - 6.0) / 2.0;
-        canvas.text((spot.x, spot.y + away), LABEL, GRAIN, name);
-    }
-    for owner in [Player::First, Player::Second] {
-        let inset = if diagram.stores.is_some() { PIT / 2.0 + 10.0 } else { FRAME * 0.7 };
-        let (x, side) = owner.order((layout.width - inset, 1.0), (inset, -1.0)).0;
-        let mut away = PIT / 2.0;
-        if let Some(stores) = &diagram.stores {
-            let at = (x, FRAME + PIT);
-            canvas.tile(at, (PIT - 8.0, 2.0 * PIT - 8.0), 34.0, DARK_WOOD);
-            canvas.tile((x, at.1 + 1.0), (PIT - 13.0, 2.0 * PIT - 13.0), 31.5, PALE_WOOD);
-            canvas.fitted_text(at, 26.0, PIT - 20.0, STONES[0], &stores[owner as usize]);
-            away = PIT + FRAME / 2.0 - 3.0;
-        }
-        canvas.text((x, FRAME + PIT + side * away), 15.0, STONES[0], &owner.to_string());
+        let mut board = covered(&[(0, 0), (0, 1), (0, 2), (1, 0), (1, 1)]);
+        recall(&mut board, [covered(&[(1, 1)]), covered(&[(0, 0), (1, 0), (1, 1)])].into_iter());
+        assert_eq!(board.lines, [[(0, 0), (1, 0)], [(0, 1), (0, 2)]]);
     }
 }

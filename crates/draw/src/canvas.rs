@@ -1,26 +1,19 @@
-//! The shapes and colours that pictures of boards are made of.
+//! The shapes that pictures of boards are made of.
 
 use std::fmt::Write;
 
-use crate::escape;
+use crate::svg::escape;
 
-pub const WOOD: &str = "#e6c68f";
-pub const PALE_WOOD: &str = "#f6e5c1";
-pub const DARK_WOOD: &str = "#b98a55";
-pub const GRAIN: &str = "#5d4422";
-/// X's colour and O's.
-pub const STONES: [&str; 2] = ["#23272f", "#fdfcf8"];
-
-/// An SVG picture on a wooden ground. It has no `id`s and no styles, so a page can hold many.
+/// An SVG picture on a ground of one colour. It has no `id`s and no styles, so a page can hold many.
 pub struct Canvas(String);
 
 impl Canvas {
-    pub fn new(width: f64, height: f64, title: &str) -> Canvas {
+    pub fn new(width: f64, height: f64, ground: &str, title: &str) -> Canvas {
         Canvas(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" text-anchor=\"middle\" \
              role=\"img\" aria-label=\"{}\">\n\
-             <rect width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{WOOD}\"/>\n",
+             <rect width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{ground}\"/>\n",
             escape(title)
         ))
     }
@@ -51,6 +44,14 @@ impl Canvas {
     pub fn stroke(&mut self, path: &str, colour: &str, width: f64) {
         self.add(format_args!(
             r#"path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#
+        ));
+    }
+
+    /// A filled outline, whose path is about `at`. A negative `scale` faces it the other way.
+    pub fn figure(&mut self, (x, y): (f64, f64), scale: f64, path: &str, fill: &str, edge: &str) {
+        self.add(format_args!(
+            r#"path transform="matrix({scale:.2} 0 0 {:.2} {x:.1} {y:.1})" d="{path}" fill="{fill}" stroke="{edge}" stroke-width="1.4" stroke-linejoin="round" stroke-linecap="round""#,
+            scale.abs()
         ));
     }
 

@@ -1,6 +1,6 @@
 //! Which cells a move is clicked on, from its name and from what it does to the board.
 
-use zermelo_core::{Cell, Diagram, Player};
+use zermelo_core::{Cell, Diagram, Look, Player};
 
 use crate::layout::{Layout, Site, mark};
 
@@ -21,7 +21,7 @@ fn contents(diagram: &Diagram, layout: &Layout) -> Vec<Content> {
         Site::Cell { row, place, .. } => {
             (diagram.rows.get(row).and_then(|row| *row.get(place)?), mark(diagram, row, place))
         }
-        Site::Pit { .. } => (None, None),
+        Site::Pit { .. } | Site::Counter => (None, None),
     };
     layout.spots.iter().map(|spot| content(spot.site)).collect()
 }
@@ -30,7 +30,10 @@ impl Layout {
     /// How `mover` clicks the move called `name`. This must be the layout of `before`.
     pub fn clicks(&self, [before, after]: [&Diagram; 2], mover: Player, name: &str) -> Clicks {
         let paths = |paths| Clicks { paths, shortcuts: Vec::new() };
-        if before.rows.is_empty() {
+        if before.look == Look::Heaps {
+            let counter = self.spots.iter().position(|spot| spot.name == name);
+            return paths(counter.map(|counter| vec![counter]).into_iter().collect());
+        } else if before.rows.is_empty() {
             return paths(self.pit(before, mover, name).map(|pit| vec![pit]).into_iter().collect());
         }
         let (old, new) = (contents(before, self), contents(after, self));
@@ -162,7 +165,7 @@ mod tests {
             let mut board = diagram(rows);
             board.marks.retain(|mark| mark.2 == '#');
             board.marks.iter_mut().for_each(|mark| mark.2 = ' ');
-            Diagram { column_names: Vec::new(), look: zermelo_core::Look::Checkers, ..board }
+            Diagram { column_names: Vec::new(), look: Look::Checkers, ..board }
         };
         let (before, after) = (numbered("X#.#./#O#O#/.#.#."), numbered(".#.#X/#.#.#/.#.#."));
         let clicks = Layout::of(&before).clicks([&before, &after], Player::First, "1x7x3");

@@ -13,11 +13,12 @@ pub(crate) const FRAME: f64 = 26.0;
 /// The room for a caption, and for each of its letters.
 pub(crate) const CAPTION: (f64, f64) = (16.0, 7.0);
 
-/// Which cell or pit.
+/// Which cell or pit, or else a counter of a heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Site {
     Cell { row: usize, place: usize, column: usize },
     Pit { owner: Player, pit: usize },
+    Counter,
 }
 
 /// A cell or a pit.
@@ -43,7 +44,7 @@ pub struct Layout {
     pub height: f64,
     /// The width of a cell or a pit.
     pub pitch: f64,
-    /// The cells, row by row, or X's pits and then O's.
+    /// The cells, row by row; X's pits and then O's; or the counters, heap by heap.
     pub spots: Vec<Spot>,
 }
 
@@ -64,7 +65,11 @@ pub(crate) fn is_numbered(diagram: &Diagram) -> bool {
 impl Layout {
     /// Lays out a board.
     pub fn of(diagram: &Diagram) -> Layout {
-        let mut layout = if diagram.rows.is_empty() { pits(diagram) } else { cells(diagram) };
+        let mut layout = match diagram.look {
+            Look::Heaps => counters(diagram),
+            _ if diagram.rows.is_empty() => pits(diagram),
+            _ => cells(diagram),
+        };
         if let Some(caption) = &diagram.caption {
             let wanted = CAPTION.1 * caption.chars().count() as f64 + FRAME;
             let extra = (wanted - layout.width).max(0.0);
@@ -133,4 +138,46 @@ fn pits(diagram: &Diagram) -> Layout {
     }
     let width = 2.0 * edge + PIT * longest.saturating_sub(1) as f64;
     Layout { width, height: 2.0 * (FRAME + PIT), pitch: PIT, spots }
+}
+
+/// A heap's shelf in the picture.
+pub(crate) struct Shelf<'a> {
+    pub name: &'a str,
+    pub count: usize,
+    /// The centre of its first row.
+    pub y: f64,
+    pub rows: usize,
+}
+
+/// Where a heap's name ends and its counters begin.
+pub(crate) const SHELF: f64 = 44.0;
+
+/// The shelves from the top down, and the most counters in a row.
+pub(crate) fn shelves(diagram: &Diagram) -> (Vec<Shelf<'_>>, usize) {
+    let heaps = diagram.pits[0].iter().map(|(name, count)| (name, count.parse().unwrap_or(0)));
+    let (total, largest) = heaps.clone().fold((0, 0), |(sum, most), (_, n)| (sum + n, n.max(most)));
+    let across = usize::clamp(largest, 7, usize::isqrt(2 * total).max(12));
+    let mut y = 14.0 + CELL / 2.0;
+    let shelf = |(name, count): (_, usize)| {
+        let shelf = Shelf { name: String::as_str(name), count, y, rows: count.div_ceil(across).max(1) };
+        y += CELL * shelf.rows as f64 + 8.0;
+        shelf
+    };
+    (heaps.map(shelf).collect(), across)
+}
+
+/// Each counter is named for the move that takes it and all after it.
+fn counters(diagram: &Diagram) -> Layout {
+    let ((shelves, across), mut spots) = (shelves(diagram), Vec::new());
+    for &Shelf { name, count, y, .. } in &shelves {
+        spots.extend((0..count).map(|index| Spot {
+            name: format!("{name}{}", count - index),
+            holds: format!("takes {} from heap {name}", count - index),
+            x: SHELF + CELL * ((index % across) as f64 + 0.5),
+            y: y + CELL * (index / across) as f64,
+            site: Site::Counter,
+        }));
+    }
+    let foot = shelves.last().map_or(0.0, |last| last.y + CELL * (last.rows as f64 - 0.5));
+    Layout { width: 2.0 * SHELF + CELL * across as f64, height: foot + 14.0, pitch: CELL, spots }
 }

@@ -23,6 +23,9 @@ pub trait DynGame: Send + Sync {
     /// The board, if the game has one to draw.
     fn board(&self, key: &[u64]) -> Option<Diagram>;
 
+    /// The names of X and O, if a user's file gives them.
+    fn player_names(&self) -> Option<[String; 2]>;
+
     /// The move list in a line of a batch file, unless the line is a position.
     fn move_list<'t>(&self, line: &'t str) -> Option<&'t str>;
 
@@ -100,6 +103,10 @@ impl<G: Playable> DynGame for G {
 
     fn board(&self, key: &[u64]) -> Option<Diagram> {
         self.diagram(&unpack(self, key))
+    }
+
+    fn player_names(&self) -> Option<[String; 2]> {
+        self.players()
     }
 
     fn move_list<'t>(&self, line: &'t str) -> Option<&'t str> {

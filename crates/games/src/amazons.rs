@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player};
+use zermelo_core::{Look, About, BadInput, Family, GameVisitor, Parameters, Player};
 
 use crate::partisan::{
     Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, flood, is_narrow,
@@ -174,6 +174,7 @@ impl Text<2> for Amazons {
     const LETTERS: &'static [(char, [bool; 2])] =
         &[('X', [true, false]), ('O', [false, true]), ('.', [true; 2]), ('#', [false; 2])];
     const EXAMPLE: &'static str = "d1-d7/g7";
+    const LOOK: Look = Look::Amazons;
     const JOINTS: &'static [&'static str] = &["", "-", "/"];
 
     fn objection<B: Word>(frame: &Frame<B>, board: [B; 2], side: Player, mv: Move) -> String {

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Bounds, Choice, Evaluator, Family, Game, GameVisitor, Knowledge, Notation,
+    About, BadInput, Bounds, Choice, Diagram, Look, Evaluator, Family, Game, GameVisitor, Knowledge, Notation,
     Parameters, Part, Player, Region, Regions, Score, quoted, refuse,
 };
 
@@ -222,6 +222,12 @@ impl Notation for Heaps {
 
     fn split_moves<'t>(&self, text: &'t str) -> Vec<&'t str> {
         grid::split_squares(text, &[])
+    }
+
+    fn diagram(&self, position: &Position) -> Option<Diagram> {
+        let heap = |heap| (letter(heap).to_string(), position.heaps[heap].to_string());
+        let heaps = (0..position.count).map(heap).collect();
+        Some(Diagram { pits: [heaps, Vec::new()], look: Look::Heaps, ..Diagram::default() })
     }
 }
 

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Family, GameVisitor, Parameters, Player, quoted, refuse,
+    About, BadInput, Diagram, Look, Family, GameVisitor, Parameters, Player, quoted, refuse,
 };
 
 use crate::partisan::{
@@ -159,6 +159,7 @@ impl Text<2> for Toads {
         ('O', [false, true]),
     ];
     const EXAMPLE: &'static str = "3";
+    const LOOK: Look = Look::Toads;
     const JOINTS: &'static [&'static str] = &[""];
 
     fn objection<B: Word>(_frame: &Frame<B>, board: [B; 2], side: Player, mv: Move) -> String {

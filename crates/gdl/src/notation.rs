@@ -155,6 +155,10 @@ impl Notation for Gdl {
         items(text).collect()
     }
 
+    fn players(&self) -> Option<[String; 2]> {
+        Some(self.roles().map(String::from))
+    }
+
     fn diagram(&self, position: &Position) -> Option<Diagram> {
         self.picture.as_ref()?.draw(&position.facts, &self.layout, &self.turns)
     }

@@ -96,12 +96,10 @@ impl Game {
     /// ```
     pub fn planes(&self, setup: &Setup) -> Result<Option<Planes>, Error> {
         let (rules, key) = (self.rules(), self.unless_faulty(self.key_at(setup))?);
-        let mut planes = self.rules.board(&key).and_then(|diagram| {
-            if !diagram.rows.is_empty() {
-                return Planes::of_cells(&diagram);
-            }
-            // A list of beads can look like a count, but not at the start, where a cup is empty.
-            Planes::of_pits(&self.rules.board(&rules.start_key())?).and(Planes::of_pits(&diagram))
+        let mut planes = self.rules.board(&key).and_then(|diagram| match diagram.look {
+            Look::Beads | Look::Heaps => None,
+            _ if diagram.rows.is_empty() => Planes::of_pits(&diagram),
+            _ => Planes::of_cells(&diagram),
         });
         if let (Some(planes), Player::First) = (&mut planes, rules.node(&key).turn) {
             planes.grids.insert("X to move".into(), vec![1; planes.height * planes.width]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use zermelo_core::{BadInput, Diagram, Game, Notation, Player, quoted, refuse, words};
+use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, quoted, refuse, words};
 
 use super::word::Word;
 use super::{Board, Position};
@@ -25,6 +25,7 @@ impl<B: Word> Board<B> {
         Diagram {
             column_names: (1..=self.width).map(|column| column.to_string()).collect(),
             row_names: Vec::new(),
+            look: Look::Rack,
             ..self.grid().diagram(stones, |column, row| self.bit(column, row))
         }
     }

@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player};
+use zermelo_core::{Look, About, BadInput, Family, GameVisitor, Parameters, Player};
 
 use crate::partisan::{Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, is_narrow};
 use counting::View;
@@ -123,6 +123,7 @@ impl Text<1> for Domineering {
     const LETTERS: &'static [(char, [bool; 1])] =
         &[('.', [true]), ('#', [false]), ('X', [false]), ('O', [false])];
     const EXAMPLE: &'static str = "b1-b2";
+    const LOOK: Look = Look::Dominoes;
     const JOINTS: &'static [&'static str] = &["", "-"];
 
     /// Either square may come first.

@@ -2,7 +2,7 @@
 //! `b`, …, a stone is `0`, and a gem is its worth. So `e250xB5` sows two gems and a stone from
 //! `e`, and chooses a gem from `B`.
 
-use zermelo_core::{BadInput, Diagram, Notation, Player, quoted, refuse};
+use zermelo_core::{BadInput, Diagram, Look, Notation, Player, quoted, refuse};
 
 use super::heap::{Bead, Heap, STONE};
 use super::record::Record;
@@ -68,7 +68,7 @@ impl Board {
     fn picture(self, position: &Position) -> Diagram {
         let side = |owner| self.holes(owner).map(|hole| position.holes[hole].to_string()).collect();
         let name = |owner, pit| self.letter(self.side(owner).start + pit).into_iter().collect();
-        self.layout().diagram(PLAYERS.map(side), name)
+        Diagram { look: Look::Beads, ..self.layout().diagram(PLAYERS.map(side), name) }
     }
 }
 

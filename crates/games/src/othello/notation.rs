@@ -1,6 +1,6 @@
 //! Othello as text.
 
-use zermelo_core::{BadInput, Diagram, Game, Notation, Player, refuse};
+use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, refuse};
 
 use super::{Board, PASS, Position, bit};
 use crate::bits::Bits;
@@ -11,7 +11,8 @@ const PASSES: &[&str] = &["pass", "pa", "ps", "--"];
 
 impl Board {
     fn picture(&self, position: &Position) -> Diagram {
-        self.grid.diagram(position.turn.order(position.mine, position.theirs), bit)
+        let discs = position.turn.order(position.mine, position.theirs);
+        Diagram { look: Look::Othello, ..self.grid.diagram(discs, bit) }
     }
 
     fn name(&self, square: u32) -> String {

@@ -1,6 +1,6 @@
 //! Partisan games as text: rows with `#` for a hole, and moves such as `a1-a2`.
 
-use zermelo_core::{BadInput, Diagram, Game, Notation, Player, quoted, refuse};
+use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, quoted, refuse};
 
 use super::{Frame, Move, Partisan, Position, Rules, Word};
 use crate::grid;
@@ -15,6 +15,7 @@ pub trait Text<const N: usize> {
     const EXAMPLE: &'static str;
     /// What stands before each square in the name of a move.
     const JOINTS: &'static [&'static str];
+    const LOOK: Look = Look::Plain;
 
     /// Why a move is not legal.
     fn objection<B: Word>(frame: &Frame<B>, board: [B; N], side: Player, mv: Move) -> String;
@@ -89,7 +90,7 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Partisan<R, B, N,
             }
         }
         R::label(&mut diagram);
-        diagram
+        Diagram { look: R::LOOK, ..diagram }
     }
 }
 

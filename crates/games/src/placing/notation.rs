@@ -1,6 +1,6 @@
 //! Placing games as text.
 
-use zermelo_core::{BadInput, Diagram, Notation, Player, refuse};
+use zermelo_core::{BadInput, Diagram, Look, Notation, Player, refuse};
 
 use super::{Goal, Placing, Position, SWAP, Shape, bit};
 use crate::bits::Bits;
@@ -14,9 +14,11 @@ impl<B: Bits, G: Goal<B>> Placing<B, G> {
         let stones = position.turn.order(position.mine, position.theirs);
         let whole = self.grid.diagram(stones, |column, row| bit(self.grid, column, row));
         match G::SHAPE {
-            Shape::Rectangle => whole,
-            Shape::Rhombus => Diagram { hexagonal: true, ..whole },
-            Shape::Hexagon => Hexagon::filling(self.grid).crop(whole),
+            Shape::Rectangle => Diagram { look: Look::Noughts, ..whole },
+            Shape::Rhombus => Diagram { hexagonal: true, look: Look::Hex, ..whole },
+            Shape::Hexagon => {
+                Diagram { look: Look::Havannah, ..Hexagon::filling(self.grid).crop(whole) }
+            }
         }
     }
 

@@ -29,13 +29,13 @@ pub fn read(text: &str) -> Result<Graph, BadInput> {
         first_leaf: None,
         scores: Scores::new(),
     };
-    reader.file().map_err(|cause| cause.at(reader.tokens.place()))?;
+    let players = reader.file().map_err(|cause| cause.at(reader.tokens.place()))?;
 
     let Reader { mut vertices, edges, names, labels, scores, .. } = reader;
     let denominator = scores.denominator;
     let leaves = vertices.iter_mut().filter(|vertex| matches!(vertex, Vertex::Leaf(_)));
     leaves.zip(scores.numerators()).for_each(|(leaf, score)| *leaf = Vertex::Leaf(score));
-    Ok(Graph::new(0, vertices, edges, names, labels).over(denominator))
+    Ok(Graph::new(0, vertices, edges, names, labels).over(denominator).between(players))
 }
 
 /// A node with moves whose subtrees are still to come.
@@ -64,8 +64,9 @@ struct Reader<'t> {
 }
 
 impl Reader<'_> {
-    fn file(&mut self) -> Result<(), BadInput> {
-        self.prologue()?;
+    /// Reads all of it, and gives the players' names.
+    fn file(&mut self) -> Result<[String; 2], BadInput> {
+        let players = self.prologue()?;
         self.node(Rc::default())?;
         while let Some(mut parent) = self.unfinished.pop() {
             let Some(mv) = parent.moves.next() else { continue };
@@ -81,12 +82,12 @@ impl Reader<'_> {
             self.node(earned)?;
         }
         match self.tokens.next()? {
-            Token::End => Ok(()),
+            Token::End => Ok(players),
             other => Err(other.instead_of("the end of the file, as every move has its node")),
         }
     }
 
-    fn prologue(&mut self) -> Result<(), BadInput> {
+    fn prologue(&mut self) -> Result<[String; 2], BadInput> {
         let tokens = &mut self.tokens;
         for allowed in [&["EFG"][..], &["2"], &["R", "D"]] {
             match tokens.next()? {
@@ -98,11 +99,12 @@ impl Reader<'_> {
             }
         }
         tokens.label("the title")?;
-        let players = tokens.labels("the players' names")?.len();
-        if players != 2 {
-            refuse!("the game must have two players, and it has {players}");
-        }
-        tokens.skip_label()
+        let players = tokens.labels("the players' names")?;
+        let [first, second] = &players[..] else {
+            refuse!("the game must have two players, and it has {}", players.len());
+        };
+        tokens.skip_label()?;
+        Ok([first.to_string(), second.to_string()])
     }
 
     /// A node as messages name it: by its place among the nodes, and by its label if it has one.

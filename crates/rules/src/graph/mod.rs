@@ -44,6 +44,8 @@ pub struct Graph {
     range: (Score, Score),
     /// What the scores are over, if the file may hold fractions.
     denominator: Option<u64>,
+    /// The players' names, if the file gives them.
+    players: Option<[String; 2]>,
 }
 
 impl Graph {
@@ -74,11 +76,15 @@ impl Graph {
         sizes.sort_unstable();
         sizes.dedup();
         sizes.shrink_to_fit();
-        Graph { start, vertices, edges, names, labels, by_label, sizes, range, denominator: None }
+        Graph { start, vertices, edges, names, labels, by_label, sizes, range, denominator: None, players: None }
     }
 
     pub(crate) fn over(self, denominator: u64) -> Graph {
         Graph { denominator: Some(denominator), ..self }
+    }
+
+    pub(crate) fn between(self, players: [String; 2]) -> Graph {
+        Graph { players: Some(players), ..self }
     }
 
     fn moves_of(&self, position: u32) -> Range<u32> {

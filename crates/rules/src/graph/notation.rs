@@ -49,6 +49,10 @@ impl Graph {
 }
 
 impl Notation for Graph {
+    fn players(&self) -> Option<[String; 2]> {
+        self.players.clone()
+    }
+
     fn write_move(&self, _: &u32, mv: u32) -> String {
         self.labels.name(self.edges[mv as usize].label).into()
     }
