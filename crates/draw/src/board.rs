@@ -111,8 +111,18 @@ impl Cells<'_> {
             let edges = [
                 (row == 0, 0, (-24.0, -13.9), "l24-13.8l24 13.8"),
                 (row == bottom, 0, (-24.0, 13.9), "l24 13.8l24-13.8"),
-                (place == 0, 1, (-24.0, -13.9), if row == bottom { "v27.8" } else { "v27.8l24 13.8" }),
-                (place == right, 1, (24.0, 13.9), if row == 0 { "v-27.8" } else { "v-27.8l-24-13.8" }),
+                (
+                    place == 0,
+                    1,
+                    (-24.0, -13.9),
+                    if row == bottom { "v27.8" } else { "v27.8l24 13.8" },
+                ),
+                (
+                    place == right,
+                    1,
+                    (24.0, 13.9),
+                    if row == 0 { "v-27.8" } else { "v-27.8l-24-13.8" },
+                ),
             ];
             for (_, owner, (x, y), edge) in edges.into_iter().filter(|edge| edge.0) {
                 let _ = write!(paths[owner], "M{:.1} {:.1}{edge}", spot.x + x, spot.y + y);
@@ -125,10 +135,12 @@ impl Cells<'_> {
 
     fn ground(&self, canvas: &mut Canvas, spot: &Spot, row: usize, place: usize) {
         let Cells { diagram, palette, .. } = *self;
-        let (at, owner, mark) = ((spot.x, spot.y), diagram.rows[row][place], mark(diagram, row, place));
+        let (at, owner, mark) =
+            ((spot.x, spot.y), diagram.rows[row][place], mark(diagram, row, place));
         let is_hole = owner.is_none() && mark == Some('#');
         let fill = if is_hole { GRAIN } else { palette.cell };
-        let square = |canvas: &mut Canvas, fill| canvas.tile(at, (CELL - 3.0, CELL - 3.0), 5.0, fill);
+        let square =
+            |canvas: &mut Canvas, fill| canvas.tile(at, (CELL - 3.0, CELL - 3.0), 5.0, fill);
         match diagram.look {
             Look::Go => {}
             Look::Dominoes if diagram.lines.iter().any(|ends| ends.contains(&(row, place))) => {

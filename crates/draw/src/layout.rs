@@ -159,7 +159,8 @@ pub(crate) fn shelves(diagram: &Diagram) -> (Vec<Shelf<'_>>, usize) {
     let across = usize::clamp(largest, 7, usize::isqrt(2 * total).max(12));
     let mut y = 14.0 + CELL / 2.0;
     let shelf = |(name, count): (_, usize)| {
-        let shelf = Shelf { name: String::as_str(name), count, y, rows: count.div_ceil(across).max(1) };
+        let shelf =
+            Shelf { name: String::as_str(name), count, y, rows: count.div_ceil(across).max(1) };
         y += CELL * shelf.rows as f64 + 8.0;
         shelf
     };

@@ -13,7 +13,8 @@ const MAX_SEEDS: usize = 16;
 
 /// By their worth, from 1.
 const GEMS: [&str; 9] = [
-    "#2f7fd0", "#1f9160", "#c77c0e", "#d1402f", "#8446c2", "#0e8f9c", "#c23d87", "#6c7a17", "#3b4a9e",
+    "#2f7fd0", "#1f9160", "#c77c0e", "#d1402f", "#8446c2", "#0e8f9c", "#c23d87", "#6c7a17",
+    "#3b4a9e",
 ];
 
 pub fn draw(canvas: &mut Canvas, diagram: &Diagram, layout: &Layout) {
@@ -64,7 +65,9 @@ fn beads(canvas: &mut Canvas, at: (f64, f64), digits: &str) {
     for (index, &worth) in beads.iter().enumerate() {
         let at = match (beads.len(), index as f64) {
             (1, _) => at,
-            (..=6, index) => round(at, 1.05 * size / (TAU / 2.0 / count).sin(), index / count - 0.25),
+            (..=6, index) => {
+                round(at, 1.05 * size / (TAU / 2.0 / count).sin(), index / count - 0.25)
+            }
             (_, index) => round(at, (33.0 - size) * ((index + 0.5) / count).sqrt(), index * 0.382),
         };
         if worth == 0 {

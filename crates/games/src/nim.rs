@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Bounds, Choice, Diagram, Look, Evaluator, Family, Game, GameVisitor, Knowledge, Notation,
-    Parameters, Part, Player, Region, Regions, Score, quoted, refuse,
+    About, BadInput, Bounds, Choice, Diagram, Evaluator, Family, Game, GameVisitor, Knowledge,
+    Look, Notation, Parameters, Part, Player, Region, Regions, Score, quoted, refuse,
 };
 
 use crate::grid;

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use zermelo_core::{
-    About, BadInput, Diagram, Look, Family, GameVisitor, Parameters, Player, quoted, refuse,
+    About, BadInput, Diagram, Family, GameVisitor, Look, Parameters, Player, quoted, refuse,
 };
 
 use crate::partisan::{

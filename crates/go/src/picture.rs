@@ -43,8 +43,9 @@ impl Analysis {
         text
     }
 
-    /// The board with its regions, territory, dead stones and best move, above some lines of text.
-    pub fn svg(&self, caption: &[String]) -> String {
+    /// The board with its regions, territory, dead stones, `last` move and best move, above some
+    /// lines of text.
+    pub fn svg(&self, last: Option<Point>, caption: &[String]) -> String {
         let board = &self.position.board;
         let (side, foot) = (extent(board.width), extent(board.height));
         let longest = caption.iter().map(|line| line.chars().count()).max().unwrap_or(0);
@@ -59,6 +60,12 @@ impl Analysis {
         self.draw_regions(&mut svg);
         self.draw_grid(&mut svg);
         self.draw_stones(&mut svg);
+        if let Some((x, y)) = last.map(centre) {
+            let _ = writeln!(
+                svg,
+                r##"<path class="last" d="M{x} {y}m0-9l8 14h-16z" fill="#f07818"/>"##
+            );
+        }
         self.draw_marks(&mut svg);
         for (index, line) in caption.iter().enumerate() {
             let y = foot + LINE_HEIGHT * (index + 1);

@@ -1,19 +1,12 @@
-//! The files of the page, which are part of the binary.
+//! The files of the page and the example rule files, which are part of the binary.
 
-macro_rules! embedded {
-    ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../page/", $name)))),*]
-    };
+/// Each file's path, without its first `/`, and its text. `build.rs` lists them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+/// The name and the text of each example.
+pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FILES.iter().filter_map(|&(path, text)| Some((path.strip_prefix("examples/")?, text)))
 }
-
-const FILES: &[(&str, &str)] = embedded! {
-    "address.js" "base.css" "dom.js" "files.js" "icon.svg" "index.html" "main.js" "task.js"
-    "words.js" "explorer/board.js" "explorer/explorer.css" "explorer/explorer.js"
-    "explorer/marks.js" "explorer/moves.js" "explorer/network.js" "explorer/panels.js"
-    "explorer/picker.js" "explorer/record.js"  "views/economist.js"
-    "views/go.js" "views/payola.js" "views/sums.js" "views/theatres.js" "views/thermograph.js"
-    "views/toyola.js" "views/values.js" "views/views.css"
-};
 
 /// The media type and the text of the file at a path.
 pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
@@ -23,6 +16,7 @@ pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("toml") => "text/plain; charset=utf-8",
         _ => "text/javascript; charset=utf-8",
     };
     Some((kind, text))

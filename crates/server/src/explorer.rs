@@ -23,6 +23,9 @@ pub struct Record {
     moves: Vec<String>,
     /// Which position to show. The default is the last.
     ply: Option<usize>,
+    /// Shows the game as far as its moves are legal, with the reason why it stops.
+    #[serde(default)]
+    lenient: bool,
 }
 
 /// A move's name, and the key after it.
@@ -36,37 +39,71 @@ pub fn steps(rules: &dyn DynRules, key: &[u64]) -> Option<Vec<Step>> {
     Some(rules.move_names(key).into_iter().zip(keys).collect())
 }
 
-impl Record {
-    /// The start, and then each move.
-    fn replay(&self, game: &Game, start: &Setup) -> Result<Vec<Step>, Error> {
-        let mut line = vec![(String::new(), game.key_at(start)?)];
-        for text in &self.moves {
-            let key = &line[line.len() - 1].1;
-            let mut legal = steps(game.rules(), key).into_iter().flatten();
-            if let Some(step) = legal.find(|(name, _)| name == text) {
-                line.push(step);
-            } else {
-                let (positions, names) = game.rules.replay(key, text).map_err(|cause| {
-                    let cause = cause.to_string();
-                    let own_place = format!("move 1 of {}: ", quoted(text));
-                    let cause = cause.strip_prefix(&own_place).unwrap_or(&cause);
-                    Error::bad_input(format!("ply {}: {cause}", line.len()))
-                })?;
-                for (name, position) in names.into_iter().zip(&positions[1..]) {
-                    line.push((name, game.key_at(&Setup::position(position))?));
-                }
+/// Adds a move, or a list of moves, to a game. A game's first list may name its own start.
+fn extend(game: &Game, line: &mut Vec<Step>, text: &str) -> Result<(), Error> {
+    let key = &line[line.len() - 1].1;
+    if let Some(step) = steps(game.rules(), key).into_iter().flatten().find(|it| it.0 == text) {
+        line.push(step);
+    } else {
+        let (positions, names) = game.rules.replay(key, text).map_err(|cause| {
+            let (cause, own_place) = (cause.to_string(), format!("move 1 of {}: ", quoted(text)));
+            Error::bad_input(match cause.strip_prefix(&own_place) {
+                Some(cause) => format!("ply {}: {cause}", line.len()),
+                None => cause,
+            })
+        })?;
+        if positions[0] != game.rules().position_text(key) {
+            if line.len() > 1 {
+                return Err(Error::bad_input("the moves name their own first position"));
             }
-            if line.len() > MAX_PLIES + 1 {
-                return Err(Error::bad_input(format!("a game may last {MAX_PLIES} plies here")));
-            }
+            line[0].1 = game.key_at(&Setup::position(&positions[0]))?;
         }
-        Ok(line)
+        for (name, position) in names.into_iter().zip(&positions[1..]).take(MAX_PLIES + 1) {
+            line.push((name, game.key_at(&Setup::position(position))?));
+        }
+    }
+    if line.len() > MAX_PLIES + 1 {
+        line.truncate(MAX_PLIES + 1);
+        return Err(Error::bad_input(format!("a game may last {MAX_PLIES} plies here")));
+    }
+    Ok(())
+}
+
+/// The picture of the last of the positions of a game.
+pub fn picture(game: &Game, keys: &[&[u64]]) -> String {
+    let (key, earlier) = keys.split_last().expect("a game has a start");
+    let Some(mut diagram) = game.rules.board(key) else { return game.picture_svg(key) };
+    zermelo_draw::recall(&mut diagram, earlier.iter().filter_map(|key| game.rules.board(key)));
+    zermelo_draw::board_svg(&diagram, &game.rules().position_text(key))
+}
+
+/// What X and O are called, if not by those letters, and the colours of their pieces.
+fn players(game: &Game, key: &[u64]) -> Value {
+    let sides = zermelo_draw::sides(game.rules.board(key).unwrap_or_default().look);
+    let names = game.rules.player_names().filter(|[first, second]| {
+        !first.trim().is_empty() && !second.trim().is_empty() && first != second
+    });
+    let [first, second] = [0, 1].map(|player| {
+        let name = names.as_ref().map(|names| &*names[player]).or(sides[player].name);
+        json!({"name": name, "colour": sides[player].colour})
+    });
+    json!({"first": first, "second": second})
+}
+
+impl Record {
+    /// The start, and then each move. A lenient record also gives what stopped it.
+    fn replay(&self, game: &Game, start: &Setup) -> Result<(Vec<Step>, Option<Error>), Error> {
+        let mut line = vec![(String::new(), game.key_at(start)?)];
+        match self.moves.iter().try_for_each(|text| extend(game, &mut line, text)) {
+            Err(error) if !self.lenient => Err(error),
+            played => Ok((line, played.err())),
+        }
     }
 
     pub fn show(&self, tools: &Tools) -> Answer {
         let (game, networks) = (tools.shared.games.game(&self.game)?, &tools.shared.networks);
         let start = self.start.as_ref().map_or_else(Setup::start, Setup::position);
-        let (rules, line) = (game.rules(), self.replay(&game, &start)?);
+        let (rules, (line, refusal)) = (game.rules(), self.replay(&game, &start)?);
         let ply = self.ply.unwrap_or(usize::MAX).min(line.len() - 1);
         let key = &line[ply].1;
         let mapped = (networks.holding(&game, key))
@@ -87,7 +124,9 @@ impl Record {
             "plies": Value::from_iter(line.iter().map(describe)),
             "ply": ply,
             "result": rules.node(key).score.map(|score| Score::over(score, rules.score_denominator())),
-            "svg": game.picture_svg(key),
+            "svg": picture(&game, &Vec::from_iter(line[..=ply].iter().map(|step| &*step.1))),
+            "players": players(&game, key),
+            "refusal": refusal.map(|error| error.to_string()),
             "layout": layout,
             "moves": moves,
             "last": ply.checked_sub(1).and_then(|last| clicked(&game, &line[last].1, &line[ply])),
@@ -99,11 +138,12 @@ impl Record {
     }
 }
 
-/// The spots of a move that has been made from `key`, if it has any.
+/// The spots of a move that has been made from `key`, if it has any and they are still there.
 fn clicked(game: &Game, key: &[u64], (name, next): &Step) -> Option<Vec<usize>> {
     let (before, after) = (game.rules.board(key)?, game.rules.board(next)?);
-    let mover = game.rules().node(key).turn;
-    Layout::of(&before).clicks([&before, &after], mover, name).paths.into_iter().next()
+    let (mover, layout) = (game.rules().node(key).turn, Layout::of(&before));
+    let path = layout.clicks([&before, &after], mover, name).paths.into_iter().next();
+    path.filter(|_| Layout::of(&after).spots.len() == layout.spots.len())
 }
 
 /// The layout, if there is a board, and the moves, if they can be listed.

@@ -19,14 +19,19 @@ impl Upload {
         let bytes = BASE64_STANDARD.decode(&self.0);
         bytes.map_err(|error| Error::bad_input(format!("the file is not in Base64: {error}")))
     }
+
+    pub fn text(&self) -> Result<String, Error> {
+        internal::read_text(Box::new(&self.bytes()?[..]))
+    }
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Name(String),
-    /// With the size and the parameters that would follow its path.
-    File(Upload, String),
+    /// With the size and the parameters that would follow its path, and its name, which only tells
+    /// its format.
+    File(Upload, String, #[serde(default)] String),
 }
 
 /// The last few games, the latest first.
@@ -47,13 +52,8 @@ impl GameCache {
         }
         let game = match source {
             Source::Name(name) => Game::new(name)?,
-            Source::File(file, parameters) => {
-                let text = internal::read_text(Box::new(&file.bytes()?[..]))?;
-                if parameters.is_empty() {
-                    Game::from_text(text)
-                } else {
-                    Game::from_rules_with(text, parameters)
-                }?
+            Source::File(file, parameters, name) => {
+                Game::from_file(name, file.text()?, parameters)?
             }
         };
         let mut games = locked(&self.0);

@@ -5,10 +5,13 @@
 
 mod around;
 mod assets;
+mod design;
 mod explorer;
+mod gallery;
 mod games;
 mod jobs;
 mod networks;
+mod play;
 mod questions;
 mod routes;
 mod toyola;

@@ -21,6 +21,10 @@ const JSON: &str = "application/json";
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'; object-src 'none'";
 
+/// The designer's report is styled from within. Scripts are as strictly kept out as elsewhere.
+const REPORT: &str = "/design/report.html";
+const REPORT_STYLES: &str = "style-src 'self' 'unsafe-inline'";
+
 pub fn router(jobs: Arc<Jobs>, port: u16) -> Router {
     Router::new()
         .route("/internal/jobs", post(start))
@@ -51,6 +55,10 @@ fn too_large() -> Response {
 }
 
 async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+    let policy = match request.uri().path() {
+        REPORT => &format!("{POLICY}; {REPORT_STYLES}"),
+        _ => POLICY,
+    };
     let mut response = if !is_own(request.headers(), port) {
         let why = format!("this server answers only its own page, at http://127.0.0.1:{port}/\n");
         (StatusCode::FORBIDDEN, why).into_response()
@@ -60,11 +68,11 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
         next.run(request).await
     };
     for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, policy),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().insert(name, HeaderValue::from_str(value).expect("it is ASCII"));
     }
     response
 }

@@ -91,6 +91,7 @@ impl Go {
         Ok(json!({
             "moves": record.moves(),
             "summary": report.summary(),
+            "assumptions": report.assumptions(),
             "words": Value::from_iter(report.regions.iter().map(words)),
             "svg": report.board_svg(),
             "report": report,
@@ -138,9 +139,13 @@ impl Economist {
             alternate: Side::of(self.alternate, [Role::Left, Role::Right]),
             no_files: true,
         });
-        let mut referee = Referee::new(&self.expression, &options, resources)?;
-        self.answers.iter().try_for_each(|answer| referee.answer(answer))?;
-        let (question, ledger) = (referee.question()?, referee.ledger());
+        let (question, ledger) = if [options.left, options.right].contains(&Contestant::Human) {
+            let mut referee = Referee::new(&self.expression, &options, resources)?;
+            self.answers.iter().try_for_each(|answer| referee.answer(answer))?;
+            (referee.question()?, referee.ledger().clone())
+        } else {
+            (None, zermelo_engine::economist(&self.expression, &options, resources)?)
+        };
         let parts = question.as_ref().map_or(&ledger.parts, |question| &question.parts);
         let drawings = Value::from_iter(parts.iter().map(|part| part.drawing.clone()));
         Ok(json!({"ledger": ledger, "question": question, "drawings": drawings}))
@@ -151,11 +156,12 @@ impl Economist {
 pub struct Payola {
     toml: String,
     sweep: Option<String>,
+    seed: Option<u64>,
 }
 
 impl Payola {
     pub fn advise(&self) -> Answer {
-        let options = options!(PayolaOptions { sweep: self.sweep.clone() });
+        let options = options!(PayolaOptions { sweep: self.sweep.clone(), seed: self.seed });
         let report = Theatres::from_toml(&self.toml)?.advise(&options)?;
         Ok(json!({"svg": report.sweep_svg(), "report": report}))
     }

@@ -165,14 +165,17 @@ impl Game {
         let Some((path, suffix)) = built_in.is_err().then(|| split_path(name)).flatten() else {
             return built_in;
         };
-        let read = |text: String| {
-            let by_text = Format::of_text(&text);
-            let is_gambits = by_text == Some(Format::Efg);
-            let by_path = Format::of_path(path).filter(|_| !is_gambits);
-            Game::in_format(by_path.or(by_text), text, suffix)
-        };
+        let read = |text| Game::from_file(path, text, suffix);
         let path = Path::new(path);
         lines::read_whole(path).and_then(read).map_err(|error| error.at(lines::name_of(path)))
+    }
+
+    /// The game in a file that has been read. Its name tells the format, or else its beginning does.
+    #[doc(hidden)]
+    pub fn from_file(name: &str, text: String, suffix: &str) -> Result<Game, Error> {
+        let by_text = Format::of_text(&text);
+        let by_name = Format::of_path(name).filter(|_| by_text != Some(Format::Efg));
+        Game::in_format(by_name.or(by_text), text, suffix)
     }
 
     /// Whether `name` ends as the path of a game's file does, apart from any suffix.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{GoColour, GoEndgame, GoMoveReview, GoRegionKind, GoValue};
 use crate::Exact;
+use crate::report::counted;
 
 /// A number of points to two decimal places at most.
 fn decimal(points: f64) -> String {
@@ -98,6 +99,25 @@ impl GoEndgame {
         format!("{opening}: {forecast}. {play}")
     }
 
+    /// What the count takes for granted, a sentence to a line.
+    pub fn assumptions(&self) -> String {
+        let (proved, presumed) = (self.safe.len(), self.presumed_safe.len());
+        let mut text = format!(
+            "Safe stones are never captured: {proved} are proved or marked, and {presumed} presumed."
+        );
+        text += "\nThe score is territory and prisoners, as in Japanese rules.";
+        if !self.presumed_territory.is_empty() {
+            let points = counted(self.presumed_territory.len() as u64, "point", "points");
+            text += &format!("\nTerritory is presumed on {points}, and stones inside it dead.");
+        }
+        let cut_short = self.regions.iter().filter(|region| region.cut_short);
+        let cut_short: Vec<&str> = cut_short.filter_map(|region| region.label.as_deref()).collect();
+        if !cut_short.is_empty() {
+            text += &format!("\nPlay in {} stops at the edge of it.", cut_short.join(", "));
+        }
+        text
+    }
+
     /// The board in letters, beside a map of its regions.
     pub fn diagram(&self) -> String {
         self.source.1.diagram()
@@ -123,13 +143,18 @@ impl GoEndgame {
         caption.push(
             "Squares are territory. Faded stones are dead; dotted ones are presumed safe.".into(),
         );
-        self.source.1.svg(&caption)
+        self.picture(&caption)
+    }
+
+    fn picture(&self, caption: &[String]) -> String {
+        let (record, analysis) = &*self.source;
+        analysis.svg(record.plays().take(self.moves).last().and_then(|play| play.point), caption)
     }
 
     /// The same picture without its caption.
     #[doc(hidden)]
     pub fn board_svg(&self) -> String {
-        self.source.1.svg(&[])
+        self.picture(&[])
     }
 
     /// The record, with the regions lettered, their main lines as variations, and any review as

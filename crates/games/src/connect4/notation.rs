@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, quoted, refuse, words};
+use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse, words};
 
 use super::word::Word;
 use super::{Board, Position};

@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Look, About, BadInput, Family, GameVisitor, Parameters, Player};
+use zermelo_core::{About, BadInput, Family, GameVisitor, Look, Parameters, Player};
 
 use crate::partisan::{Frame, Move, Partisan, Rules, Symmetry, Text, Word, components, is_narrow};
 use counting::View;

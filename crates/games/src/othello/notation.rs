@@ -1,6 +1,6 @@
 //! Othello as text.
 
-use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, refuse};
+use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, refuse};
 
 use super::{Board, PASS, Position, bit};
 use crate::bits::Bits;

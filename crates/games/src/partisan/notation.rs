@@ -1,6 +1,6 @@
 //! Partisan games as text: rows with `#` for a hole, and moves such as `a1-a2`.
 
-use zermelo_core::{BadInput, Diagram, Look, Game, Notation, Player, quoted, refuse};
+use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse};
 
 use super::{Frame, Move, Partisan, Position, Rules, Word};
 use crate::grid;

@@ -76,7 +76,18 @@ impl Graph {
         sizes.sort_unstable();
         sizes.dedup();
         sizes.shrink_to_fit();
-        Graph { start, vertices, edges, names, labels, by_label, sizes, range, denominator: None, players: None }
+        Graph {
+            start,
+            vertices,
+            edges,
+            names,
+            labels,
+            by_label,
+            sizes,
+            range,
+            denominator: None,
+            players: None,
+        }
     }
 
     pub(crate) fn over(self, denominator: u64) -> Graph {

@@ -62,7 +62,7 @@ fn detail(endgame: &GoEndgame) -> Vec<(&'static str, String)> {
     };
     let dame = endgame.regions.iter().filter(|region| region.label.is_none());
     let dame: Vec<String> = dame.flat_map(|region| region.points.clone()).collect();
-    let (cut_short, barred) = (labels(|r| r.cut_short), labels(|r| r.barred));
+    let barred = labels(|region| region.barred);
     let count = format!(
         "{} settled, {} in the regions and {} for {}'s turn, less {} komi: {}",
         endgame.settled,
@@ -85,7 +85,7 @@ fn detail(endgame: &GoEndgame) -> Vec<(&'static str, String)> {
         lines
             .push(("Left out", format!("{label}: {size} points from {first} to {last}\n{advice}")));
     }
-    lines.push(("Assumed", assumptions(endgame, &cut_short)));
+    lines.push(("Assumed", endgame.assumptions()));
     if !barred.is_empty() {
         lines.push((
             "Barred",
@@ -100,22 +100,6 @@ fn detail(endgame: &GoEndgame) -> Vec<(&'static str, String)> {
     }
     lines.retain(|(_, text)| !text.is_empty());
     lines
-}
-
-fn assumptions(endgame: &GoEndgame, cut_short: &[String]) -> String {
-    let (proved, presumed) = (endgame.safe.len(), endgame.presumed_safe.len());
-    let mut text = format!(
-        "Safe stones are never captured: {proved} are proved or marked, and {presumed} presumed."
-    );
-    text += "\nThe score is territory and prisoners, as in Japanese rules.";
-    if !endgame.presumed_territory.is_empty() {
-        let points = counted(endgame.presumed_territory.len() as u64, "point", "points");
-        text += &format!("\nTerritory is presumed on {points}, and stones inside it dead.");
-    }
-    if !cut_short.is_empty() {
-        text += &format!("\nPlay in {} stops at the edge of it.", cut_short.join(", "));
-    }
-    text
 }
 
 fn review(moves: &[GoMoveReview]) -> String {
