@@ -100,10 +100,38 @@ def test_a_stored_network_answers_as_it_does_to_the_command(ttt, tmp_path):
 
 
 def test_a_failed_export_leaves_the_file_as_it_was(ttt, tmp_path):
-    (tmp_path / "kept").write_text("as it was")
+    zermelo.export(ttt, out=tmp_path / "kept", depth=1)
+    before = files(tmp_path)
     with pytest.raises(zermelo.NotStored):
         zermelo.export(ttt, out=tmp_path / "kept", position="XX./.../... O")
-    assert files(tmp_path) == {"kept": b"as it was"}
+    assert files(tmp_path) == before
+
+
+def test_out_replaces_only_an_earlier_output_of_its_kind(tmp_path):
+    game, network = "mnk:2x2,k=2", tmp_path / "network"
+    zermelo.map(game, out=network)
+    writers = {
+        "html": lambda out: zermelo.report(game, out=out),
+        "efg": lambda out: zermelo.efg(game, out=out),
+        "json": lambda out: zermelo.proper_strategies(game, format="json", out=out),
+        "csv": lambda out: zermelo.export(network, out=out),
+        "jsonl": lambda out: zermelo.export(network, format="jsonl", out=out),
+        "dot": lambda out: zermelo.export(network, format="dot", out=out),
+    }
+    outputs = tmp_path / "outputs"
+    outputs.mkdir()
+    (outputs / "mine.toml").write_text('[board]\nsize = "3x3"\n')
+    for kind, write in [*writers.items()] * 2:
+        write(outputs / kind)
+    before = files(outputs), files(network)
+    for kind, write in writers.items():
+        others = [path for path in outputs.iterdir() if path.name != kind]
+        for path in [*others, *network.iterdir(), network]:
+            with pytest.raises(zermelo.BadInput, match=path.name):
+                write(path)
+    with pytest.raises(zermelo.BadInput, match="is the input"):
+        zermelo.efg(outputs / "efg", depth=1, out=outputs / "efg")
+    assert (files(outputs), files(network)) == before
 
 
 def test_endgames_make_a_library(tmp_path):

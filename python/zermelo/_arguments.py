@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ._errors import BadInput, FileError
+from . import _native
+from ._errors import BadInput
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -68,21 +69,11 @@ def read_lines(lines: Lines) -> bytes:
         raise BadInput(f"can't open {os.fspath(lines)!r}: {error.strerror}; {hint}") from None
 
 
-def deliver(pieces: Iterator[bytes], out: FilePath | None) -> str | None:
-    """The whole text; or else writes it to `out`, which a failure leaves as it was."""
+def deliver(
+    pieces: Iterator[bytes], out: FilePath | None, format: str, input: str | None = None
+) -> str | None:
+    """The whole text; or else writes it to `out`, unless that is the `input` or is not ours."""
     if out is None:
         return b"".join(pieces).decode()
-    path = Path(out).resolve()
-    is_device = path.exists() and not path.is_file()
-    draft = path if is_device else path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-        if not is_device:
-            draft.replace(path)
-    except OSError as error:
-        raise FileError(f"can't write {os.fspath(out)!r}: {error.strerror or error}") from None
-    finally:
-        if not is_device and draft.exists():
-            draft.unlink()
+    _native.Output(out, format, input).write(pieces)
     return None

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from . import _native
-from ._arguments import FilePath, Memory, Moves, deliver, settle
+from ._arguments import FilePath, Memory, Moves, settle
 from ._game import AnyGame, as_game, prepare
 from ._report import Report
 from ._results import DesignReport
@@ -51,9 +51,10 @@ def report(
         args["position"] = own["position"]
         name = os.fspath(subject) if isinstance(subject, str | os.PathLike) else game.name
         named.append((name, native))
+    page = None if out is None else _native.Output(out, "html", None)
     fields, html = _native.design_report(named, args)
-    if out is not None:
-        deliver(iter([html.encode()]), out)
+    if page is not None:
+        page.write([html.encode()])
     design = DesignReport(fields)
     design.html = html
     return design

@@ -26,6 +26,7 @@ class Game:
 
     _handle: _native.Game
     _table: Table | None = None
+    _file: str | None = None
     # A function and its arguments, by which another process can make the same game.
     _recipe: tuple[Callable[..., "Game"], tuple[Any, ...]]
 
@@ -40,7 +41,8 @@ class Game:
                 self._handle, self._recipe = _native.Game.named(name), (Game, (name,))
             except BadInput:
                 self._handle = _native.Game.read("name", name)
-                self._recipe = (Game, (os.path.abspath(name),))
+                self._file = os.path.abspath(name)
+                self._recipe = (Game, (self._file,))
         else:
             if isinstance(source, getattr(sys.modules.get("pyspiel"), "Game", ())):
                 source = OpenSpiel(source)

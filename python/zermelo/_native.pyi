@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -11,6 +11,10 @@ VERSION: str
 
 class Stream(Iterator[bytes]):
     def __next__(self) -> bytes: ...
+
+class Output:
+    def __init__(self, path: str | PathLike[str], format: str, input: str | None) -> None: ...
+    def write(self, pieces: Iterable[bytes]) -> None: ...
 
 class Game:
     @staticmethod

@@ -208,4 +208,4 @@ def export(
     if format is None and out is None:
         return (Row(json.loads(line, object_hook=_fields)) for line in opened._lines(arguments))
     native, args = opened._prepare(arguments)
-    return deliver(native.export(args), out)
+    return deliver(native.export(args), out, format or "csv")

@@ -87,7 +87,7 @@ def proper_strategies(
 ) -> str | None:
     """`proper --all`: both players' strategies for every position, as text or in the file `out`."""
     native, args = prepare(locals())
-    return deliver(native.strategies(args), out)
+    return deliver(native.strategies(args), out, format)
 
 
 def efg(
@@ -102,4 +102,4 @@ def efg(
 ) -> str | None:
     """A game, or a branch of it, as a tree for Gambit: as text, or in the file `out`."""
     native, args = prepare(locals())
-    return deliver(native.efg(args), out)
+    return deliver(native.efg(args), out, "efg", args["game"]._file)

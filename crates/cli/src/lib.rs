@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod console;
 mod input;
-mod output;
 mod text;
 
 use std::ffi::OsString;
@@ -14,7 +13,9 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use serde::Serialize;
 use zermelo_core::options;
-use zermelo_engine::{ErrorKind, Game, Network, RecordsOptions, Resources, Setup, Solver};
+use zermelo_engine::{
+    ErrorKind, Game, Network, OutputFile, OutputKind, RecordsOptions, Resources, Setup, Solver,
+};
 
 use crate::args::{Cli, Command};
 use crate::console::{Console, Interrupt};
@@ -228,6 +229,11 @@ impl Run<'_> {
         errors.clone().for_each(|error| self.console.complain(&format_args!("{name}, {error}")));
         unanswered(&name, errors.count(), review.games.len())
     }
+}
+
+/// The file that an option names, if it is given.
+fn output(path: &Option<PathBuf>, kind: OutputKind) -> Result<Option<OutputFile>, Failure> {
+    Ok(path.as_ref().map(|path| OutputFile::new(path, kind)).transpose()?)
 }
 
 fn unanswered(file: &str, bad_lines: usize, lines: usize) -> Result<(), Failure> {

@@ -17,6 +17,7 @@ mod go_endgame;
 mod lines;
 mod network;
 mod openings;
+mod output;
 mod payola;
 mod play;
 mod proper;
@@ -26,6 +27,7 @@ mod review;
 mod sample;
 mod solution;
 mod solver;
+mod spreadsheet;
 mod thermographs;
 mod values;
 
@@ -51,6 +53,7 @@ pub use network::{
     MoveValue, Network, Records, RecordsOptions, Row, SizeEstimate, Verified, Zugzwang,
 };
 pub use openings::{OpeningOptions, Openings};
+pub use output::{OutputDraft, OutputFile, OutputKind};
 pub use payola::{
     Budget, OpponentTotal, PayolaAdvice, PayolaOptions, PlanCost, PricedPlan, Season, SeasonResult,
     SweepRow, TheatreAdvice, TheatreKind, TheatreShare, Theatres, UnitBid, UnitOffer,

@@ -111,8 +111,8 @@ impl Solver {
                 wanted.game
             )));
         }
-        if library.is_library {
-            self.forward.add(folder.to_owned());
+        if let Some(slices) = &library.library {
+            self.forward.add(slices.clone());
         }
         self.libraries.push(library);
         Ok(())
@@ -130,7 +130,7 @@ impl Solver {
         if let Some(solution) = self.look_up(&key, options, started)? {
             return Ok(solution);
         }
-        if !self.forward.folders.is_empty() {
+        if !self.forward.libraries.is_empty() {
             let solution = self.search_forward(&key, options, true)?;
             // The search gives no distance, which a small network or a near ending would.
             let lacks_distance = solution.fair == Some(false) || options.all_moves;

@@ -1,7 +1,6 @@
 //! What can be asked of a folder, whether it holds a network or an endgame library.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use zermelo_core::quoted;
 
@@ -35,21 +34,6 @@ pub trait Folder: Lookup + Send + Sync {
 
     /// Finds the longest win and the mutual zugzwangs, or only those `lasting` these plies.
     fn records(&mut self, job: &Job, lasting: Option<[u32; 2]>) -> Result<Records, Error>;
-}
-
-/// A temporary folder, which goes when this is dropped.
-pub struct Scratch(tempfile::TempDir);
-
-impl Scratch {
-    /// A new one, if the system has a place for it.
-    pub fn new() -> Option<Scratch> {
-        tempfile::TempDir::with_prefix("zermelo-").ok().map(Scratch)
-    }
-
-    /// Where it is.
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
 }
 
 /// The error for a position that a folder doesn't hold.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use zermelo_core::Index;
 
 use crate::indexed::{self, Bytes, Passes};
-use crate::store::Writer;
+use crate::store::{Subject, Writer, indexed_entry, keyed_entry, records, resume};
 use crate::{Census, DynRules, Error, Explored, Identity, Job, Lookup, Loop, Phase, Truth, loops};
 
 /// A branch with no more positions than this is quicker to explore than to find in whole slices.
@@ -47,7 +47,7 @@ pub fn map(
     out: Option<(&Path, &Identity)>,
 ) -> Result<Mapped, Error> {
     if let Some((folder, _)) = out {
-        Writer::check_folder(folder)?;
+        resume::contents(folder)?;
     }
     job.on_threads(|| {
         let index = if method == Some(Method::Explored) { None } else { job.rules.dense_index() };
@@ -85,7 +85,9 @@ fn map_explored(
 ) -> Result<Mapped, Error> {
     let plies = explored.census();
     if let Some((folder, identity)) = out {
-        let mut writer = Writer::open(folder, identity, job, Method::Explored)?;
+        let subject = Subject::new(identity, job, Method::Explored);
+        let expected = [keyed_entry(records::SCHEME, explored.positions(), job.start.len())];
+        let mut writer = Writer::open((folder, identity), job, subject, &expected, false)?;
         writer.write_explored(&explored, &plies)?;
         writer.finish()?;
     }
@@ -110,9 +112,12 @@ fn map_indexed(
     out: Option<(&Path, &Identity)>,
 ) -> Result<Mapped, Error> {
     check_memory(job, index, start.0, false)?;
-    let mut writer = out
-        .map(|(folder, identity)| Writer::open(folder, identity, job, Method::Indexed))
-        .transpose()?;
+    let open = |out: (&Path, &Identity)| {
+        let slices = start.0..index.slices().len();
+        let expected: Vec<_> = slices.map(|slice| indexed_entry(index, slice)).collect();
+        Writer::open(out, job, Subject::new(out.1, job, Method::Indexed), &expected, false)
+    };
+    let mut writer = out.map(open).transpose()?;
     if let Some(writer) = &writer {
         writer.check_disk(&index.slices()[start.0..])?;
     }

@@ -7,6 +7,7 @@ mod args;
 mod documents;
 mod game;
 mod network;
+mod output;
 mod play;
 mod report;
 mod rules;
@@ -39,6 +40,7 @@ mod _native {
         documents::{cost, games, go_endgame, payola, proper_board},
         game::Game,
         network::Network,
+        output::Output,
         play::{BiddingMatch, Match, design_report},
         run_command,
         server::Server,

@@ -169,6 +169,105 @@ fn mapping_again_mends_a_damaged_slice() {
 }
 
 #[test]
+fn a_lost_manifest_is_made_again_from_the_slices_of_the_same_job_only() {
+    let jobs = [
+        &["endgames", "kalah:2,seeds=1", "3"][..],
+        &["endgames", "morris:3", "all"],
+        &["map", "mnk:3x2,k=2"],
+        &["map", "mnk:3x2,k=2", "--method", "explored"],
+        &["openings", "mnk:3x2,k=2", "9"],
+        &["openings", "mnk:3x2,k=2", "1"],
+    ];
+    for job in jobs {
+        let folder = Folder::new();
+        let (out, path) = (["--out", folder.name()], folder.file("manifest.json"));
+        json(&[job, &out].concat());
+        let (sound, manifest) = (folder.contents(), fs::read_to_string(&path).unwrap());
+        for damage in [None, Some(manifest.replace("  ", "\t")), Some(manifest[..90].into())] {
+            damage.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
+            assert_fails(&["verify", folder.name()], 1, "will mend it");
+            let damaged = folder.contents();
+            for other in jobs.into_iter().filter(|other| *other != job) {
+                assert_fails(&[other, &out].concat(), 1, "no slice there is of this job");
+            }
+            assert!(folder.contents() == damaged);
+
+            let again = json(&[job, &out].concat());
+            let built = again["slices"].as_array().into_iter().flatten();
+            assert_eq!(built.filter(|slice| slice["built"] == true).count(), 0);
+            assert_eq!(again["searched"].as_u64().unwrap_or(0), 0);
+            assert!(folder.contents() == sound, "{job:?}");
+        }
+    }
+}
+
+#[test]
+fn a_build_leaves_a_users_files_in_its_folder_alone() {
+    let folder = Folder::new();
+    let build = || json(&["openings", "mnk:3x2,k=2", "1", "--out", folder.name()]);
+    build();
+    for name in ["my.journal", "solved-by-hand.journal", "notes.lock", "notes.part"] {
+        fs::write(folder.file(name), "mine").unwrap();
+    }
+    let before = folder.contents();
+    build();
+    assert!(folder.contents() == before);
+}
+
+#[test]
+fn an_output_replaces_only_an_earlier_one_of_its_kind() {
+    let (files, network) = (Folder::new(), Folder::mapped(&["mnk:2x2,k=2"]));
+    let writers = [
+        ["report", "mnk:2x2,k=2", "--out"],
+        ["thermograph", "{2|1}", "--svg"],
+        ["bid", "nim:2", "--svg"],
+    ];
+    fs::write(files.file("mine.toml"), "[board]\nsize = \"3x3\"\n").unwrap();
+    fs::write(files.file("mine.html"), "<!DOCTYPE html><title>Mine</title>").unwrap();
+    fs::write(files.file("mine.svg"), "<svg xmlns=\"http://www.w3.org/2000/svg\"/>").unwrap();
+    let before = (files.contents(), network.contents());
+    for writer in writers {
+        for name in before.0.keys() {
+            assert_fails(&[&writer[..], &[&files.file(name)]].concat(), 2, "that Zermelo wrote");
+        }
+        for name in before.1.keys().map(String::as_str).chain(["source.txt", "new.slice"]) {
+            assert_fails(&[&writer[..], &[&network.file(name)]].concat(), 2, "a stored network");
+        }
+        assert!(before == (files.contents(), network.contents()));
+
+        let output = Folder::new();
+        for _ in 0..2 {
+            text(&[&writer[..], &[&output.file("out")]].concat());
+        }
+        assert_eq!(output.contents().into_keys().collect::<Vec<_>>(), ["out"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn slices_that_solve_builds_for_itself_leave_nothing_when_it_is_killed() {
+    let temporary = Folder::new();
+    let mut child = std::process::Command::new(BINARY)
+        .args(["solve", "chess", "--position", "8/8/8/4k3/8/8/r7/4K2Q w", "--threads", "1"])
+        .env("TMPDIR", temporary.name())
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let open_files = format!("/proc/{}/fd", child.id());
+    let is_building = || {
+        let mut files = fs::read_dir(&open_files).unwrap().flatten();
+        files.any(|file| fs::read_link(file.path()).is_ok_and(|to| to.starts_with(&temporary.0)))
+    };
+    while !is_building() {
+        assert!(child.try_wait().unwrap().is_none(), "it built no slices");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(fs::read_dir(temporary.name()).unwrap().count(), 0);
+}
+
+#[test]
 fn a_newer_format_is_refused() {
     let folder = Folder::mapped(&["tictactoe"]);
     let manifest = fs::read_to_string(folder.file("manifest.json")).unwrap();

@@ -1,6 +1,6 @@
 //! `report`: one page on a game, or on several side by side, for a designer.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
@@ -10,7 +10,7 @@ use crate::text::{indent, printable, table};
 use crate::{Failure, Run, output};
 use zermelo_core::options;
 use zermelo_engine::internal::Basis;
-use zermelo_engine::{Game, GameReport, ReportOptions};
+use zermelo_engine::{Game, GameReport, OutputKind, ReportOptions};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -58,13 +58,7 @@ impl Command {
         let Command::Report(args) = self;
         let games = args.names.iter().map(|name| Game::open(name));
         let games: Vec<Game> = games.collect::<Result<_, _>>()?;
-        // A game's file may be followed by a size or options.
-        let files = args.names.iter().flat_map(|name| {
-            let ends = name.match_indices([':', ',']).map(|(end, _)| end).chain([name.len()]);
-            ends.map(|end| Path::new(&name[..end]))
-        });
-        let files: Vec<&Path> = files.collect();
-        args.out.iter().try_for_each(|path| output::check(path, &files).map(drop))?;
+        let page = output(&args.out, OutputKind::Html)?;
 
         let usual = ReportOptions::default();
         let options = options!(ReportOptions {
@@ -82,9 +76,9 @@ impl Command {
                 if args.names.iter().any(is_confused) { name } else { heading(name) }.into();
         }
         let mut parts: Vec<String> = report.games.iter().map(summary).collect();
-        if let Some(path) = &args.out {
-            output::save(path, &report.to_html(), &files)?;
-            parts.push(format!("The page is in {}.", printable(&path.to_string_lossy())));
+        if let Some(page) = page {
+            page.save(&report.to_html())?;
+            parts.push(format!("The page is in {}.", printable(&page.path().to_string_lossy())));
         }
         run.report(&report, || parts.join("\n\n"))
     }

@@ -1,9 +1,8 @@
 //! Forward-backward proof: a search from a position to the edge of the libraries.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use zermelo_network::{Manifest, Reader, Scratch, best_line};
+use zermelo_network::{Library, Reader, Scratch, best_line};
 
 use crate::{Error, Game, Resources, Setup, Solution, SolveOptions, Solver};
 
@@ -13,13 +12,13 @@ const MAX_MISSING: u64 = 1 << 24;
 /// The libraries of a solver, and the search that ends in them.
 #[derive(Default)]
 pub struct Forward {
-    pub folders: Vec<PathBuf>,
+    pub libraries: Vec<Library>,
     search: Option<Search>,
     /// Whether this solver is itself such a search.
     pub(super) is_inner: bool,
-    /// The folder of the slices that it has built for itself.
+    /// The slices that it has built for itself.
     pub(super) scratch: Option<Scratch>,
-    /// The place of that folder among the solver's libraries, once it holds one.
+    /// The place of those among the solver's libraries, once there are any.
     pub(super) scratch_place: Option<usize>,
 }
 
@@ -30,13 +29,13 @@ struct Search {
 }
 
 impl Forward {
-    pub fn add(&mut self, folder: PathBuf) {
-        self.folders.push(folder);
+    pub fn add(&mut self, library: Library) {
+        self.libraries.push(library);
         self.search = None;
     }
 
     pub(super) fn forget(&mut self) {
-        self.folders.clear();
+        self.libraries.clear();
         self.search = None;
     }
 }
@@ -86,11 +85,7 @@ impl Solver {
     }
 
     fn search_to_libraries(&self, may_loop: bool) -> Result<Search, Error> {
-        let game = &self.game;
-        let open = |folder: &PathBuf| {
-            game.library(folder, &Manifest::read(folder).map_err(Error::network)?)
-        };
-        let libraries = self.forward.folders.iter().map(open).collect::<Result<_, _>>()?;
+        let (game, libraries) = (&self.game, self.forward.libraries.clone());
         let room = self.context.memory() / 3;
         let resources = Resources::of(self.context.up_to(2 * room));
         let strict = game.rules().can_loop() && !may_loop;

@@ -1,12 +1,11 @@
-//! Solves a position that no given library holds, by building slices in a temporary folder. That is
+//! Solves a position that no given library holds, by building slices in a temporary file. That is
 //! far quicker than colouring the same positions by their keys.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use zermelo_core::{Context, Slices};
-use zermelo_network::{self as network, Build, Job, Scratch, choose_slices};
+use zermelo_network::{self as network, Job, Library, Scratch, choose_slices};
 
 use crate::colouring::is_whole;
 use crate::{Error, Network, Setup, Solution, SolveOptions, Solver};
@@ -77,33 +76,33 @@ impl Solver {
         let is_a_step =
             |step: &Vec<usize>| (MIN_NUMBERS..=MAX_UNHURRIED).contains(&numbers(&*slices, step));
         let built = self.forward.scratch_place.and(self.forward.scratch.as_ref());
-        let mut folder = built.map(|scratch| scratch.path().to_owned());
+        let mut library = built.map(Scratch::library);
         for step in (0..=most).map(up_to).filter(is_a_step) {
             let time = Some(self.time_to_build(numbers(&*slices, &step)) / 4);
             let found =
-                self.search_into(folder.take(), key, &SolveOptions { time, ..options.clone() })?;
+                self.search_into(library.take(), key, &SolveOptions { time, ..options.clone() })?;
             if is_whole(&found) || self.context.stopped() {
                 return Ok(Some(found));
             }
-            folder = self.build(&slices, &step, None)?;
+            library = self.build(&slices, &step, None)?;
             let found = self.look_up(key, options, started)?;
-            if found.is_some() || folder.is_none() {
+            if found.is_some() || library.is_none() {
                 return Ok(found);
             }
         }
-        folder.map(|folder| self.search_into(Some(folder), key, options)).transpose()
+        library.map(|library| self.search_into(Some(library), key, options)).transpose()
     }
 
     fn search_into(
         &mut self,
-        folder: Option<PathBuf>,
+        library: Option<Library>,
         key: &[u64],
         options: &SolveOptions,
     ) -> Result<Solution, Error> {
-        let Some(folder) = folder else {
+        let Some(library) = library else {
             return self.search(&Setup::position(self.game.rules().position_text(key)), options);
         };
-        self.forward.add(folder);
+        self.forward.add(library);
         let found = self.search_forward(key, options, false);
         self.forward.forget();
         found
@@ -113,36 +112,34 @@ impl Solver {
         Duration::from_secs_f64(numbers as f64 / NUMBERS_A_SECOND / self.context.threads as f64)
     }
 
-    /// Adds the slices to its own library, and gives the folder unless that fails.
+    /// Adds the slices to its own library, and gives that unless that fails.
     fn build(
         &mut self,
         slices: &Arc<dyn Slices>,
         wanted: &[usize],
         deadline: Option<Instant>,
-    ) -> Result<Option<PathBuf>, Error> {
-        let Some(scratch) = self.forward.scratch.take().or_else(Scratch::new) else {
-            return Ok(None);
-        };
-        let folder = self.forward.scratch.insert(scratch).path();
-
+    ) -> Result<Option<Library>, Error> {
         self.coloured = None;
         let (rules, context) = (self.game.rules(), &Context { deadline, ..self.context.clone() });
         let start = rules.start_key();
         let job = Job { rules, start: &start, symmetric: true, context };
-        let build =
-            Build { folder, identity: &self.game.identity, slices: Arc::clone(slices), job: &job };
-        match build.run(wanted) {
-            Ok(_) => {
-                let library = Network::open(folder)?;
+        let fresh = || Scratch::new(&self.game.identity, Arc::clone(slices), &job);
+        let built = self.forward.scratch.take().map_or_else(fresh, Ok).and_then(|scratch| {
+            let scratch = self.forward.scratch.insert(scratch);
+            scratch.build(wanted, &job).map(|()| scratch.library())
+        });
+        match built {
+            Ok(library) => {
+                let network = Network::of_library(self.game.clone(), library.clone());
                 let place = *self.forward.scratch_place.get_or_insert(self.libraries.len());
-                self.libraries.splice(place..self.libraries.len().min(place + 1), [library]);
+                self.libraries.splice(place..self.libraries.len().min(place + 1), [network]);
+                Ok(Some(library))
             }
             // The other ways to solve it may yet do.
             Err(
                 network::Error::TooLarge(_) | network::Error::Io(_) | network::Error::Interrupted,
-            ) => return Ok(None),
-            Err(error) => return Err(Error::network(error)),
+            ) => Ok(None),
+            Err(error) => Err(Error::network(error)),
         }
-        Ok(Some(folder.to_owned()))
     }
 }

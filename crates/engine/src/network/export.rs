@@ -1,6 +1,5 @@
 //! Writes a network, or a branch of it, as CSV, JSON Lines, DOT or an `.efg` tree.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
@@ -9,7 +8,7 @@ use zermelo_network::{Folder, Job};
 
 use super::{Colour, Network, Row};
 use crate::proper::tree;
-use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup};
+use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup, spreadsheet};
 
 /// A picture of more positions than this can't be laid out or read.
 const MAX_DRAWN: usize = 10_000;
@@ -127,15 +126,6 @@ fn write_whole(
     Ok(())
 }
 
-/// A user's text as a cell of CSV. A spreadsheet would run text that begins like a formula.
-pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
 /// A writer of rows.
 enum Rows<W: Write> {
     Csv(Box<csv::Writer<W>>),
@@ -148,7 +138,7 @@ impl<W: Write> Rows<W> {
             return Ok(Rows::JsonLines(output));
         }
         writeln!(output, "position,mover,outcome,score,distance,moves")?;
-        Ok(Rows::Csv(Box::new(csv::WriterBuilder::new().has_headers(false).from_writer(output))))
+        Ok(Rows::Csv(Box::new(spreadsheet::writer(output))))
     }
 
     fn write(&mut self, row: &Row) -> io::Result<()> {
@@ -158,8 +148,8 @@ impl<W: Write> Rows<W> {
                 output.write_all(b"\n")
             }
             Rows::Csv(output) => {
-                let (position, moves) =
-                    (spreadsheet_text(&row.position), serde_json::to_string(&row.known_moves())?);
+                let position = spreadsheet::first_cell(&row.position);
+                let moves = spreadsheet::json_cell(&serde_json::to_string(&row.known_moves())?);
                 output
                     .serialize((position, row.mover, row.outcome, row.score, row.distance, moves))
                     .map_err(|error| match error.into_kind() {

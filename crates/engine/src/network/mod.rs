@@ -11,11 +11,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use zermelo_dyngame::DynGame;
-use zermelo_network::{self as network, Folder, Lookup, Manifest, Stored};
+use zermelo_network::{self as network, Folder, Library, Lookup, Manifest, Stored};
 
 use crate::{Error, ErrorKind, Game, Resources, Setup};
 pub use estimate::SizeEstimate;
-pub(crate) use export::spreadsheet_text;
 pub use export::{ExportFormat, ExportOptions};
 pub use map::{ByPly, Loop, Map, MapOptions, Method};
 pub use row::{Colour, MoveValue, Row};
@@ -39,7 +38,8 @@ pub struct Network {
     game: Game,
     start: Setup,
     stored: Opened,
-    pub(crate) is_library: bool,
+    /// Its slices, if it is an endgame library.
+    pub(crate) library: Option<Library>,
 }
 
 /// What [`Network::verify`] checked.
@@ -105,24 +105,27 @@ impl Network {
                 )
             },
         )?;
+        let start = Setup::position(manifest.start());
+        if manifest.is_library() {
+            let library = game.library(folder, &manifest)?;
+            return Ok(Network { start, ..Network::of_library(game, library) });
+        }
         let stored = Opened::try_new(Arc::clone(&game.rules), |owner| {
-            Ok::<AnyFolder, Error>(if manifest.is_library() {
-                Box::new(game.library(folder, &manifest)?.with(owner.rules()))
-            } else {
-                let stored =
-                    Stored::open(folder, &manifest, owner.rules()).map_err(Error::network)?;
-                match manifest.plies() {
-                    Some(plies) => Box::new(network::Openings { stored, plies }),
-                    None => Box::new(stored),
-                }
+            let stored = Stored::open(folder, &manifest, owner.rules()).map_err(Error::network)?;
+            Ok::<AnyFolder, Error>(match manifest.plies() {
+                Some(plies) => Box::new(network::Openings { stored, plies }),
+                None => Box::new(stored),
             })
+        })?;
+        Ok(Network { game, start, stored, library: None })
+    }
+
+    /// The endgame slices of a game, whether they are in a folder or in a `Scratch`.
+    pub(crate) fn of_library(game: Game, library: Library) -> Network {
+        let stored = Opened::new(Arc::clone(&game.rules), |owner| {
+            Box::new(library.clone().with(owner.rules()))
         });
-        Ok(Network {
-            start: Setup::position(manifest.start()),
-            stored: stored?,
-            is_library: manifest.is_library(),
-            game,
-        })
+        Network { game, start: Setup::start(), stored, library: Some(library) }
     }
 
     /// The game that it is of.

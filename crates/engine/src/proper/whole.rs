@@ -9,8 +9,7 @@ use zermelo_network::DynRules;
 
 use super::report::pairs_as_map;
 use super::{Probability, ProperOptions, refusal};
-use crate::network::spreadsheet_text;
-use crate::{Error, Game, Outcome, Player, Resources, Score, Setup};
+use crate::{Error, Game, Outcome, Player, Resources, Score, Setup, spreadsheet};
 
 /// Each thread turns this many positions into text at a time, or fewer if memory is short.
 const BATCH: usize = 1 << 12;
@@ -129,11 +128,11 @@ impl Table<'_> {
             }
             return Ok(text);
         }
-        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(text);
+        let mut csv = spreadsheet::writer(text);
         for (_, Entry { position, mover, outcome, score, strategy }) in entries {
-            let position = spreadsheet_text(&position);
+            let position = spreadsheet::first_cell(&position);
             for (name, probability) in strategy {
-                let (name, probability) = (spreadsheet_text(&name), probability.to_string());
+                let (name, probability) = (spreadsheet::later_cell(&name), probability.to_string());
                 csv.serialize((&position, mover, outcome, score, name, probability))?;
             }
         }

@@ -12,16 +12,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use zermelo_core::{Material, Phase, Progress, Slices};
+use zermelo_core::{Context, Material, Phase, Progress, Slices};
 
 use super::code::{self, RUN};
 use super::tables::Tables;
 use super::{Library, gains, plan, retrograde};
-use crate::store::{self, Manifest, SliceEntry, Subject, Writer};
+use crate::indexed::Bytes;
+use crate::store::{self, Manifest, SliceEntry, Subject, names, resume};
 use crate::{Error, Identity, Job, Method, in_units};
 
 /// How long a worker waits while others have all the slices that are ready.
 const PATIENCE: Duration = Duration::from_millis(100);
+
+/// Reports a `part` of a slice of `len` numbers, with so many `done` before it and `left` from it on.
+pub fn report(context: &Context, [done, len, left]: [u64; 3], part: f64) {
+    let part = (len as f64 * part.min(1.0)) as u64;
+    let progress = Progress::new(Phase::Colouring, done + part);
+    context.report(Progress { left: Some(left - part), ..progress });
+}
 
 /// A folder to build slices in.
 pub struct Build<'a> {
@@ -48,7 +56,9 @@ impl Build<'_> {
     /// The manifest as it stands, or a new one. It refuses a folder that holds anything else.
     fn manifest(&self) -> Result<Manifest, Error> {
         let subject = Subject::new(self.identity, self.job, Method::Endgames);
-        let mut manifest = Writer::manifest_for(self.folder, subject)?;
+        let slices = 0..self.slices.materials().len();
+        let expected = || slices.map(|slice| entry(&*self.slices, slice)).collect();
+        let mut manifest = resume::manifest_for(self.folder, subject, expected)?;
         manifest.complete = true;
         Ok(manifest)
     }
@@ -73,7 +83,7 @@ impl Build<'_> {
     /// Makes sure of every slice in `wanted`, and gives those that this worker built.
     pub fn run(&self, wanted: &[usize]) -> Result<Vec<usize>, Error> {
         let (materials, mut left) = (self.slices.materials(), self.unfinished(wanted)?);
-        self.check_room(&left)?;
+        check_room(&*self.slices, &left, self.folder, self.job)?;
         for &slice in &left {
             let needs = materials[slice].needs.iter().filter(|need| !wanted.contains(need));
             if let Some(&need) = self.unfinished(&needs.copied().collect::<Vec<_>>())?.first() {
@@ -95,12 +105,7 @@ impl Build<'_> {
             if !self.unfinished(&[slice])?.is_empty() {
                 let (len, all) =
                     (materials[slice].len, left.iter().map(|&s| materials[s].len).sum::<u64>());
-                let progress = |part: f64| {
-                    let part = (len as f64 * part.min(1.0)) as u64;
-                    let left = Some(all - part);
-                    context
-                        .report(Progress { left, ..Progress::new(Phase::Colouring, done + part) });
-                };
+                let progress = |part| report(&context, [done, len, all], part);
                 self.job.on_threads(|| self.make(slice, &progress))?;
                 built.push(slice);
                 done += len;
@@ -112,33 +117,6 @@ impl Build<'_> {
             let _ = fs::remove_file(self.folder.join(format!("{}.lock", materials[slice].name)));
         }
         Ok(built)
-    }
-
-    fn check_room(&self, left: &[usize]) -> Result<(), Error> {
-        let (slices, have) = (&*self.slices, self.job.context.memory() as f64);
-        for &slice in left {
-            let (Material { name, len, .. }, need) =
-                (&slices.materials()[slice], plan::memory(slices, slice));
-            if need > have {
-                let (need, have) = (in_units(need), in_units(have));
-                return Err(Error::TooLarge(format!(
-                    "the slice {name} needs about {need} of memory, and has {have}; give more --memory, or ask for fewer pieces"
-                )));
-            } else if slices.retrograde().is_some() && *len > u32::MAX.into() {
-                return Err(Error::TooLarge(format!("the slice {name} has over 2^32 positions")));
-            }
-        }
-        let need: f64 = left.iter().map(|&slice| plan::disk(slices, slice)).sum();
-        let nearest = self.folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-        match fs4::available_space(nearest) {
-            Ok(free) if (free as f64) < need / 2.0 => Err(Error::TooLarge(format!(
-                "the slices need about {} of disk, and that of {:?} has {} free",
-                in_units(need),
-                self.folder,
-                in_units(free as f64)
-            ))),
-            _ => Ok(()),
-        }
     }
 
     fn lock_file(&self, name: &str) -> Result<File, Error> {
@@ -167,39 +145,22 @@ impl Build<'_> {
     }
 
     fn make(&self, slice: usize, progress: &(dyn Fn(f64) + Sync)) -> Result<(), Error> {
-        let (slices, job) = (&*self.slices, self.job);
-        let Material { len, needs, .. } = &slices.materials()[slice];
-        let tables = Tables::load(&self.library()?, needs, job)?;
-        if let Some(moves) = slices.retrograde() {
-            let cells = retrograde::colour((moves, slice, *len), tables, job, progress)?;
-            self.write(slice, |number| cells.code(number))
-        } else {
-            let bytes = gains::colour((slices, slice), &tables, job, progress)?;
-            self.write(slice, |number| bytes[number].load(Relaxed))
-        }
-    }
-
-    fn write(&self, slice: usize, code_at: impl Fn(usize) -> u8 + Sync) -> Result<(), Error> {
-        let (mut entry, counts) =
-            (entry(&*self.slices, slice), code::count(&*self.slices, slice, &code_at));
-        let (len, seed) = (entry.records as usize, self.manifest()?.subject.seed(&entry.name));
-        let fill = |block: usize, raw: &mut Vec<u8>| {
-            raw.extend((block * RUN..len.min((block + 1) * RUN)).map(&code_at));
-        };
-        let names = [format!("{}.part", entry.name), store::file_name(&entry.name)];
-        entry.file_bytes = self.replace(&names[0], &names[1], |file| {
-            store::write_blocks(file, seed, len.div_ceil(RUN), fill, &counts, self.job)
+        let library = self.library()?;
+        let coloured = Coloured::new(&library, slice, self.job, progress)?;
+        let name = &self.slices.materials()[slice].name;
+        let entry = self.replace(&format!("{name}.part"), &names::slice(name), |file| {
+            coloured.write(file, &library.subject, self.job)
         })?;
         self.record(Some(entry))
     }
 
     /// Writes the manifest, with one more slice if there is one.
     fn record(&self, entry: Option<SliceEntry>) -> Result<(), Error> {
-        let lock = self.lock_file(store::LOCK_FILE)?;
+        let lock = self.lock_file(names::LOCK)?;
         lock.lock().map_err(|error| Error::io("lock", self.folder, &error))?;
         let mut manifest = self.manifest()?;
         entry.into_iter().for_each(|entry| manifest.add(entry));
-        self.replace(store::PART_FILE, store::MANIFEST_FILE, |mut file| {
+        self.replace(names::PART, names::MANIFEST, |mut file| {
             file.write_all(manifest.text().as_bytes())
         })
     }
@@ -217,5 +178,96 @@ impl Build<'_> {
             ))
         };
         store::replace(&self.folder.join(part), &self.folder.join(name), write, full)
+    }
+}
+
+/// Refuses slices that can't fit in the memory, or on the disk of `folder`.
+pub fn check_room(
+    slices: &dyn Slices,
+    left: &[usize],
+    folder: &Path,
+    job: &Job,
+) -> Result<(), Error> {
+    let have = job.context.memory() as f64;
+    for &slice in left {
+        let (Material { name, len, .. }, need) =
+            (&slices.materials()[slice], plan::memory(slices, slice));
+        if need > have {
+            let (need, have) = (in_units(need), in_units(have));
+            return Err(Error::TooLarge(format!(
+                "the slice {name} needs about {need} of memory, and has {have}; give more --memory, or ask for fewer pieces"
+            )));
+        } else if slices.retrograde().is_some() && *len > u32::MAX.into() {
+            return Err(Error::TooLarge(format!("the slice {name} has over 2^32 positions")));
+        }
+    }
+    let need: f64 = left.iter().map(|&slice| plan::disk(slices, slice)).sum();
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+    match fs4::available_space(nearest) {
+        Ok(free) if (free as f64) < need / 2.0 => Err(Error::TooLarge(format!(
+            "the slices need about {} of disk, and that of {:?} has {} free",
+            in_units(need),
+            folder,
+            in_units(free as f64)
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// A slice in memory, ready to be written.
+pub struct Coloured<'a> {
+    slices: &'a dyn Slices,
+    slice: usize,
+    codes: Codes,
+}
+
+enum Codes {
+    Outcomes(retrograde::Cells),
+    Gains(Bytes),
+}
+
+impl<'a> Coloured<'a> {
+    /// Solves a slice. The library must hold those that it needs.
+    pub fn new(
+        library: &'a Library,
+        slice: usize,
+        job: &Job,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Coloured<'a>, Error> {
+        let slices = &*library.slices;
+        let Material { len, needs, .. } = &slices.materials()[slice];
+        let tables = Tables::load(library, needs, job)?;
+        let codes = match slices.retrograde() {
+            Some(moves) => {
+                Codes::Outcomes(retrograde::colour((moves, slice, *len), tables, job, progress)?)
+            }
+            None => Codes::Gains(gains::colour((slices, slice), &tables, job, progress)?),
+        };
+        Ok(Coloured { slices, slice, codes })
+    }
+
+    /// Writes it where the file stands, and gives its entry.
+    pub fn write(&self, file: &File, subject: &Subject, job: &Job) -> io::Result<SliceEntry> {
+        match &self.codes {
+            Codes::Outcomes(cells) => self.write_by(|at| cells.code(at), file, subject, job),
+            Codes::Gains(bytes) => self.write_by(|at| bytes[at].load(Relaxed), file, subject, job),
+        }
+    }
+
+    fn write_by(
+        &self,
+        code_at: impl Fn(usize) -> u8 + Sync,
+        file: &File,
+        subject: &Subject,
+        job: &Job,
+    ) -> io::Result<SliceEntry> {
+        let entry = entry(self.slices, self.slice);
+        let counts = code::count(self.slices, self.slice, &code_at);
+        let (len, seed) = (entry.records as usize, subject.seed(&entry.name));
+        let fill = |block: usize, raw: &mut Vec<u8>| {
+            raw.extend((block * RUN..len.min((block + 1) * RUN)).map(&code_at));
+        };
+        let file_bytes = store::write_blocks(file, seed, len.div_ceil(RUN), fill, &counts, job)?;
+        Ok(SliceEntry { file_bytes, ..entry })
     }
 }

@@ -2,7 +2,7 @@
 //! smallest slice. They are stored as networks are; docs/networks/format.md gives the format.
 //!
 //! `plan` chooses the slices, `build` makes each by `retrograde` or `gains`, [`Library`] reads them,
-//! `inspect` checks them, and `endings` serves a search.
+//! `inspect` checks them, and `endings` serves a search. A [`Scratch`] library has no folder.
 
 mod build;
 mod code;
@@ -11,6 +11,7 @@ mod gains;
 mod inspect;
 mod plan;
 mod retrograde;
+mod scratch;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -28,8 +29,10 @@ pub use code::Tally;
 use code::{NO_GAIN, RUN};
 pub use endings::Reader;
 pub use plan::{Forecast, choose_slices};
+pub use scratch::Scratch;
 
-/// A slice that the manifest names.
+/// A finished slice.
+#[derive(Clone)]
 struct Held {
     entry: SliceEntry,
     file: OnceLock<BlockFile>,
@@ -42,6 +45,19 @@ pub struct Library {
     slices: Arc<dyn Slices>,
     held: Vec<Option<Held>>,
     blocks: Blocks,
+}
+
+/// A clone has read no blocks yet.
+impl Clone for Library {
+    fn clone(&self) -> Library {
+        Library {
+            folder: self.folder.clone(),
+            subject: self.subject.clone(),
+            slices: Arc::clone(&self.slices),
+            held: self.held.clone(),
+            blocks: Blocks::new(self.held.len()),
+        }
+    }
 }
 
 impl Library {

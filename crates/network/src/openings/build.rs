@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::journal::Journal;
 use super::{Proved, SCHEME};
-use crate::store::{Subject, Writer, records};
+use crate::store::{Subject, Writer, keyed_entry, records, resume};
 use crate::{Error, Identity, Job, Method, Phase, in_units};
 
 /// The bytes that a position takes beside two copies of its key, with room for tables to double.
@@ -37,12 +37,12 @@ impl<'a> Opening<'a> {
     ) -> Result<Opening<'a>, Error> {
         let subject =
             Subject { plies: Some(plies), ..Subject::new(identity, job, Method::Openings) };
-        Writer::manifest_for(folder, subject.clone())?;
+        resume::contents(folder)?;
         let (keys, edge) = list(job, plies)?;
         let seed = subject.seed(records::SLICE);
-        let writer = Writer::open_for(folder, identity, job, subject, part.is_some())?;
-        let name = part.map_or("solved".into(), |(index, _)| format!("solved-{index}"));
-        let journal = Journal::open(folder, &name, seed, job.start.len())?;
+        let expected = [keyed_entry(SCHEME, keys.len(), job.start.len())];
+        let writer = Writer::open((folder, identity), job, subject, &expected, part.is_some())?;
+        let journal = Journal::open(folder, part.map(|(index, _)| index), seed, job.start.len())?;
 
         let mut proved: HashMap<_, _> = keys.iter().map(|key| (key.clone(), None)).collect();
         let mut recall = |key: &[u64], known| {

@@ -10,9 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Proved;
 use crate::Error;
-use crate::store::records;
-
-const EXTENSION: &str = "journal";
+use crate::store::{names, records};
 
 pub struct Journal {
     folder: PathBuf,
@@ -27,9 +25,14 @@ fn entry_bytes(key_words: usize) -> u64 {
 }
 
 impl Journal {
-    /// Opens the file with this name, and drops an entry that a kill cut short.
-    pub fn open(folder: &Path, name: &str, seed: u64, key_words: usize) -> Result<Journal, Error> {
-        let path = folder.join(name).with_extension(EXTENSION);
+    /// Opens the file of this part of the job, and drops an entry that a kill cut short.
+    pub fn open(
+        folder: &Path,
+        part: Option<u32>,
+        seed: u64,
+        key_words: usize,
+    ) -> Result<Journal, Error> {
+        let path = folder.join(names::journal(part));
         let open = || {
             let file = File::options().append(true).create(true).open(&path)?;
             let length = file.metadata()?.len();
@@ -40,10 +43,8 @@ impl Journal {
     }
 
     fn paths(&self) -> Result<Vec<PathBuf>, Error> {
-        let entries =
-            fs::read_dir(&self.folder).map_err(|error| Error::io("read", &self.folder, &error))?;
-        let paths = entries.flatten().map(|entry| entry.path());
-        Ok(paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect())
+        names::find(&self.folder, names::is_journal)
+            .map_err(|error| Error::io("read", &self.folder, &error))
     }
 
     /// Shows the sound entries of every worker.

@@ -11,6 +11,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -18,6 +19,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::manifest::SliceEntry;
+use super::names;
 use crate::{Error, Job};
 
 const ENTRY_BYTES: u64 = 16;
@@ -25,10 +27,6 @@ const LEVEL: i32 = 1;
 
 /// Blocks are compressed this many at a time for each thread.
 const BATCH: usize = 8;
-
-pub fn file_name(slice: &str) -> String {
-    format!("{slice}.slice")
-}
 
 fn checksum(seed: u64, block: u64, packed: &[u8]) -> u64 {
     xxh3_64_with_seed(packed, seed.wrapping_add(block))
@@ -77,8 +75,11 @@ pub fn write(
     Ok(end + directory.len() as u64)
 }
 
+#[derive(Clone)]
 pub struct BlockFile {
-    file: File,
+    file: Arc<File>,
+    /// Where the slice begins in the file.
+    offset: u64,
     path: PathBuf,
     seed: u64,
     /// The blocks of records. The census follows them.
@@ -89,22 +90,32 @@ pub struct BlockFile {
 
 impl BlockFile {
     pub fn open(folder: &Path, entry: &SliceEntry, seed: u64) -> Result<BlockFile, Error> {
-        let path = folder.join(file_name(&entry.name));
+        let path = folder.join(names::slice(&entry.name));
         let file = File::open(&path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::Damaged(format!("{path:?} is missing")),
             _ => Error::io("open", &path, &error),
         })?;
         let length = file.metadata().map_err(|error| Error::io("read", &path, &error))?.len();
-        let blocks = entry.records.div_ceil(entry.block_records);
-        match length.checked_sub(blocks.saturating_add(1).saturating_mul(ENTRY_BYTES)) {
-            Some(directory) if length == entry.file_bytes => {
-                Ok(BlockFile { file, path, seed, blocks, directory, entry: entry.clone() })
-            }
-            _ => Err(Error::damaged(
-                &path,
-                format_args!("it has {length} bytes, not {}", entry.file_bytes),
-            )),
+        if length != entry.file_bytes {
+            let how = format_args!("it has {length} bytes, not {}", entry.file_bytes);
+            return Err(Error::damaged(&path, how));
         }
+        BlockFile::within(Arc::new(file), 0, path, entry, seed)
+    }
+
+    /// A slice that begins at `offset` in an open file. `path` is for messages.
+    pub fn within(
+        file: Arc<File>,
+        offset: u64,
+        path: PathBuf,
+        entry: &SliceEntry,
+        seed: u64,
+    ) -> Result<BlockFile, Error> {
+        let blocks = entry.records.div_ceil(entry.block_records);
+        let directory = (entry.file_bytes)
+            .checked_sub(blocks.saturating_add(1).saturating_mul(ENTRY_BYTES))
+            .ok_or_else(|| Error::damaged(&path, "it is too short for its blocks"))?;
+        Ok(BlockFile { file, offset, path, seed, blocks, directory, entry: entry.clone() })
     }
 
     pub fn path(&self) -> &Path {
@@ -112,10 +123,11 @@ impl BlockFile {
     }
 
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        let (file, offset) = (&*self.file, self.offset + offset);
         #[cfg(unix)]
-        let result = std::os::unix::fs::FileExt::read_exact_at(&self.file, bytes, offset);
+        let result = std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset);
         #[cfg(windows)]
-        let result = std::os::windows::fs::FileExt::seek_read(&self.file, bytes, offset).map(drop);
+        let result = std::os::windows::fs::FileExt::seek_read(file, bytes, offset).map(drop);
         result.map_err(|error| Error::io("read", &self.path, &error))
     }
 

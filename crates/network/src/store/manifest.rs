@@ -7,10 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::names;
 use crate::{DynRules, Error, Job, Method};
 
-pub const FILE: &str = "manifest.json";
-pub const SOURCE_FILE: &str = "source.txt";
 const FORMAT: &str = "zermelo-network";
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 24;
@@ -197,26 +196,37 @@ impl Manifest {
 
     /// Reads the manifest of a folder, finished or not.
     pub fn read(folder: &Path) -> Result<Manifest, Error> {
-        let path = folder.join(FILE);
-        let mut bytes = Vec::new();
-        let not_ours =
-            |why: &str| Error::Refused(format!("{folder:?} is not a stored network: {why}"));
+        Manifest::read_unless_newer(folder)?.map_err(|error| match error {
+            Error::Damaged(why) => {
+                Error::Damaged(format!("{why}; the command that built the folder will mend it"))
+            }
+            error => error,
+        })
+    }
+
+    /// The same. The inner error says that the manifest is missing, damaged or another program's;
+    /// the outer, that it is of a newer format or that the system refuses it.
+    pub(crate) fn read_unless_newer(folder: &Path) -> Result<Result<Manifest, Error>, Error> {
+        let (path, mut bytes) = (folder.join(names::MANIFEST), Vec::new());
+        let not_ours = |why: &str| {
+            Ok(Err(Error::Refused(format!("{folder:?} is not a stored network: {why}"))))
+        };
         match File::open(&path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
             Ok(_) => {}
-            Err(_) if !folder.exists() => return Err(not_ours("there is no such folder")),
-            Err(_) if !folder.is_dir() => return Err(not_ours("it is not a folder")),
-            Err(_) if !path.exists() && folder.join(super::writer::LOCK_FILE).exists() => {
-                return Err(Error::Damaged(format!("{path:?} is missing")));
+            Err(_) if !folder.exists() => return not_ours("there is no such folder"),
+            Err(_) if !folder.is_dir() => return not_ours("it is not a folder"),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::io("read", &path, &error));
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Err(not_ours("it has no manifest.json"));
+            Err(_) if names::is_stored_folder(folder) => {
+                return Ok(Err(Error::Damaged(format!("{path:?} is missing"))));
             }
-            Err(error) => return Err(Error::io("read", &path, &error)),
+            Err(_) => return not_ours("it has no manifest.json"),
         }
 
         let json = serde_json::from_slice::<serde_json::Value>(&bytes).unwrap_or_default();
-        if json["format"] != FORMAT && !folder.join(super::writer::LOCK_FILE).exists() {
-            return Err(not_ours("its manifest.json is not one of Zermelo's"));
+        if json["format"] != FORMAT && !names::is_stored_folder(folder) {
+            return not_ours("its manifest.json is not one of Zermelo's");
         }
         if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION.into())
         {
@@ -224,11 +234,15 @@ impl Manifest {
                 "{path:?} has format version {version}, which is newer than this program's {VERSION}; update Zermelo"
             )));
         }
+        Ok(Manifest::parse(&path, &bytes))
+    }
+
+    fn parse(path: &Path, bytes: &[u8]) -> Result<Manifest, Error> {
         let manifest: Manifest =
-            serde_json::from_slice(&bytes).map_err(|error| Error::damaged(&path, error))?;
+            serde_json::from_slice(bytes).map_err(|error| Error::damaged(path, error))?;
         // Copying a text file between systems may change its line endings.
-        if manifest.text() != String::from_utf8_lossy(&bytes).replace("\r\n", "\n") {
-            return Err(Error::damaged(&path, "it doesn't match its checksum"));
+        if manifest.text() != String::from_utf8_lossy(bytes).replace("\r\n", "\n") {
+            return Err(Error::damaged(path, "it doesn't match its checksum"));
         }
         let is_plain =
             |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
@@ -238,7 +252,7 @@ impl Manifest {
         };
         match manifest.slices.iter().find(|slice| !is_sane(slice)) {
             Some(slice) => {
-                Err(Error::damaged(&path, format_args!("the slice {:?} is impossible", slice.name)))
+                Err(Error::damaged(path, format_args!("the slice {:?} is impossible", slice.name)))
             }
             None => Ok(manifest),
         }
@@ -246,7 +260,7 @@ impl Manifest {
 
     /// The game, with its source if it came from a file.
     pub fn identity(&self, folder: &Path) -> Result<Identity, Error> {
-        let path = folder.join(SOURCE_FILE);
+        let path = folder.join(names::SOURCE);
         let read = |expected: &String| {
             let bytes = std::fs::read(&path).map_err(|error| Error::damaged(&path, error))?;
             let text =

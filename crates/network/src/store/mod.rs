@@ -2,7 +2,9 @@
 
 mod blocks;
 mod manifest;
+pub(crate) mod names;
 pub(crate) mod records;
+pub(crate) mod resume;
 mod writer;
 
 use std::ops::ControlFlow;
@@ -17,10 +19,11 @@ use crate::folder::Visit;
 use crate::{
     Census, DynRules, Error, Folder, Job, Lookup, Method, Records, Truth, indexed, inspect,
 };
-pub(crate) use blocks::{BlockFile, file_name, write as write_blocks};
-pub(crate) use manifest::{FILE as MANIFEST_FILE, SliceEntry, Subject};
+pub(crate) use blocks::{BlockFile, write as write_blocks};
 pub use manifest::{Identity, Manifest};
-pub(crate) use writer::{LOCK_FILE, PART_FILE, Writer, replace};
+pub(crate) use manifest::{SliceEntry, Subject};
+pub use names::is_stored_file;
+pub(crate) use writer::{Writer, indexed_entry, keyed_entry, replace};
 
 /// A block as lookups need it.
 enum Block {

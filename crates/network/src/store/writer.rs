@@ -12,13 +12,11 @@ use rayon::prelude::*;
 use zermelo_core::{Index, Slice};
 
 use super::blocks::{self, BlockFile};
-use super::manifest::{self, Manifest, SliceEntry, Subject};
-use super::records;
+use super::manifest::{Manifest, SliceEntry, Subject};
+use super::{names, records, resume};
 use crate::indexed::Bytes;
-use crate::{Census, Error, Explored, Identity, Job, Method, Truth, in_units};
+use crate::{Census, Error, Explored, Identity, Job, Truth, in_units};
 
-pub const LOCK_FILE: &str = "zermelo.lock";
-pub const PART_FILE: &str = "zermelo.part";
 const INDEXED_BLOCK: u64 = 1 << 16;
 
 /// Indexed slices seldom compress to less than the first of these parts, or more than the second.
@@ -33,63 +31,32 @@ pub struct Writer<'a> {
     _lock: File,
 }
 
+/// The entry of a slice of a dense index, before it is written.
+pub fn indexed_entry(index: &dyn Index, slice: usize) -> SliceEntry {
+    let Slice { name, len, .. } = &index.slices()[slice];
+    SliceEntry::new(name, index.scheme(), 7, *len, 1, INDEXED_BLOCK)
+}
+
+/// The entry of a slice of so many records, each with a key of so many words.
+pub fn keyed_entry(scheme: &str, count: usize, words: usize) -> SliceEntry {
+    let (bytes, per_block) = (records::record_bytes(words), records::block_records(words));
+    SliceEntry::new(records::SLICE, scheme, 32, count as u64, bytes, per_block)
+}
+
 impl<'a> Writer<'a> {
-    /// Refuses a folder that holds anything but a network, and gives its manifest if it has one.
-    pub fn check_folder(folder: &Path) -> Result<Option<Manifest>, Error> {
-        let is_scaffolding = |entry: io::Result<fs::DirEntry>| {
-            entry
-                .is_ok_and(|entry| entry.file_name() == LOCK_FILE || entry.file_name() == PART_FILE)
-        };
-        if !folder.exists()
-            || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_scaffolding))
-        {
-            return Ok(None);
-        }
-        Manifest::read(folder).map(Some).map_err(|error| match error {
-            Error::Refused(why) => {
-                Error::Refused(format!("{why}; give --out a new or empty folder"))
-            }
-            Error::Damaged(why) => Error::Damaged(format!(
-                "{why}; a build can't resume from that, so give --out a new or empty folder"
-            )),
-            error => error,
-        })
-    }
-
-    /// The manifest of a folder that holds this job, or a new one if it holds nothing.
-    pub fn manifest_for(folder: &Path, subject: Subject) -> Result<Manifest, Error> {
-        let Some(manifest) = Writer::check_folder(folder)? else {
-            return Ok(Manifest::new(subject));
-        };
-        match difference(&manifest.subject, &subject) {
-            None => Ok(manifest),
-            Some(difference) => Err(Error::Refused(format!(
-                "{folder:?} holds another job ({difference}); give --out a new or empty folder"
-            ))),
-        }
-    }
-
-    /// Takes the folder for this job.
+    /// Takes the folder for a job that writes the `expected` slices. If `patient`, it waits for
+    /// another job to let go.
     pub fn open(
-        folder: &Path,
-        identity: &Identity,
-        job: &'a Job<'a>,
-        method: Method,
-    ) -> Result<Writer<'a>, Error> {
-        Writer::open_for(folder, identity, job, Subject::new(identity, job, method), false)
-    }
-
-    /// The same for any subject. If `patient`, it waits for another job to let go.
-    pub fn open_for(
-        folder: &Path,
-        identity: &Identity,
+        (folder, identity): (&Path, &Identity),
         job: &'a Job<'a>,
         subject: Subject,
+        expected: &[SliceEntry],
         patient: bool,
     ) -> Result<Writer<'a>, Error> {
-        Writer::check_folder(folder)?;
+        // A folder that is refused must not even get a lock.
+        resume::manifest_for(folder, subject.clone(), || expected.to_vec())?;
         fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-        let lock_path = folder.join(LOCK_FILE);
+        let lock_path = folder.join(names::LOCK);
         let lock = File::options()
             .append(true)
             .create(true)
@@ -102,7 +69,7 @@ impl<'a> Writer<'a> {
             TryLockError::Error(error) => Error::io("lock", &lock_path, &error),
         })?;
 
-        let manifest = Writer::manifest_for(folder, subject)?;
+        let manifest = resume::manifest_for(folder, subject, || expected.to_vec())?;
         let writer = Writer {
             folder: folder.to_owned(),
             manifest,
@@ -112,7 +79,7 @@ impl<'a> Writer<'a> {
         };
         writer.save_manifest()?;
         if let Some(source) = &identity.source {
-            writer.replace(manifest::SOURCE_FILE, |mut file| file.write_all(source.as_bytes()))?;
+            writer.replace(names::SOURCE, |mut file| file.write_all(source.as_bytes()))?;
         }
         Ok(writer)
     }
@@ -126,20 +93,18 @@ impl<'a> Writer<'a> {
         });
         match fs4::available_space(&self.folder) {
             Ok(free) if (free as f64) < raw as f64 * DISK_SHARES.0 => {
-                Err(self.disk_full(&format!("has {} free", in_units(free as f64))))
+                Err(self.disk_full(&format!("has only {} free", in_units(free as f64))))
             }
             _ => Ok(()),
         }
     }
 
     fn disk_full(&self, state: &str) -> Error {
-        let need = self.raw_bytes.get().map_or("more".into(), |&raw| {
-            format!("up to {}", in_units(raw as f64 * DISK_SHARES.1))
+        let need = self.raw_bytes.get().map_or(String::new(), |&raw| {
+            format!(", and the network needs up to {} in all", in_units(raw as f64 * DISK_SHARES.1))
         });
-        Error::TooLarge(format!(
-            "the network needs {need} of disk, and the disk of {:?} {state}; the same command resumes when there is room",
-            self.folder
-        ))
+        let (folder, remedy) = (&self.folder, "the same command resumes when there is room");
+        Error::TooLarge(format!("the disk of {folder:?} {state}; {remedy}{need}"))
     }
 
     fn replace<T>(
@@ -147,12 +112,12 @@ impl<'a> Writer<'a> {
         name: &str,
         write: impl FnOnce(&File) -> io::Result<T>,
     ) -> Result<T, Error> {
-        let (part, path) = (self.folder.join(PART_FILE), self.folder.join(name));
+        let (part, path) = (self.folder.join(names::PART), self.folder.join(name));
         replace(&part, &path, write, || self.disk_full("is full"))
     }
 
     fn save_manifest(&self) -> Result<(), Error> {
-        self.replace(manifest::FILE, |mut file| file.write_all(self.manifest.text().as_bytes()))
+        self.replace(names::MANIFEST, |mut file| file.write_all(self.manifest.text().as_bytes()))
     }
 
     fn open_slice(&self, name: &str) -> Result<BlockFile, Error> {
@@ -183,7 +148,7 @@ impl<'a> Writer<'a> {
             fill(block * per_block..records.min((block + 1) * per_block), raw)
         };
         let (seed, blocks) = (self.manifest.subject.seed(&entry.name), records.div_ceil(per_block));
-        entry.file_bytes = self.replace(&blocks::file_name(&entry.name), |file| {
+        entry.file_bytes = self.replace(&names::slice(&entry.name), |file| {
             blocks::write(file, seed, blocks, fill, census, self.job)
         })?;
         self.manifest.add(entry);
@@ -197,10 +162,8 @@ impl<'a> Writer<'a> {
         bytes: &Bytes,
         census: &[Census],
     ) -> Result<(), Error> {
-        let Slice { name, len, .. } = &index.slices()[slice];
-        let entry = SliceEntry::new(name, index.scheme(), 7, *len, 1, INDEXED_BLOCK);
         self.write_slice(
-            entry,
+            indexed_entry(index, slice),
             |range, raw| raw.extend(bytes[range].iter().map(|byte| byte.load(Relaxed))),
             census,
         )
@@ -237,12 +200,8 @@ impl<'a> Writer<'a> {
         record: impl Fn(usize) -> (&'k [u64], Truth) + Sync,
         census: &[Census],
     ) -> Result<(), Error> {
-        let words = self.job.start.len();
-        let (record_bytes, block_records) =
-            (records::record_bytes(words), records::block_records(words));
-        let _ = self.raw_bytes.set(count as u64 * record_bytes);
-        let entry =
-            SliceEntry::new(records::SLICE, scheme, 32, count as u64, record_bytes, block_records);
+        let entry = keyed_entry(scheme, count, self.job.start.len());
+        let _ = self.raw_bytes.set(entry.records * entry.record_bytes);
         self.write_slice(entry, |range, raw| records::pack(range.map(&record), raw), census)
     }
 
@@ -290,26 +249,5 @@ pub fn replace<T>(
             | io::ErrorKind::FileTooLarge => full(),
             _ => Error::io("write", path, &error),
         }
-    })
-}
-
-/// How the job in a folder differs from the one asked for.
-fn difference(held: &Subject, asked: &Subject) -> Option<String> {
-    Some(match held {
-        _ if held.game != asked.game => held.game.clone(),
-        _ if held.source != asked.source || held.rules != asked.rules => {
-            "a game with other rules".into()
-        }
-        _ if held.start != asked.start => {
-            format!("from the position {}", zermelo_core::quoted(&held.start))
-        }
-        _ if held.symmetry != asked.symmetry => {
-            format!("symmetry is {}", if held.symmetry { "on" } else { "off" })
-        }
-        _ if held.method != asked.method => {
-            format!("by the {:?} method", held.method).to_lowercase()
-        }
-        _ if held.plies != asked.plies => format!("up to ply {}", held.plies?),
-        _ => return None,
     })
 }

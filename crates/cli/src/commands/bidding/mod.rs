@@ -2,11 +2,11 @@
 
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use zermelo_core::options;
-use zermelo_engine::{BidGoal, BidMode, BidMoney, BidOptions, BidRule, Game, Player};
+use zermelo_engine::{BidGoal, BidMode, BidMoney, BidOptions, BidRule, Game, OutputKind, Player};
 
 use crate::args::Subject;
 use crate::{Failure, Run, output};
@@ -137,10 +137,10 @@ impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Bid(args) = self;
         let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
-        let options = args.options();
+        let (options, picture) = (args.options(), output(&args.svg, OutputKind::Svg)?);
         let mut report = game.bid(&setup, &options, &run.resources)?;
-        if let (Some(path), Some(tree)) = (&args.svg, &report.tree) {
-            output::save(path, &tree.to_svg(), &[Path::new(&args.subject.game)])?;
+        if let (Some(picture), Some(tree)) = (picture, &report.tree) {
+            picture.save(&tree.to_svg())?;
         }
         report.tree.take_if(|_| !args.shows_tree());
         run.report(&report, || text::report(&report, &options))

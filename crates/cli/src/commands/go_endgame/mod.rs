@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use zermelo_core::options;
-use zermelo_engine::{GoColour, GoOptions, GoRecord};
+use zermelo_engine::{GoColour, GoOptions, GoRecord, OutputKind};
 
 use crate::{Failure, Run, output};
 
@@ -100,12 +100,15 @@ impl Command {
         if args.svg.is_some() && args.svg == args.sgf {
             return Err(Failure::BadInput("--svg and --sgf name the same file".into()));
         }
+        let picture = output(&args.svg, OutputKind::Svg)?;
+        let record = output(&args.sgf, OutputKind::Sgf)?;
+        let record = record.map(|record| record.apart_from(&args.file)).transpose()?;
         let endgame = GoRecord::open(&args.file)?.endgame(&args.options(), &run.resources)?;
-        if let Some(path) = &args.svg {
-            output::save(path, &endgame.svg(), &[&args.file])?;
+        if let Some(picture) = picture {
+            picture.save(&endgame.svg())?;
         }
-        if let Some(path) = &args.sgf {
-            output::save(path, &endgame.sgf(), &[&args.file])?;
+        if let Some(record) = record {
+            record.save(&endgame.sgf())?;
         }
         run.report(&endgame, || text::endgame(&endgame))
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use zermelo_core::options;
-use zermelo_engine::{PayolaOptions, SeasonResult, Theatres};
+use zermelo_engine::{OutputKind, PayolaOptions, SeasonResult, Theatres};
 
 use crate::{Failure, Run, output};
 
@@ -72,9 +72,10 @@ impl Command {
             seed: args.seed,
             sweep: args.sweep.clone().or(args.svg.as_ref().map(|_| USUAL_SWEEP.into())),
         });
+        let chart = output(&args.svg, OutputKind::Svg)?;
         let advice = theatres.advise(&options)?;
-        if let (Some(path), Some(svg)) = (&args.svg, advice.sweep_svg()) {
-            output::save(path, &svg, &[&args.file])?;
+        if let (Some(chart), Some(svg)) = (chart, advice.sweep_svg()) {
+            chart.save(&svg)?;
         }
         if !args.sheet {
             return run.report(&advice, || text::advice(&advice));

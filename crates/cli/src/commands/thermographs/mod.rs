@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueEnum};
 use zermelo_core::options;
 use zermelo_engine::{
-    Contestant, EconomistOptions, Referee, Role, ThermographMethod, ThermographOptions,
+    Contestant, EconomistOptions, OutputKind, Referee, Role, ThermographMethod, ThermographOptions,
 };
 
 use super::values::{KomasterArg, expression};
@@ -148,11 +148,10 @@ impl Thermograph {
 
     fn run(&self, run: &Run) -> Result<(), Failure> {
         let expression = expression(&self.expression)?;
+        let picture = output(&self.svg, OutputKind::Svg)?;
         let report = zermelo_engine::thermograph(&expression, &self.options(), &run.resources)?;
-        if let Some(path) = &self.svg {
-            // Any file that the expression reads stands between quotes.
-            let inputs: Vec<_> = expression.split(['"', '\'', '“', '”']).map(Path::new).collect();
-            output::save(path, &report.svg(), &inputs)?;
+        if let Some(picture) = picture {
+            picture.save(&report.svg())?;
         }
         run.report(&report, || text::thermograph(&report, self.scaffolds))
     }

@@ -1,0 +1,75 @@
+//! A library that lasts only as long as the process that builds it.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use zermelo_core::Slices;
+
+use super::build::{self, Coloured};
+use super::{Blocks, Held, Library};
+use crate::store::{BlockFile, Subject};
+use crate::{Error, Identity, Job, Method};
+
+/// Slices laid end to end in a temporary file that has no name, so that the system frees it
+/// however the process ends.
+pub struct Scratch {
+    file: Arc<File>,
+    library: Library,
+}
+
+impl Scratch {
+    /// An empty one, in the system's folder for temporary files.
+    pub fn new(identity: &Identity, slices: Arc<dyn Slices>, job: &Job) -> Result<Scratch, Error> {
+        let folder: PathBuf = std::env::temp_dir();
+        let file = tempfile::tempfile_in(&folder)
+            .map_err(|error| Error::io("make a temporary file in", &folder, &error))?;
+        let count = slices.materials().len();
+        let library = Library {
+            folder,
+            subject: Subject::new(identity, job, Method::Endgames),
+            slices,
+            held: vec![None; count],
+            blocks: Blocks::new(count),
+        };
+        Ok(Scratch { file: Arc::new(file), library })
+    }
+
+    /// The slices that are finished.
+    pub fn library(&self) -> Library {
+        self.library.clone()
+    }
+
+    /// Adds those of `wanted` that it lacks. Each must come after the slices that it needs.
+    pub fn build(&mut self, wanted: &[usize], job: &Job) -> Result<(), Error> {
+        let slices = Arc::clone(&self.library.slices);
+        let left: Vec<usize> = wanted.iter().copied().filter(|&s| !self.library.holds(s)).collect();
+        build::check_room(&*slices, &left, &self.library.folder, job)?;
+        let len = |slice: &usize| slices.materials()[*slice].len;
+        let (all, mut done, context) =
+            (left.iter().map(len).sum::<u64>(), 0, job.context.restarted());
+        for slice in left {
+            let progress = |part| build::report(&context, [done, len(&slice), all - done], part);
+            let add = || self.store(&Coloured::new(&self.library, slice, job, &progress)?, job);
+            self.library.held[slice] = Some(job.on_threads(add)?);
+            done += len(&slice);
+        }
+        Ok(())
+    }
+
+    fn store(&self, coloured: &Coloured, job: &Job) -> Result<Held, Error> {
+        let Library { folder, subject, .. } = &self.library;
+        let append = || {
+            let offset = (&*self.file).seek(SeekFrom::End(0))?;
+            Ok((offset, coloured.write(&self.file, subject, job)?))
+        };
+        let (offset, entry) = append().map_err(|error: io::Error| match error.kind() {
+            io::ErrorKind::Interrupted => Error::Interrupted,
+            _ => Error::io("write a temporary file in", folder, &error),
+        })?;
+        let (file, seed) = (Arc::clone(&self.file), subject.seed(&entry.name));
+        let file = BlockFile::within(file, offset, folder.clone(), &entry, seed)?;
+        Ok(Held { entry, file: file.into() })
+    }
+}
