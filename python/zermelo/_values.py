@@ -248,6 +248,8 @@ def thermograph(
 ) -> Thermograph:
     """Finds what a game is worth at each tax, with its mean and temperature."""
     args = settle(locals())
+    if not args.pop("followers"):
+        del args["depth"]
     return Thermograph(*_native.thermograph(_text_of(expression, args), args))
 
 
@@ -269,6 +271,8 @@ def economist(
     question, with its `player`, `topic` and `parts`.
     """
     args, text = settle(locals()), _text_of(expression)
+    if not args.pop("alternate"):
+        del args["first"]
     if ("human" in (left, right)) != (answers is not None):
         raise BadInput('answers go with left="human" or right="human"; give both or neither')
     if answers is None:

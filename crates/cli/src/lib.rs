@@ -12,10 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use serde::Serialize;
-use zermelo_core::options;
-use zermelo_engine::{
-    ErrorKind, Game, Network, OutputFile, OutputKind, RecordsOptions, Resources, Setup, Solver,
-};
+use zermelo_engine::{ErrorKind, Game, Network, OutputFile, OutputKind, Resources, Setup, Solver};
 
 use crate::args::{Cli, Command};
 use crate::console::{Console, Interrupt};
@@ -91,18 +88,18 @@ impl Run<'_> {
                     }
                     let setup = args.subject.place.setup();
                     let (board, solution) =
-                        (game.draw(&setup)?, solver.solve(&setup, &args.options())?);
+                        (game.draw(&setup)?, solver.solve(&setup, &args.options)?);
                     self.report(&solution, || text::solution(&solution, &board))
                 })
             }
             Command::Map(args) => {
                 let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
                 if args.estimate {
-                    let estimate = game.estimate(&setup, &args.options(), resources)?;
+                    let estimate = game.estimate(&setup, &args.options, resources)?;
                     return self.report(&estimate, || text::estimate(&estimate));
                 }
                 let (board, map) =
-                    (game.draw(&setup)?, game.map(&setup, &args.options(), resources)?);
+                    (game.draw(&setup)?, game.map(&setup, &args.options, resources)?);
                 self.report(&map, || text::map(&map, &board))
             }
             Command::Endgames(command) => command.run(self),
@@ -117,16 +114,15 @@ impl Run<'_> {
                 let verified = Network::open(dir)?.verify(resources)?;
                 self.report(&verified, || text::verified(&verified))
             }
-            Command::Records { dir, lasting } => {
-                let options = options!(RecordsOptions { lasting: *lasting });
+            Command::Records { dir, options } => {
                 let mut network = Network::open(dir)?;
-                let records = network.records(&options, resources)?;
+                let records = network.records(options, resources)?;
                 let board = records
                     .longest
                     .as_ref()
                     .map(|longest| network.game().draw(&Setup::position(&longest.position)));
                 let board = board.transpose()?.unwrap_or_default();
-                self.report(&records, || text::records(&records, &board, *lasting))
+                self.report(&records, || text::records(&records, &board, options.lasting))
             }
             Command::Export(args) => Ok(Network::open(&args.dir)?.export(
                 &args.options(self.json)?,
@@ -171,8 +167,8 @@ impl Run<'_> {
                 let list = Games { games: zermelo_engine::games() };
                 self.report(&list, || text::games(&list.games))
             }
-            Command::Cost(args) => {
-                let cost = zermelo_engine::cost(&args.options(), resources)?;
+            Command::Cost(options) => {
+                let cost = zermelo_engine::cost(options, resources)?;
                 self.report(&cost, || text::cost(&cost))
             }
         }
@@ -195,7 +191,7 @@ impl Run<'_> {
     fn batch(&self, args: &args::Solve, path: &Path, solver: &mut Solver) -> Result<(), Failure> {
         let input = Input::open(path, &self.interrupt, self.console)?;
         let (name, mut lines, mut bad_lines) = (input.name.clone(), 0, 0);
-        for entry in solver.batch(input, &args.options())? {
+        for entry in solver.batch(input, &args.options)? {
             let entry = entry?;
             self.console.json(&entry)?;
             lines += 1;

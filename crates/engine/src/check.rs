@@ -1,7 +1,7 @@
 //! A first look at a game: random play, and the rules of a rule file that never fire in it.
 
 use fastrand::Rng;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_core::Game as _;
 use zermelo_rulefile::{Audit, RuleGame};
 use zermelo_search::Failure;
@@ -21,12 +21,16 @@ const MAX_CHOICES: u64 = 1 << 16;
 const SYMMETRY_WORK: u64 = 10_000;
 
 /// How [`Game::check`] plays.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckOptions {
     /// How many random games to play. Without it, 1,000, or fewer if they are long.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub games: Option<u32>,
     /// The same seed gives the same games.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "1"))]
     pub seed: u64,
 }
 
@@ -89,6 +93,9 @@ impl Game {
         options: &CheckOptions,
         resources: &Resources,
     ) -> Result<Check, Error> {
+        if options.games == Some(0) {
+            return Err(Error::bad_input("the games must number at least 1"));
+        }
         let (start, context, rules) = (self.key_at(setup)?, self.context(resources)?, self.rules());
         let typed = self.rule_file().map(|(source, suffix)| RuleGame::read(source, suffix));
         let typed = typed.transpose().map_err(Error::refused)?;

@@ -1,6 +1,6 @@
 //! What search costs on a uniform tree: measured, beside the formulas.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use zermelo_core::Context;
 use zermelo_search::cost::{self as measure, MAX_LEAVES, Tree};
 
@@ -13,7 +13,8 @@ const MAX_TRIALS: u32 = 1_000_000;
 const LEAVES_IN_ALL_TRIALS: u64 = 200_000_000;
 
 /// The order in which each position of the tree lists its moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Order {
@@ -22,22 +23,32 @@ pub enum Order {
     /// From the worst to the best.
     Worst,
     /// By chance: the leaves are independent and alike.
+    #[default]
     Random,
 }
 
 /// The tree to measure.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CostOptions {
     /// The moves in each position.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", allow_negative_numbers = true))]
     pub width: u32,
     /// The plies to each leaf.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "H", allow_negative_numbers = true))]
     pub height: u32,
     /// The order of the moves.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true, default_value = "random"))]
+    #[serde(default)]
     pub order: Order,
-    /// How many random trees to average over. The default is fewer for larger trees.
+    /// How many random trees to average over. The default is 30 to 10,000, by their size.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub trials: Option<u32>,
     /// The seed of the random trees.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]
+    #[serde(default)]
     pub seed: u64,
 }
 

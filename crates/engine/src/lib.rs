@@ -17,6 +17,7 @@ mod go_endgame;
 mod lines;
 mod network;
 mod openings;
+mod options;
 mod output;
 mod payola;
 mod play;
@@ -90,5 +91,6 @@ pub mod internal {
     pub use crate::lines::{Lines, read_text};
     pub use crate::report::{Basis, counted};
     pub use crate::resources::MIN_BYTES;
+    pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
 }

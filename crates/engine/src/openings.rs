@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_core::Progress;
 use zermelo_network::{self as network, Job, Opening, Proved};
 
@@ -13,17 +13,25 @@ use crate::{Error, Game, Phase, Resources, Setup, SolveOptions, Solver};
 const LIST_PART: usize = 8;
 
 /// Which positions to solve.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OpeningOptions {
-    /// Every position that play reaches in no more plies than this.
+    /// Solve every position that play reaches in no more plies than this.
+    #[cfg_attr(feature = "clap", arg(allow_negative_numbers = true))]
     pub plies: u32,
     /// Where play starts.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub from: Setup,
-    /// Stored networks and libraries for the search to use.
+    /// Stored networks and libraries for the search to use. The flag may be repeated.
+    #[cfg_attr(feature = "clap", arg(long = "library", value_name = "DIR"))]
+    #[serde(skip)]
     pub libraries: Vec<PathBuf>,
     /// Solve only one of so many shares, counted from 0, beside other workers on the same folder. A
     /// last job without a part finishes the library.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub part: Option<(u32, u32)>,
 }
 

@@ -3,19 +3,25 @@
 use std::io::Read;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::lines::Lines;
 use crate::{Error, ErrorKind, Player, Score, Setup, SolveOptions, Solver};
 
 /// How to grade.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReviewOptions {
     /// Where each record starts.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub from: Setup,
     /// The most time for one position: a minute by default. A record is graded from its end, back
     /// to the first position that takes longer.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds, default_value = "60", hide_default_value = true))]
+    #[serde(deserialize_with = "crate::options::seconds")]
     pub time: Duration,
 }
 

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use fastrand::Rng;
+use serde::Deserialize;
 use zermelo_core::hash;
 
 use crate::{Error, ErrorKind, Row, Setup, SolveOptions, Solver};
@@ -20,7 +21,9 @@ const MAX_MOVES: u64 = 1 << 16;
 
 /// One side of a split of all positions. The images of a position are always on the same side,
 /// whatever the seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Split {
     /// The positions for training.
@@ -30,23 +33,44 @@ pub enum Split {
 }
 
 /// Which positions to sample.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SampleOptions {
-    /// How many.
+    /// How many positions.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub count: u64,
-    /// How many random plies lead to each, at most 10,000.
+    /// How many random plies lead to each, both ends included: at most 10,000.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "A..B", value_parser = crate::options::parse_range, allow_hyphen_values = true))]
     pub plies: RangeInclusive<u32>,
     /// The seed of the random games.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]
+    #[serde(default)]
     pub seed: u64,
     /// Where the random games start.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub from: Setup,
-    /// Take positions from one side of the split alone.
+    /// Take positions from one side of a fixed split by symmetry class.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
     pub split: Option<Split>,
-    /// The part of all positions that the split keeps for testing: 0.2 by default.
+    /// The part of all positions that the split keeps for testing: a fifth by default.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PART", allow_negative_numbers = true, requires = "split", default_value_t = test_share(), hide_default_value = true))]
+    #[serde(default = "test_share")]
     pub test_share: f64,
     /// Skip a position that takes longer than this to prove: a minute by default.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds, default_value = "60", hide_default_value = true))]
+    #[serde(default = "time_for_each", deserialize_with = "crate::options::seconds")]
     pub time: Duration,
+}
+
+fn test_share() -> f64 {
+    0.2
+}
+
+fn time_for_each() -> Duration {
+    Duration::from_secs(60)
 }
 
 impl SampleOptions {
@@ -58,8 +82,8 @@ impl SampleOptions {
             seed: 0,
             from: Setup::start(),
             split: None,
-            test_share: 0.2,
-            time: Duration::from_secs(60),
+            test_share: test_share(),
+            time: time_for_each(),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use zermelo_core::Context;
 use zermelo_dyngame::DynSolver;
 use zermelo_search::{self as search, Request};
@@ -14,35 +15,49 @@ use crate::endgames::Forward;
 use crate::{Batch, Error, Game, Network, Resources, Setup, Solution, colouring};
 
 /// Which search to run. All three prove the same things.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Algorithm {
     /// Alpha-beta with a table, the game's knowledge and all threads.
     #[default]
     Tuned,
     /// Alpha-beta as in the textbook.
+    #[cfg_attr(feature = "clap", value(name = "alphabeta", alias = "alpha-beta"))]
     AlphaBeta,
     /// Negamax, which visits every line of play.
     Negamax,
 }
 
 /// What to find out about a position, and within which limits.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SolveOptions {
     /// The search to run.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true, default_value = "tuned"))]
     pub algorithm: Algorithm,
     /// Prove only the outcome, which is quicker than the score.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub weak: bool,
-    /// Give a verdict on every legal move too.
+    /// Give the value of every legal move.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub all_moves: bool,
-    /// Look no more than this many plies ahead, at least 1.
+    /// Look at most this many plies ahead; without a proof, the result is an estimate.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub depth: Option<u32>,
-    /// Spend no longer than this on a position.
+    /// Spend at most this long on a position; without a proof, the result is an estimate.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds))]
+    #[serde(deserialize_with = "crate::options::some_seconds")]
     pub time: Option<Duration>,
     /// The seed of the random games behind an estimate, in a game that has no evaluation.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]
     pub seed: u64,
     /// See [`Request::first_best`].
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub(crate) first_best: bool,
 }
 

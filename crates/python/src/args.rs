@@ -1,15 +1,33 @@
 //! The arguments of a Python function, by name.
 
 use std::fmt::Display;
-use std::str::FromStr;
-use std::time::Duration;
 
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde::de::DeserializeOwned;
 use zermelo::{Resources, Setup};
 
+use crate::options::{from_keywords, from_value};
 use crate::run::{bad_input, exception};
+
+/// The arguments that are in no option type: the subject, its position, paths and resources.
+const COMMON: [&str; 14] = [
+    "self",
+    "game",
+    "network",
+    "expression",
+    "file",
+    "text",
+    "batch",
+    "position",
+    "moves",
+    "library",
+    "out",
+    "threads",
+    "memory",
+    "client",
+];
 
 /// An argument that is missing counts as `None`.
 #[derive(FromPyObject)]
@@ -50,33 +68,26 @@ impl<'py> Args<'py> {
         self.given(name)?.map_or(Ok(false), |value| value.is_truthy())
     }
 
-    /// What `str` makes of the argument, so that a number may be a `Fraction`.
-    pub fn text(&self, name: &str) -> PyResult<Option<String>> {
-        self.given(name)?.map(|value| value.str()?.extract()).transpose()
+    /// One of the words of an enum.
+    pub fn choice<T: DeserializeOwned>(&self, name: &str) -> PyResult<Option<T>> {
+        let read = |value| from_value(value).map_err(|why| self.refuse(name, why));
+        self.given(name)?.map(read).transpose()
     }
 
-    pub fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
-        self.text(name)?.map(|text| text.parse().map_err(|why| self.refuse(name, why))).transpose()
-    }
-
-    pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> PyResult<Option<T>> {
-        let find = |word: String| {
-            let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word));
-            found.map(|choice| choice.1).ok_or_else(|| {
-                let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-                self.refuse(name, format_args!("expected one of {}", words.join(", ")))
-            })
-        };
-        self.text(name)?.map(find).transpose()
-    }
-
-    pub fn seconds(&self, name: &str) -> PyResult<Option<Duration>> {
-        let read = |seconds: f64| {
-            let time = Duration::try_from_secs_f64(seconds).ok();
-            time.filter(|time| !time.is_zero() && time.as_secs() <= 1 << 32)
-                .ok_or_else(|| self.refuse(name, "expected a positive number of seconds"))
-        };
-        self.optional(name)?.map(read).transpose()
+    /// An option type, from all the arguments but the common ones and the `others` that the caller
+    /// reads itself. Any that the type doesn't know is refused.
+    pub fn options<T: DeserializeOwned>(&self, others: &[&str]) -> PyResult<T> {
+        let mut keywords = Vec::new();
+        for (name, value) in self.0.iter() {
+            let name: String = name.extract()?;
+            if !(value.is_none() || COMMON.contains(&&*name) || others.contains(&&*name)) {
+                keywords.push((name, value));
+            }
+        }
+        from_keywords(keywords).map_err(|refusal| match &refusal.name {
+            Some(name) => self.refuse(name, &refusal),
+            None => bad_input(refusal.why),
+        })
     }
 
     /// The position, if any argument names one.

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use zermelo::{
-    CostOptions, GoColour, GoOptions, GoRecord, Order, PayolaOptions, ProperBoard, ProperOptions,
-    SeasonResult, Stop, Theatres,
-};
+use zermelo::{GoRecord, ProperBoard, SeasonResult, Stop, Theatres};
 
 use crate::args::Args;
 use crate::report::{Object, report};
@@ -19,21 +16,8 @@ pub fn games(py: Python) -> PyResult<Object> {
 
 #[pyfunction]
 pub fn cost(args: Args) -> PyResult<Object> {
-    let orders = [("best", Order::Best), ("worst", Order::Worst), ("random", Order::Random)];
-    let order = args.choice("order", &orders)?.unwrap_or(Order::Random);
-    let mut options = CostOptions::new(args.required("width")?, args.required("height")?, order);
-    options.trials = args.optional("trials")?;
-    options.seed = args.or_default("seed")?;
-    let resources = args.resources()?;
+    let (options, resources) = (args.options(&[])?, args.resources()?);
     report(args.py(), &run(args.py(), &resources.stop, || zermelo::cost(&options, &resources))?)
-}
-
-pub fn proper_options(args: &Args) -> PyResult<ProperOptions> {
-    let mut options = ProperOptions::default();
-    options.weak = args.flag("weak")?;
-    options.distinct = args.flag("distinct")?;
-    options.decimals = args.optional("decimals")?;
-    Ok(options)
 }
 
 /// The report for a board of tic-tac-toe, its classic text, and any warnings.
@@ -42,7 +26,7 @@ pub fn proper_board<'py>(
     board: &[u8],
     args: Args<'py>,
 ) -> PyResult<(Object<'py>, String, Vec<String>)> {
-    let (options, resources) = (proper_options(&args)?, args.resources()?);
+    let (options, resources) = (args.options(&["board"])?, args.resources()?);
     let (board, proper) = run(args.py(), &resources.stop, || {
         let board = ProperBoard::read(board)?;
         let proper = board.solve(&options, &resources)?;
@@ -54,18 +38,7 @@ pub fn proper_board<'py>(
 /// The report, its picture, and the record with its analysis.
 #[pyfunction]
 pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
-    let sides = [("black", GoColour::Black), ("white", GoColour::White)];
-    let (resources, mut options) = (args.resources()?, GoOptions::default());
-    options.after_move = args.optional("move")?;
-    options.safe = args.or_default("safe")?;
-    options.dead = args.or_default("dead")?;
-    options.regions = args.or_default("regions")?;
-    options.ignore_marks = args.flag("ignore_marks")?;
-    options.komaster = args.choice("komaster", &sides)?;
-    options.komi = args.text("komi")?;
-    options.mover = args.choice("to_move", &sides)?;
-    options.review = args.flag("review")?;
-    options.bottom_up = args.flag("bottom_up")?;
+    let (options, resources) = (args.options(&[])?, args.resources()?);
     let text: Option<String> = args.optional("text")?;
     let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
     let endgame = run(args.py(), &resources.stop, || {
@@ -81,9 +54,7 @@ pub fn payola(
     after: Vec<(Option<String>, bool)>,
     args: Args,
 ) -> PyResult<(Object, Option<String>)> {
-    let mut options = PayolaOptions::default();
-    options.seed = args.optional("seed")?;
-    options.sweep = args.optional("sweep")?;
+    let options = args.options(&["after"])?;
     let text: Option<String> = args.optional("text")?;
     let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
     let advice = run(args.py(), &Stop::default(), || {

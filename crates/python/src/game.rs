@@ -1,18 +1,13 @@
 //! A game, and the analyses that need nothing else.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::{
-    BidGoal, BidMode, BidMoney, BidOptions, CheckOptions, EfgOptions, EndgameOptions, Error,
-    MapOptions, Method, OpeningOptions, Player, ProperFormat, Resources, Setup, Stop,
-};
+use zermelo::{BidOptions, Error, MapOptions, OpeningOptions, Resources, Setup, Stop};
 
 use crate::args::{Args, checked};
-use crate::documents::proper_options;
 use crate::report::{Object, report};
 use crate::rules::{Raised, Rules};
 use crate::run::{bad_input, run};
@@ -35,24 +30,6 @@ impl From<zermelo::Game> for Game {
 /// An exception from a user's class takes the place of whatever it led to.
 fn unless_raised<T>(py: Python, raised: Option<&Raised>, result: PyResult<T>) -> PyResult<T> {
     raised.and_then(|raised| raised.get()).map_or(result, |error| Err(error.clone_ref(py)))
-}
-
-pub fn bid_options(args: &Args) -> PyResult<BidOptions> {
-    let mut options = BidOptions::default();
-    options.rule = args.parsed("rule")?.unwrap_or(options.rule);
-    let modes = [("control", BidMode::Control), ("own", BidMode::Own)];
-    options.mode = args.choice("mode", &modes)?.unwrap_or(options.mode);
-    let goals = [("win", BidGoal::Win), ("draw", BidGoal::Draw)];
-    options.goal = args.choice("goal", &goals)?.unwrap_or(options.goal);
-    options.money = args.parsed::<BidMoney>("money")?;
-    let marker = args.choice("marker", &[("first", Player::First), ("second", Player::Second)])?;
-    if let (Some(money), Some(marker)) = (&mut options.money, marker) {
-        money.marker = marker;
-    }
-    options.tree = args.optional("depth")?;
-    options.fractions = !args.flag("bounds")?;
-    options.effort = args.optional("effort")?.unwrap_or(options.effort);
-    Ok(options)
 }
 
 impl Game {
@@ -170,10 +147,7 @@ impl Game {
     }
 
     fn map<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let mut options = MapOptions::default();
-        options.symmetry = args.flag("symmetry")?;
-        options.method =
-            args.choice("method", &[("explored", Method::Explored), ("indexed", Method::Indexed)])?;
+        let mut options: MapOptions = args.options(&["estimate"])?;
         options.out = args.optional("out")?;
         if args.flag("estimate")? {
             return self
@@ -183,8 +157,7 @@ impl Game {
     }
 
     fn endgames<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let mut options = EndgameOptions::new(args.text("material")?.unwrap_or_default());
-        options.only = args.flag("only")?;
+        let options = args.options(&["dry_run"])?;
         if args.flag("dry_run")? {
             let out: Option<PathBuf> = args.optional("out")?;
             return self.answer(&args, |game, _, resources| {
@@ -196,45 +169,43 @@ impl Game {
     }
 
     fn openings<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let (out, mut options): (PathBuf, _) =
-            (args.required("out")?, OpeningOptions::new(args.required("plies")?));
+        let (out, mut options): (PathBuf, OpeningOptions) =
+            (args.required("out")?, args.options(&[])?);
         options.from = args.setup()?;
         options.libraries = args.or_default("library")?;
-        options.part = args.optional("part")?;
         self.answer(&args, |game, _, resources| game.openings(&options, out, resources))
     }
 
     fn check<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let mut options = CheckOptions::default();
-        options.games = args.optional::<NonZeroU32>("games")?.map(u32::from);
-        options.seed = args.optional("seed")?.unwrap_or(options.seed);
+        let options = args.options(&[])?;
         self.answer(&args, |game, setup, resources| game.check(setup, &options, resources))
     }
 
     /// The report, and the picture of its tree.
     fn bid<'py>(&self, args: Args<'py>) -> PyResult<(Object<'py>, Option<String>)> {
-        let options = bid_options(&args)?;
+        let mut options: BidOptions = args.options(&["marker", "tree"])?;
+        if let (Some(marker), Some(money)) = (args.choice("marker")?, &mut options.money) {
+            money.marker = marker;
+        }
         let bid = self.ask(&args, |game, setup, resources| game.bid(setup, &options, resources))?;
         Ok((report(args.py(), &bid)?, bid.tree.as_ref().map(|tree| tree.to_svg())))
     }
 
     fn proper<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let options = proper_options(&args)?;
+        let options = args.options(&[])?;
         self.answer(&args, |game, setup, resources| game.proper(setup, &options, resources))
     }
 
     fn strategies(&self, args: Args) -> PyResult<Stream> {
-        let (setup, options) = (args.setup()?, proper_options(&args)?);
-        let formats = [("csv", ProperFormat::Csv), ("json", ProperFormat::Json)];
-        let format = args.choice("format", &formats)?.unwrap_or(ProperFormat::Csv);
+        let (setup, options) = (args.setup()?, args.options(&["format"])?);
+        let format = args.choice("format")?.unwrap_or_default();
         Stream::start(self, &args, move |game, resources, output| {
             game.write_proper(&setup, &options, format, resources, output)
         })
     }
 
     fn efg(&self, args: Args) -> PyResult<Stream> {
-        let (setup, mut options) = (args.setup()?, EfgOptions::default());
-        options.depth = args.optional("depth")?;
+        let (setup, options) = (args.setup()?, args.options(&[])?);
         Stream::start(self, &args, move |game, resources, output| {
             game.write_efg(&setup, &options, resources, output)
         })

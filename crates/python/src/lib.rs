@@ -7,6 +7,7 @@ mod args;
 mod documents;
 mod game;
 mod network;
+mod options;
 mod output;
 mod play;
 mod report;

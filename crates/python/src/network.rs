@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::{Error, ExportFormat, ExportOptions, RecordsOptions, Resources, Stop};
+use zermelo::{Error, ExportOptions, Resources, Stop};
 
 use crate::args::Args;
 use crate::game::Game;
@@ -58,24 +58,14 @@ impl Network {
     }
 
     fn records<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let mut options = RecordsOptions::default();
-        options.lasting = args.optional("lasting")?;
+        let options = args.options(&[])?;
         self.answer(&args, |network, resources| network.records(&options, resources))
     }
 
     /// It opens the folder again, so that this network can be probed meanwhile.
     fn export(&self, args: Args) -> PyResult<Stream> {
-        let formats = [
-            ("csv", ExportFormat::Csv),
-            ("jsonl", ExportFormat::JsonLines),
-            ("dot", ExportFormat::Dot),
-            ("efg", ExportFormat::Efg),
-        ];
-        let (folder, mut options) = (self.folder.clone(), ExportOptions::default());
-        options.format = args.choice("format", &formats)?.unwrap_or_default();
-        options.expand_symmetry = args.flag("expand_symmetry")?;
+        let (folder, mut options) = (self.folder.clone(), args.options::<ExportOptions>(&[])?);
         options.branch = args.place()?;
-        options.depth = args.optional("depth")?;
         Stream::start(&self.game, &args, move |_, resources, output| {
             zermelo::Network::open(folder)?.export(&options, resources, output)
         })

@@ -4,10 +4,10 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::{Error, PlayOptions, PlayStyle, ReportOptions, Stop};
+use zermelo::{Error, PlayOptions, ReportOptions, Stop};
 
 use crate::args::Args;
-use crate::game::{Game, bid_options};
+use crate::game::Game;
 use crate::report::{Object, report};
 use crate::run::{lock, run};
 
@@ -79,12 +79,7 @@ macro_rules! match_class {
 match_class!(Match {
     #[new]
     fn new(game: &Game, args: Args) -> PyResult<Match> {
-        let mut options = PlayOptions::default();
-        let styles = [("perfect", PlayStyle::Perfect), ("proper", PlayStyle::Proper)];
-        options.style = args.choice("opponent", &styles)?.unwrap_or_default();
-        options.error_rate = args.or_default("errors")?;
-        options.time = args.seconds("time")?.unwrap_or(options.time);
-        options.seed = args.or_default("seed")?;
+        let mut options: PlayOptions = args.options(&["bidding", "money", "rule", "goal"])?;
         options.libraries = args.or_default("library")?;
         Table::new(game, &args, |setup, resources| game.game.play(setup, &options, resources))
             .map(Match)
@@ -94,7 +89,8 @@ match_class!(Match {
 match_class!(BiddingMatch {
     #[new]
     fn new(game: &Game, args: Args) -> PyResult<BiddingMatch> {
-        let (options, rules) = (bid_options(&args)?, &game.game);
+        let options = args.options(&["bidding", "opponent", "errors", "time", "seed"])?;
+        let rules = &game.game;
         Table::new(game, &args, |setup, resources| rules.play_for_money(setup, &options, resources))
             .map(BiddingMatch)
     }
@@ -111,13 +107,9 @@ pub fn design_report<'py>(
     games: Vec<(String, PyRef<Game>)>,
     args: Args<'py>,
 ) -> PyResult<(Object<'py>, String)> {
-    let (py, resources, mut options) = (args.py(), args.resources()?, ReportOptions::default());
+    let (py, resources) = (args.py(), args.resources()?);
+    let mut options: ReportOptions = args.options(&["subjects"])?;
     options.from = args.setup()?;
-    options.time = args.seconds("time")?.unwrap_or(options.time);
-    options.sample = args.flag("sample")?;
-    options.playouts = args.optional("playouts")?.unwrap_or(options.playouts);
-    options.games = args.optional("games")?.unwrap_or(options.games);
-    options.seed = args.or_default("seed")?;
     let (names, games): (Vec<String>, Vec<Game>) =
         games.into_iter().map(|(name, game)| (name, game.clone())).unzip();
     let result = run(py, &resources.stop, || {

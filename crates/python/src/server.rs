@@ -23,8 +23,7 @@ pub struct Server {
 impl Server {
     #[new]
     fn new(args: Args) -> PyResult<Server> {
-        let (resources, mut options) = (args.resources()?, ServeOptions::default());
-        options.port = args.optional("port")?;
+        let (resources, mut options) = (args.resources()?, args.options::<ServeOptions>(&[])?);
         options.libraries = args.or_default("library")?;
         let server =
             run(args.py(), &resources.stop, || zermelo::Server::bind(&options, &resources))?;

@@ -6,9 +6,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::{
-    Algorithm, Error, ErrorKind, ReviewOptions, SampleOptions, SolveOptions, Split, Stop,
-};
+use zermelo::{Error, ErrorKind, ReviewOptions, SampleOptions, Stop};
 
 use crate::args::Args;
 use crate::game::Game;
@@ -20,22 +18,6 @@ pub struct Solver {
     game: Game,
     solver: Mutex<zermelo::Solver>,
     stop: Stop,
-}
-
-fn options(args: &Args) -> PyResult<SolveOptions> {
-    let mut options = SolveOptions::default();
-    let algorithms = [
-        ("tuned", Algorithm::Tuned),
-        ("alphabeta", Algorithm::AlphaBeta),
-        ("negamax", Algorithm::Negamax),
-    ];
-    options.algorithm = args.choice("algorithm", &algorithms)?.unwrap_or_default();
-    options.weak = args.flag("weak")?;
-    options.all_moves = args.flag("all_moves")?;
-    options.depth = args.optional("depth")?;
-    options.time = args.seconds("time")?;
-    options.seed = args.or_default("seed")?;
-    Ok(options)
 }
 
 impl Solver {
@@ -63,13 +45,13 @@ impl Solver {
     }
 
     fn solve<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let (setup, options) = (args.setup()?, options(&args)?);
+        let (setup, options) = (args.setup()?, args.options(&[])?);
         self.answer(args.py(), |solver| solver.solve(&setup, &options))
     }
 
     /// `skipped` lines of the file come before these, and count in the places of errors.
     fn batch<'py>(&self, lines: &[u8], skipped: u64, args: Args<'py>) -> PyResult<Object<'py>> {
-        let (input, options) = (io::repeat(b'\n').take(skipped).chain(lines), options(&args)?);
+        let (input, options) = (io::repeat(b'\n').take(skipped).chain(lines), args.options(&[])?);
         self.answer(args.py(), |solver| {
             let entries = solver.batch(input, &options)?.map(|entry| {
                 let entry = entry?;
@@ -84,13 +66,8 @@ impl Solver {
 
     /// The rows, and how many positions were skipped.
     fn sample<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
-        let (least, most) = args.required("plies")?;
-        let mut options = SampleOptions::new(args.required("count")?, least..=most);
-        options.seed = args.or_default("seed")?;
+        let mut options: SampleOptions = args.options(&[])?;
         options.from = args.setup()?;
-        options.split = args.choice("split", &[("train", Split::Train), ("test", Split::Test)])?;
-        options.test_share = args.optional("test_share")?.unwrap_or(options.test_share);
-        options.time = args.seconds("time")?.unwrap_or(options.time);
         self.answer(args.py(), |solver| {
             let mut sample = solver.sample(&options)?;
             Ok((sample.by_ref().collect::<Result<Vec<_>, _>>()?, sample.skipped()))
@@ -98,9 +75,8 @@ impl Solver {
     }
 
     fn review<'py>(&self, lines: &[u8], args: Args<'py>) -> PyResult<Object<'py>> {
-        let mut options = ReviewOptions::default();
+        let mut options: ReviewOptions = args.options(&["records"])?;
         options.from = args.setup()?;
-        options.time = args.seconds("time")?.unwrap_or(options.time);
         self.answer(args.py(), |solver| solver.review(lines, &options))
     }
 }

@@ -3,18 +3,11 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use zermelo::{
-    Contestant, EconomistOptions, Komaster, Role, Stop, ThermographMethod, ThermographOptions,
-    ValueOptions,
-};
+use zermelo::Stop;
 
 use crate::args::Args;
 use crate::report::{Object, report};
 use crate::run::{lock, run};
-
-fn komaster(args: &Args) -> PyResult<Option<Komaster>> {
-    args.choice("komaster", &[("left", Komaster::Left), ("right", Komaster::Right)])
-}
 
 #[pyclass(frozen)]
 pub struct Calculator {
@@ -26,8 +19,7 @@ pub struct Calculator {
 impl Calculator {
     #[new]
     fn new(args: Args) -> PyResult<Calculator> {
-        let (resources, mut options) = (args.resources()?, ValueOptions::default());
-        options.komaster = komaster(&args)?;
+        let (options, resources) = (args.options(&[])?, args.resources()?);
         let calculator =
             run(args.py(), &resources.stop, || zermelo::Calculator::new(&options, &resources))?;
         Ok(Calculator { calculator: Mutex::new(calculator), stop: resources.stop })
@@ -46,42 +38,15 @@ impl Calculator {
 /// The report and its picture.
 #[pyfunction]
 pub fn thermograph<'py>(expression: &str, args: Args<'py>) -> PyResult<(Object<'py>, String)> {
-    let (resources, mut options) = (args.resources()?, ThermographOptions::default());
-    options.komaster = komaster(&args)?;
-    options.tree = args.flag("tree")?;
-    let methods =
-        [("top-down", ThermographMethod::TopDown), ("bottom-up", ThermographMethod::BottomUp)];
-    options.method = args.choice("method", &methods)?;
-    options.scaffolds = args.flag("scaffolds")?;
-    options.tax = args.text("tax")?;
-    options.followers = args.flag("followers")?.then_some(args.required::<u16>("depth")?.into());
-    options.semi_stable_is_unstable =
-        args.choice("semi_stable", &[("stable", false), ("unstable", true)])? == Some(true);
-    options.savings = args.flag("savings")?;
+    let (options, resources) = (args.options(&[])?, args.resources()?);
     let work = || zermelo::thermograph(expression, &options, &resources);
     let thermograph = run(args.py(), &resources.stop, work)?;
     Ok((report(args.py(), &thermograph)?, thermograph.svg()))
 }
 
-fn economist_options(args: &Args) -> PyResult<EconomistOptions> {
-    let contestants = [
-        ("sentestrat", Contestant::Sentestrat),
-        ("hotstrat", Contestant::Hotstrat),
-        ("thermostrat", Contestant::Thermostrat),
-        ("human", Contestant::Human),
-    ];
-    let mut options = EconomistOptions::default();
-    options.left = args.choice("left", &contestants)?.unwrap_or(options.left);
-    options.right = args.choice("right", &contestants)?.unwrap_or(options.right);
-    options.komaster = komaster(args)?;
-    let first = args.choice("first", &[("left", Role::Left), ("right", Role::Right)])?;
-    options.alternate = args.flag("alternate")?.then_some(first.unwrap_or(Role::Left));
-    Ok(options)
-}
-
 #[pyfunction]
 pub fn economist<'py>(expression: &str, args: Args<'py>) -> PyResult<Object<'py>> {
-    let (options, resources) = (economist_options(&args)?, args.resources()?);
+    let (options, resources) = (args.options(&["answers"])?, args.resources()?);
     let work = || zermelo::economist(expression, &options, &resources);
     report(args.py(), &run(args.py(), &resources.stop, work)?)
 }
@@ -94,7 +59,7 @@ pub fn referee<'py>(
     answers: Vec<String>,
     args: Args<'py>,
 ) -> PyResult<Object<'py>> {
-    let (options, resources) = (economist_options(&args)?, args.resources()?);
+    let (options, resources) = (args.options(&["answers"])?, args.resources()?);
     let state = run(args.py(), &resources.stop, || {
         let mut referee = zermelo::Referee::new(expression, &options, &resources)?;
         let mut question = referee.question()?;

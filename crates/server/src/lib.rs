@@ -11,6 +11,7 @@ mod gallery;
 mod games;
 mod jobs;
 mod networks;
+mod options;
 mod play;
 mod questions;
 mod routes;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jobs::Jobs;
+use serde::Deserialize;
 use zermelo_engine::{Error, ErrorKind, Network, Resources};
 
 const USUAL_PORT: u16 = 1913;
@@ -35,12 +37,18 @@ const MIN_MEMORY: u64 = 64 << 20;
 const TICK: Duration = Duration::from_millis(100);
 
 /// How to serve the page.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ServeOptions {
-    /// The port, or 0 for any free one. The default is 1913, or any free one if that is taken.
+    /// The port on 127.0.0.1, or 0 for any free one. The default is 1913, or else any free one.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub port: Option<u16>,
     /// Folders of stored networks and libraries. Each is used for its own game.
+    /// The flag may be repeated.
+    #[cfg_attr(feature = "clap", arg(long = "library", value_name = "DIR"))]
+    #[serde(skip)]
     pub libraries: Vec<PathBuf>,
 }
 

@@ -6,25 +6,23 @@ use serde_json::json;
 use zermelo_core::quoted;
 
 use crate::games::Source;
+use crate::options::Options;
 use crate::worker::{Answer, Tools};
-use zermelo_core::options;
-use zermelo_engine::{BidMoney, BidOptions, Error, Player, Setup};
+use zermelo_engine::{Error, Player, Setup};
 
 #[derive(Deserialize)]
 pub struct Toyola {
     game: Source,
     person_is_first: bool,
-    /// X's coins and O's, as `A:B`.
-    money: String,
-    rule: String,
     /// The person's bids, each followed by a move if it won.
     answers: Vec<String>,
+    #[serde(flatten)]
+    options: Options,
 }
 
 impl Toyola {
     pub fn replay(&self, tools: &mut Tools) -> Answer {
-        let money: Option<BidMoney> = Some(self.money.parse()?);
-        let options = options!(BidOptions { rule: self.rule.parse()?, money });
+        let options = self.options.read()?;
         let game = tools.shared.games.game(&self.game)?;
         let mut play = game.play_for_money(&Setup::start(), &options, tools.clear())?;
         let person = if self.person_is_first { Player::First } else { Player::Second };

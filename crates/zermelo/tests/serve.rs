@@ -145,12 +145,13 @@ fn no_path_that_a_request_names_is_read() {
         (format!("go({board:?})"), "files may not be read here"),
         (format!("game({graph:?})"), "unknown game"),
     ] {
-        let sum =
-            json!({"expression": expression, "left": "human", "right": "human", "answers": []});
-        for kind in ["value", "thermograph", "economist"] {
-            refuses(json!({kind: sum}), why);
+        for kind in ["value", "thermograph"] {
+            refuses(json!({kind: {"expression": expression}}), why);
+            refuses(json!({kind: {"expression": expression, "no_files": false}}), "unknown field");
         }
+        refuses(json!({"economist": {"expression": expression, "answers": []}}), why);
     }
+    refuses(json!({"value": {"expression": "0", "komaster": "up"}}), "the option komaster");
     for path in [format!("GET {graph}"), format!("GET /../../../../../../../..{graph}")] {
         assert_eq!(server.send(&path, &server.host_header(), "").0, 404);
     }

@@ -3,10 +3,9 @@
 mod network;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use zermelo_core::options;
+use clap::{Args, Parser, Subcommand};
+use zermelo_engine::{CostOptions, RecordsOptions, SolveOptions};
 
 use crate::commands;
 pub use network::{Export, Map, Probe, Review, Sample};
@@ -55,9 +54,8 @@ pub enum Command {
         /// A folder that `map` or `endgames` wrote
         dir: PathBuf,
 
-        /// Find only the zugzwangs in which the two sides last these plies, such as 74,60
-        #[arg(long, value_name = "A,B", value_parser = two_numbers)]
-        lasting: Option<[u32; 2]>,
+        #[command(flatten)]
+        options: RecordsOptions,
     },
     /// Write a stored network, or a branch of it, as CSV, JSON Lines, DOT or .efg
     Export(Export),
@@ -91,7 +89,7 @@ pub enum Command {
     /// List the games, with their options and notation
     Games,
     /// Measure the leaves that negamax and alpha-beta visit, beside the formulas
-    Cost(Cost),
+    Cost(CostOptions),
     #[command(flatten)]
     Shell(commands::shell::Command),
 }
@@ -138,25 +136,8 @@ pub struct Solve {
     #[command(flatten)]
     pub subject: Subject,
 
-    /// Give the value of every legal move
-    #[arg(long)]
-    all_moves: bool,
-
-    /// Prove only who wins, which is quicker than the score
-    #[arg(long)]
-    weak: bool,
-
-    /// Look at most this many plies ahead; without a proof, the result is an estimate
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    depth: Option<u32>,
-
-    /// Spend at most this long on a position; without a proof, the result is an estimate
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    time: Option<Duration>,
-
-    /// The seed of the random games behind an estimate, where a game has no evaluation
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    pub options: SolveOptions,
 
     /// Solve each line of a file (- for standard input), and print JSON Lines
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
@@ -165,38 +146,6 @@ pub struct Solve {
     /// Use a stored network, or search on into an endgame library; may be repeated
     #[arg(long, value_name = "DIR")]
     pub library: Vec<PathBuf>,
-
-    /// The search to run
-    #[arg(long, value_enum, default_value = "tuned", ignore_case = true)]
-    algorithm: Algorithm,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Algorithm {
-    /// Alpha-beta with a table, the game's knowledge and all threads
-    Tuned,
-    /// Alpha-beta as in the textbook
-    #[value(alias = "alpha-beta")]
-    Alphabeta,
-    /// Every line of play
-    Negamax,
-}
-
-impl Solve {
-    pub fn options(&self) -> zermelo_engine::SolveOptions {
-        options!(zermelo_engine::SolveOptions {
-            algorithm: match self.algorithm {
-                Algorithm::Tuned => zermelo_engine::Algorithm::Tuned,
-                Algorithm::Alphabeta => zermelo_engine::Algorithm::AlphaBeta,
-                Algorithm::Negamax => zermelo_engine::Algorithm::Negamax,
-            },
-            weak: self.weak,
-            all_moves: self.all_moves,
-            depth: self.depth,
-            time: self.time,
-            seed: self.seed,
-        })
-    }
 }
 
 #[derive(Args)]
@@ -207,70 +156,6 @@ pub struct Perft {
     /// The length of the lines, in plies; a pass is a ply
     #[arg(allow_negative_numbers = true)]
     pub depth: u32,
-}
-
-#[derive(Args)]
-pub struct Cost {
-    /// The moves in each position
-    #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    width: u32,
-
-    /// The plies to each leaf
-    #[arg(long, value_name = "H", allow_negative_numbers = true)]
-    height: u32,
-
-    /// The order of the moves
-    #[arg(long, value_enum, default_value = "random", ignore_case = true)]
-    order: Order,
-
-    /// How many random trees to average over [default: 30 to 10,000, by their size]
-    #[arg(long, value_name = "N")]
-    trials: Option<u32>,
-
-    /// The seed of the random trees
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
-    Best,
-    Worst,
-    Random,
-}
-
-impl Cost {
-    pub fn options(&self) -> zermelo_engine::CostOptions {
-        let order = match self.order {
-            Order::Best => zermelo_engine::Order::Best,
-            Order::Worst => zermelo_engine::Order::Worst,
-            Order::Random => zermelo_engine::Order::Random,
-        };
-        let mut options = zermelo_engine::CostOptions::new(self.width, self.height, order);
-        options.trials = self.trials;
-        options.seed = self.seed;
-        options
-    }
-}
-
-fn two_numbers(text: &str) -> Result<[u32; 2], &'static str> {
-    let both = text
-        .split_once(',')
-        .and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
-    both.ok_or("expected two numbers of plies, such as 74,60")
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .trim()
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|n| Duration::try_from_secs_f64(n).ok());
-    // The bound keeps sums of times far from overflow.
-    seconds
-        .filter(|time| !time.is_zero() && time.as_secs() <= 1 << 32)
-        .ok_or("expected a positive number of seconds, such as 10 or 0.5")
 }
 
 fn bytes(text: &str) -> Result<u64, &'static str> {
@@ -293,7 +178,37 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
 
 #[cfg(test)]
 mod tests {
+    use std::fmt::Debug;
+
+    use clap::{CommandFactory, FromArgMatches};
+    use zermelo_engine as engine;
+
     use super::*;
+
+    #[test]
+    fn no_two_flags_clash() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn flags_have_the_defaults_of_the_library() {
+        fn agree<T: Args + FromArgMatches + Debug>(arguments: &str, expected: T) {
+            let command = T::augment_args(clap::Command::new("zermelo").no_binary_name(true));
+            let matches = command.get_matches_from(arguments.split_whitespace());
+            let read = T::from_arg_matches(&matches).unwrap();
+            assert_eq!(format!("{read:?}"), format!("{expected:?}"));
+        }
+        agree("", SolveOptions::default());
+        agree("", engine::MapOptions::default());
+        agree("", engine::ReviewOptions::default());
+        agree("", engine::ReportOptions::default());
+        agree("", engine::CheckOptions::default());
+        agree("", engine::PlayOptions::default());
+        agree("", engine::BidOptions::default());
+        agree("", engine::EconomistOptions::default());
+        agree("--count 1 --plies 2..3", engine::SampleOptions::new(1, 2..=3));
+        agree("--width 2 --height 3", CostOptions::new(2, 3, engine::Order::Random));
+    }
 
     #[test]
     fn sizes_read_in_binary_units() {

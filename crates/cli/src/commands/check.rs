@@ -1,11 +1,10 @@
 //! `check`.
 
-use clap::{Args, Subcommand, value_parser};
+use clap::{Args, Subcommand};
 
 use crate::args::Subject;
 use crate::text::{counted, fold, grouped, indent, labelled, printable};
 use crate::{Failure, Run};
-use zermelo_core::options;
 use zermelo_engine::{Check, CheckOptions, Game};
 
 /// The most first moves that the text lists.
@@ -22,21 +21,16 @@ pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
 
-    /// How many random games to play [default: 1000, or fewer if they are long]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    games: Option<u32>,
-
-    /// The same seed gives the same games
-    #[arg(long, value_name = "S", default_value_t = CheckOptions::default().seed)]
-    seed: u64,
+    #[command(flatten)]
+    options: CheckOptions,
 }
 
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Check(args) = self;
         let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
-        let options = options!(CheckOptions { games: args.games, seed: args.seed });
-        let (board, check) = (game.draw(&setup)?, game.check(&setup, &options, &run.resources)?);
+        let (board, check) =
+            (game.draw(&setup)?, game.check(&setup, &args.options, &run.resources)?);
         run.report(&check, || text(&check, &board))
     }
 }

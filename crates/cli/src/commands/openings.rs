@@ -20,24 +20,19 @@ pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
 
-    /// The last ply
-    #[arg(allow_negative_numbers = true)]
-    plies: u32,
+    #[command(flatten)]
+    options: OpeningOptions,
 
     /// The library's folder: a new one, or that of an unfinished build
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-
-    /// Let the search use this stored network or library (repeatable)
-    #[arg(long, value_name = "DIR")]
-    library: Vec<PathBuf>,
 }
 
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Openings(args) = self;
-        let mut options = OpeningOptions::new(args.plies);
-        (options.from, options.libraries) = (args.subject.place.setup(), args.library.clone());
+        let mut options = args.options.clone();
+        options.from = args.subject.place.setup();
         let openings =
             Game::open(&args.subject.game)?.openings(&options, &args.out, &run.resources)?;
         run.report(&openings, || {
@@ -45,7 +40,7 @@ impl Command {
             format!(
                 "Solved {} up to ply {}; {} searched now, in {}.",
                 counted(positions, "position", "positions"),
-                args.plies,
+                options.plies,
                 grouped(searched),
                 duration(seconds)
             )

@@ -1,14 +1,12 @@
 //! `report`: one page on a game, or on several side by side, for a designer.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
-use crate::args::{Place, seconds};
+use crate::args::Place;
 use crate::text::{indent, printable, table};
 use crate::{Failure, Run, output};
-use zermelo_core::options;
 use zermelo_engine::internal::Basis;
 use zermelo_engine::{Game, GameReport, OutputKind, ReportOptions};
 
@@ -32,25 +30,8 @@ pub struct Report {
     #[command(flatten)]
     place: Place,
 
-    /// About the most time for each game [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    time: Option<Duration>,
-
-    /// Add self-play even where the whole network is known
-    #[arg(long)]
-    sample: bool,
-
-    /// The strengths of self-play, in playouts for each move; 0 is random play [default: 0,30,300]
-    #[arg(long, value_name = "N,…", value_delimiter = ',', allow_negative_numbers = true)]
-    playouts: Option<Vec<u32>>,
-
-    /// The most games at each strength, and after each opening [default: 1000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<u32>,
-
-    /// The seed of self-play
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    options: ReportOptions,
 }
 
 impl Command {
@@ -60,15 +41,8 @@ impl Command {
         let games: Vec<Game> = games.collect::<Result<_, _>>()?;
         let page = output(&args.out, OutputKind::Html)?;
 
-        let usual = ReportOptions::default();
-        let options = options!(ReportOptions {
-            from: args.place.setup(),
-            time: args.time.unwrap_or(usual.time),
-            sample: args.sample,
-            playouts: args.playouts.clone().unwrap_or(usual.playouts),
-            games: args.games.unwrap_or(usual.games),
-            seed: args.seed,
-        });
+        let mut options = args.options.clone();
+        options.from = args.place.setup();
         let mut report = zermelo_engine::report(&games, &options, &run.resources)?;
         for (game, name) in report.games.iter_mut().zip(&args.names) {
             let is_confused = |other: &String| other != name && heading(other) == heading(name);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use zermelo_bidding::Tax;
 use zermelo_core::quoted;
 
@@ -82,6 +82,12 @@ impl FromStr for BidRule {
     }
 }
 
+impl<'de> Deserialize<'de> for BidRule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<BidRule, D::Error> {
+        crate::options::parsed(deserializer)
+    }
+}
+
 impl fmt::Display for BidRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
@@ -93,7 +99,8 @@ impl fmt::Display for BidRule {
 }
 
 /// What the winner of an auction gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum BidMode {
@@ -104,7 +111,8 @@ pub enum BidMode {
 }
 
 /// What the first player must achieve. The second wants to stop him.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum BidGoal {
@@ -149,23 +157,68 @@ impl FromStr for BidMoney {
     }
 }
 
+impl<'de> Deserialize<'de> for BidMoney {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<BidMoney, D::Error> {
+        crate::options::parsed(deserializer)
+    }
+}
+
 /// What to ask of [`Game::bid`](crate::Game::bid).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BidOptions {
-    /// Where a winning bid goes. The default is the poorman rule.
+    /// Who gets a winning bid: the bank (poorman, the default), the opponent (richman), or the bank
+    /// this part of it, such as 0.25 or 1/4.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long,
+            value_name = "poorman|richman|TAX",
+            default_value = "poorman",
+            hide_default_value = true,
+            allow_hyphen_values = true
+        )
+    )]
     pub rule: BidRule,
-    /// What is auctioned. The default is control.
+    /// What the winner of an auction gets. The default is control.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, ignore_case = true, default_value = "control", hide_default_value = true)
+    )]
     pub mode: BidMode,
-    /// The first player's goal. The default is a win.
+    /// What X must achieve. The default is a win.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, ignore_case = true, default_value = "win", hide_default_value = true)
+    )]
     pub goal: BidGoal,
-    /// Purses, to be told who prevails with them and what to bid in coins.
+    /// X's coins and O's, such as 30:70, to be told who prevails and what to bid in coins.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "A:B", allow_hyphen_values = true))]
     pub money: Option<BidMoney>,
     /// Asks for the pruned tree, to this depth in auctions: at most 12.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            id = "depth",
+            long = "depth",
+            value_name = "N",
+            allow_negative_numbers = true,
+            help = "The auctions to follow in the tree, at most 12 [default: 4]"
+        )
+    )]
+    #[serde(rename = "depth")]
     pub tree: Option<u32>,
     /// Whether to look for exact fractions as well as bounds. It does by default.
+    #[cfg_attr(feature = "clap", arg(long = "bounds", action = clap::ArgAction::SetFalse, help = "Give bounds only, without looking for exact fractions"))]
+    #[serde(rename = "bounds", deserialize_with = "crate::options::negated")]
     pub fractions: bool,
     /// Multiplies the limits on the work for fractions, loops and whole coins: 1 to 1,000,000.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "N", allow_negative_numbers = true, default_value = "1")
+    )]
     pub effort: u32,
 }
 

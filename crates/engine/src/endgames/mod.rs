@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_dyngame::DynSliced;
 use zermelo_network::{self as network, Build, Forecast, Job, Library, Manifest};
 
@@ -19,12 +19,16 @@ const OWN_BYTES: u64 = 6 << 20;
 const SECONDS_TO_STORE: f64 = 0.008;
 
 /// Which slices to build, and where.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EndgameOptions {
     /// A slice such as `KQvKR` or `4v4`, a number of pieces, or `all`.
     pub material: String,
     /// Leave out the slices that these need, which the folder must then have already.
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(default)]
     pub only: bool,
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_core::Context;
 use zermelo_go::{Analysis, Colour, MAX_FILE, Marks, Play, Position, Record, Search};
 use zermelo_thermography::Method;
@@ -23,12 +23,17 @@ pub(crate) use sum::go_sum;
 const REVIEWED_MOVES: usize = 30;
 
 /// A side in Go. Black is Left, and his points are positive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum GoColour {
     /// `X`.
+    #[cfg_attr(feature = "clap", value(aliases = ["left", "b"]))]
+    #[serde(alias = "left")]
     Black,
     /// `O`.
+    #[cfg_attr(feature = "clap", value(aliases = ["right", "w"]))]
+    #[serde(alias = "right")]
     White,
 }
 
@@ -49,30 +54,44 @@ impl std::fmt::Display for GoColour {
 }
 
 /// What to ask of a [`GoRecord`]. Points are lists of GTP names and rectangles, such as `A1,C3:D5`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GoOptions {
     /// Takes the position after this many moves. The default is the end of the main line, or 30
     /// moves before it in a review.
+    #[cfg_attr(feature = "clap", arg(long = "move", value_name = "N"))]
+    #[serde(rename = "move")]
     pub after_move: Option<usize>,
     /// Stones whose chains can't be captured.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "POINTS"))]
     pub safe: Vec<String>,
     /// Stones whose chains are lost.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "POINTS"))]
     pub dead: Vec<String>,
-    /// The points of each region that is to be searched in full.
+    /// The points of each region that is to be searched in full. The flag may be repeated.
+    #[cfg_attr(feature = "clap", arg(long = "region", value_name = "POINTS"))]
     pub regions: Vec<String>,
     /// Passes over the file's marks, which may be a commentator's.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub ignore_marks: bool,
     /// Who wins every ko. Without one the figures are Black's, with White's beside them where
     /// they differ.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIDE", ignore_case = true))]
     pub komaster: Option<GoColour>,
     /// A decimal, in place of the file's komi.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NUMBER", allow_hyphen_values = true))]
     pub komi: Option<String>,
     /// Whose turn it is, in place of the file's word.
+    #[cfg_attr(feature = "clap", arg(long = "to-move", value_name = "SIDE", ignore_case = true))]
+    #[serde(rename = "to_move")]
     pub mover: Option<GoColour>,
     /// Also finds what each later move of the record lost.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub review: bool,
     /// Opens every follower, as a check on top-down thermography. It is much slower.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub bottom_up: bool,
 }
 

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
+use serde::Deserialize;
 use zermelo_network::{Folder, Job};
 
 use super::{Colour, Network, Row};
@@ -14,32 +15,43 @@ use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup, spreadsheet};
 const MAX_DRAWN: usize = 10_000;
 
 /// The form of an export.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ExportFormat {
-    /// One line for each [`Row`], under a heading, with the moves as JSON in the last column.
+    /// A line for each position, under a heading, with the moves as JSON in the last column.
     #[default]
     Csv,
-    /// One JSON object for each [`Row`].
+    /// A JSON object for each position.
+    #[cfg_attr(feature = "clap", value(name = "jsonl"))]
+    #[serde(rename = "jsonl")]
     JsonLines,
     /// A Graphviz picture of at most 10,000 positions, with each move in its colour.
     Dot,
-    /// A tree of at most 5,000,000 nodes for Gambit, as [`Game::write_efg`](crate::Game::write_efg)
-    /// writes it. Where a depth cuts it, the leaves have the stored scores.
+    /// A tree of at most 5,000,000 nodes for Gambit. Where a depth cuts it, the leaves have the
+    /// stored scores.
     Efg,
 }
 
 /// What to export.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// The form.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub format: ExportFormat,
     /// Write every rotation and reflection of a position, where the network counts them as one.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub expand_symmetry: bool,
     /// Write only what play reaches from here.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub branch: Option<Setup>,
     /// Write only what play reaches within this many plies.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub depth: Option<u32>,
 }
 

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_network::{self as network, Census};
 
 use crate::{Error, Game, Outcome, Player, Resources, Score, Setup};
 
 /// How a network holds its positions. Both give the same answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -29,14 +30,20 @@ impl Method {
 }
 
 /// How to map.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MapOptions {
     /// Whether rotations and reflections of a position count as one. They do by default.
+    #[cfg_attr(feature = "clap", arg(long = "no-symmetry", action = clap::ArgAction::SetFalse, help = "Count rotations and reflections as different positions"))]
     pub symmetry: bool,
-    /// The method, if it is not to be chosen for you.
+    /// How to hold the positions. The default is whichever suits.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
     pub method: Option<Method>,
-    /// A folder to store the network in: new, empty, or left by the same job.
+    /// A folder to store the network in: new, empty, or left by the same job, which then resumes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    #[serde(skip)]
     pub out: Option<PathBuf>,
 }
 

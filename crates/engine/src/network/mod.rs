@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_dyngame::DynGame;
 use zermelo_network::{self as network, Folder, Library, Lookup, Manifest, Stored};
 
@@ -51,10 +51,13 @@ pub struct Verified {
 }
 
 /// Which records to look for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RecordsOptions {
     /// Count and list only the zugzwangs in which the two sides last these plies, either way round.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "A,B", value_parser = crate::options::parse_pair))]
     pub lasting: Option<[u32; 2]>,
 }
 

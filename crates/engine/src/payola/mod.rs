@@ -8,6 +8,7 @@ mod sheet;
 use std::path::Path;
 
 use dashu_ratio::RBig;
+use serde::Deserialize;
 use zermelo_core::quoted;
 use zermelo_payola::{Campaign, Theatre, read_number};
 
@@ -43,13 +44,22 @@ const MAX_STEPS: usize = 101;
 pub struct Theatres(Campaign);
 
 /// What to ask of [`Theatres::advise`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PayolaOptions {
     /// Repeats the secret splits of an earlier sheet. By default they are drawn afresh.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S"))]
     pub seed: Option<u64>,
     /// Also price every theatre over a range of α, written `FROM..TO` or `FROM..TO:STEP`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RANGE", num_args = 0..=1, require_equals = true, default_missing_value = PayolaOptions::USUAL_SWEEP, help = "Show how the costs move with α; --sweep=FROM..TO[:STEP] sets the range"))]
     pub sweep: Option<String>,
+}
+
+impl PayolaOptions {
+    /// The range that the command sweeps unless it is given another.
+    pub const USUAL_SWEEP: &str = "-0.25..2:0.25";
 }
 
 impl Theatres {

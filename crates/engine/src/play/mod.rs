@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Game, Resources, Setup, Solution, Verdict};
 pub use money::{Auction, BiddingMatch};
@@ -17,31 +17,52 @@ pub use sheet::Scoresheet;
 use sheet::Sheet;
 
 /// How the computer chooses among the moves that keep the value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PlayStyle {
     /// At random among the quickest wins, the draws, or the slowest losses.
     #[default]
     Perfect,
-    /// By the [proper equilibrium](Game::proper). Where play can loop, or the network is too large
-    /// for the time or the memory, it is the same as `Perfect`.
+    /// By the proper equilibrium, which best punishes mistakes. Where play can loop, or the network
+    /// is too large for the time or the memory, it plays as the other does.
     Proper,
 }
 
 /// How the computer plays.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PlayOptions {
-    /// How it chooses among the best moves.
+    /// How the computer chooses among the best moves.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long = "opponent",
+            value_name = "OPPONENT",
+            ignore_case = true,
+            default_value = "perfect"
+        )
+    )]
+    #[serde(rename = "opponent")]
     pub style: PlayStyle,
     /// The chance, from 0 to 1, that it gives up value in a position where it can.
+    #[cfg_attr(feature = "clap", arg(long = "errors", value_name = "RATE", value_parser = crate::options::parse_rate, default_value = "0", allow_hyphen_values = true, help = "How often the computer gives up value on purpose, such as 0.2 or 20%"))]
+    #[serde(rename = "errors")]
     pub error_rate: f64,
     /// About the most time for a move or a hint: 3 seconds by default. A game with loops may take
     /// five times as long, to colour its network or an ending.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds, default_value = "3", hide_default_value = true))]
+    #[serde(deserialize_with = "crate::options::seconds")]
     pub time: Duration,
     /// The seed of its choices.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub seed: u64,
-    /// Stored networks and libraries to play from.
+    /// Stored networks and libraries to play from. The flag may be repeated.
+    #[cfg_attr(feature = "clap", arg(long = "library", value_name = "DIR"))]
+    #[serde(skip)]
     pub libraries: Vec<PathBuf>,
 }
 

@@ -10,6 +10,7 @@ mod whole;
 
 use std::time::Instant;
 
+use serde::Deserialize;
 use zermelo_equilibrium as equilibrium;
 
 use crate::{Error, ErrorKind, Game, Resources, Setup};
@@ -20,15 +21,20 @@ pub use tree::EfgOptions;
 pub use whole::ProperFormat;
 
 /// Which proper strategy to find, and how to show it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProperOptions {
     /// Count only wins, draws and losses, as 1, 0 and −1, whatever the scores.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub weak: bool,
     /// In the first position, play only the first of the moves that lead to the same position or
     /// to its images. By default every legal move counts.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub distinct: bool,
     /// Have each [`Probability`] print rounded to this many decimal places.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true, num_args = 0..=1, default_missing_value = "4", value_parser = crate::options::parse_places, help = "Round probabilities to this many decimal places [default: exact fractions, or 4 without N]"))]
     pub decimals: Option<u8>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
+use serde::Deserialize;
 use zermelo_equilibrium::Loop;
 use zermelo_network::{Job, Node};
 use zermelo_rules::EfgWriter;
@@ -12,11 +13,14 @@ use crate::{Error, ErrorKind, Game, Resources, Setup, SolveOptions};
 const MAX_NODES: usize = 5_000_000;
 
 /// How much of a game to write as a tree.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EfgOptions {
     /// Cut the tree after this many plies. Each position at the cut is solved, and becomes a leaf
     /// with its score.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub depth: Option<u32>,
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_equilibrium::Strategy;
 use zermelo_network::DynRules;
 
@@ -15,7 +15,9 @@ use crate::{Error, Game, Outcome, Player, Resources, Score, Setup, spreadsheet};
 const BATCH: usize = 1 << 12;
 
 /// The form of a whole strategy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ProperFormat {
     /// A line for each move that keeps the value: `position`, `mover`, `outcome`, `score`, `move`

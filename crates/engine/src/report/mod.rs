@@ -9,7 +9,7 @@ mod shape;
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, Game, Player, Resources, Setup};
 pub use answers::{Basis, counted};
@@ -25,20 +25,48 @@ const MAX_PLAYOUTS: u32 = 1_000_000;
 const MAX_STRENGTHS: usize = 12;
 
 /// How much work to put into a report.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReportOptions {
     /// Where each game starts.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub from: Setup,
-    /// About the most time for each game: 30 seconds by default.
+    /// About the most time for each game: half a minute by default.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds, default_value = "30", hide_default_value = true))]
+    #[serde(deserialize_with = "crate::options::seconds")]
     pub time: Duration,
     /// Have the computer play itself even if the whole network is known.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub sample: bool,
     /// The strengths of self-play, as playouts for each move. At 0 it moves at random.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long,
+            value_name = "N,…",
+            allow_negative_numbers = true,
+            value_delimiter = ',',
+            default_value = "0,30,300"
+        )
+    )]
     pub playouts: Vec<u32>,
     /// The most games at each strength, and after each opening: 1,000 by default.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long,
+            value_name = "N",
+            allow_negative_numbers = true,
+            default_value = "1000",
+            hide_default_value = true
+        )
+    )]
     pub games: u32,
     /// The seed of self-play.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]
     pub seed: u64,
 }
 

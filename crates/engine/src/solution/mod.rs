@@ -2,19 +2,22 @@
 
 mod score;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use zermelo_network::Node;
 use zermelo_search::{Analysis, Finding, Request};
 
 pub use score::Score;
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
     /// `X`.
+    #[cfg_attr(feature = "clap", value(alias = "x"))]
     First,
     /// `O`.
+    #[cfg_attr(feature = "clap", value(alias = "o"))]
     Second,
 }
 

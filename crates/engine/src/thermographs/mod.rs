@@ -6,7 +6,7 @@ mod names;
 mod report;
 mod sums;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use zermelo_thermography::{Rational, Side};
 
 use crate::{Calculator, Error, Exact, Komaster, Resources, ValueOptions};
@@ -20,7 +20,8 @@ pub use report::{
 pub(crate) use sums::sum_with_ko;
 
 /// One of the two players of a combinatorial game. Positive values favour Left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// Black in Go, and the vertical player in Domineering.
@@ -46,7 +47,8 @@ impl std::fmt::Display for Role {
 }
 
 /// Which followers a thermograph is worked out from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ThermographMethod {
@@ -56,29 +58,58 @@ pub enum ThermographMethod {
     TopDown,
 }
 
+/// How to treat a follower that is just as hot as an ancestor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum SemiStable {
+    /// It may be left for later.
+    Stable,
+    /// It is answered at once.
+    Unstable,
+}
+
+fn is_unstable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(SemiStable::deserialize(deserializer)? == SemiStable::Unstable)
+}
+
 /// What to ask of [`thermograph`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ThermographOptions {
     /// Who wins every ko. The default is Left, with Right's case beside it if it differs.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIDE", ignore_case = true))]
     pub komaster: Option<Komaster>,
     /// Takes the expression as one game, as written or by its board's moves, in place of its
     /// canonical form. Below the tax 0 the walls can differ.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub tree: bool,
-    /// The default is top-down for Go, and for a `tree` without loops unless exact scaffolds are
-    /// needed; otherwise bottom-up.
+    /// Which followers to open. The default is top-down for Go, and for a `tree` without loops
+    /// unless exact scaffolds are needed; otherwise bottom-up.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
     pub method: Option<ThermographMethod>,
-    /// Whether the pictures show scaffolds.
+    /// Draw the scaffolds too.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub scaffolds: bool,
-    /// A tax to report on, such as `3`, `-1/2` or `0.75`.
+    /// Say what it is worth at this tax, such as `3`, `-1/2` or `0.75`, and whether it is active.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NUMBER", allow_hyphen_values = true))]
     pub tax: Option<String>,
     /// Lists the followers that are up to this many moves away, and at most 10,000 of them.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(rename = "depth")]
     pub followers: Option<usize>,
     /// Treats a semi-stable follower as unstable, so that it is answered at once.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(rename = "semi_stable", deserialize_with = "is_unstable")]
     pub semi_stable_is_unstable: bool,
     /// Runs both methods, and counts the followers that top-down saves.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub savings: bool,
     /// Refuses an expression that would read a file.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub no_files: bool,
 }
 

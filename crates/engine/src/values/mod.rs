@@ -23,6 +23,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use zermelo_cgt::boards::Evaluator;
 use zermelo_cgt::{Failure, Store, Value};
 use zermelo_core::Context;
@@ -48,13 +49,18 @@ use terms::{Question, Term};
 const BYTES_PER_LETTER: usize = size_of::<Term>();
 
 /// How to read and answer expressions.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ValueOptions {
     /// Who wins every ko. Without one the figures are Left's, with Right's beside them where they
     /// differ.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIDE", ignore_case = true))]
     pub komaster: Option<Komaster>,
     /// Refuses `go("FILE")`, and files in `game(…)`. Set it for expressions from strangers.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub no_files: bool,
 }
 

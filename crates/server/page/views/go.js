@@ -153,7 +153,7 @@ export class GoEndgame {
     this.#result.classList.add("stale");
     const answer = await this.#task.ask("Counting", "go", {
       file,
-      after: move.value ? Math.max(0, Math.floor(move.valueAsNumber)) : null,
+      move: move.value ? Math.max(0, Math.floor(move.valueAsNumber)) : null,
       komi: komi.value || null,
       komaster: komaster.value || null,
       safe: [safe.value].filter(Boolean),

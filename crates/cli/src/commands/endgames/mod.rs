@@ -19,8 +19,8 @@ pub struct Arguments {
     /// A game with slices, such as chess, checkers, morris:9 or kalah
     game: String,
 
-    /// A slice such as KQvKR or 4v4, a number of pieces, or all
-    material: String,
+    #[command(flatten)]
+    options: EndgameOptions,
 
     /// The library's folder: a new one, or one to add to
     #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
@@ -29,22 +29,17 @@ pub struct Arguments {
     /// List the slices with the memory, disk and time that they need, and build nothing
     #[arg(long)]
     dry_run: bool,
-
-    /// Build only what MATERIAL names; the folder must have what that needs
-    #[arg(long)]
-    only: bool,
 }
 
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Endgames(args) = self;
-        let (game, mut options) = (Game::open(&args.game)?, EndgameOptions::new(&args.material));
-        options.only = args.only;
+        let (game, options) = (Game::open(&args.game)?, &args.options);
         if let Some(folder) = args.out.as_ref().filter(|_| !args.dry_run) {
-            let endgames = game.endgames(&options, folder, &run.resources)?;
+            let endgames = game.endgames(options, folder, &run.resources)?;
             return run.report(&endgames, || built(&endgames));
         }
-        let plan = game.plan_endgames(&options, args.out.as_deref(), &run.resources)?;
+        let plan = game.plan_endgames(options, args.out.as_deref(), &run.resources)?;
         run.report(&plan, || planned(&plan))
     }
 }

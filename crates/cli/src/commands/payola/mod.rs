@@ -5,12 +5,9 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use zermelo_core::options;
 use zermelo_engine::{OutputKind, PayolaOptions, SeasonResult, Theatres};
 
 use crate::{Failure, Run, output};
-
-const USUAL_SWEEP: &str = "-0.25..2:0.25";
 
 /// Enough for the largest file that is allowed.
 const MEMORY: u64 = 32 << 20;
@@ -30,13 +27,8 @@ pub struct Payola {
     #[arg(long, value_name = "[THEATRE=]won|lost", value_parser = result)]
     after: Vec<(Option<String>, SeasonResult)>,
 
-    /// Repeat the secret splits of an earlier sheet [default: drawn afresh]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-
-    /// Show how the costs move with α; --sweep=FROM..TO[:STEP] sets the range
-    #[arg(long, value_name = "RANGE", num_args = 0..=1, require_equals = true, default_missing_value = USUAL_SWEEP)]
-    sweep: Option<String>,
+    #[command(flatten)]
+    options: PayolaOptions,
 
     /// Draw the sweep as a chart in this file
     #[arg(long, value_name = "FILE")]
@@ -68,10 +60,10 @@ impl Command {
         for (theatre, result) in &args.after {
             theatres.advance(theatre.as_deref(), *result)?;
         }
-        let options = options!(PayolaOptions {
-            seed: args.seed,
-            sweep: args.sweep.clone().or(args.svg.as_ref().map(|_| USUAL_SWEEP.into())),
-        });
+        let mut options = args.options.clone();
+        if args.svg.is_some() {
+            options.sweep.get_or_insert_with(|| PayolaOptions::USUAL_SWEEP.into());
+        }
         let chart = output(&args.svg, OutputKind::Svg)?;
         let advice = theatres.advise(&options)?;
         if let (Some(chart), Some(svg)) = (chart, advice.sweep_svg()) {

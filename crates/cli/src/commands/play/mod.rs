@@ -5,17 +5,12 @@ mod talk;
 mod turns;
 mod words;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::bidding::Goal;
-use crate::args::{Subject, seconds};
+use crate::args::Subject;
 use crate::{Failure, Run};
 use talk::Talk;
-use zermelo_core::options;
-use zermelo_engine::{BidMoney, BidOptions, BidRule, Game, PlayOptions, PlayStyle, Player};
+use zermelo_engine::{BidGoal, BidMoney, BidOptions, BidRule, Game, PlayOptions, Player};
 
 /// The computer stops playing itself when a position arises this many times.
 const REPETITIONS: u32 = 3;
@@ -36,28 +31,15 @@ pub struct Play {
     #[arg(long, value_enum, ignore_case = true)]
     side: Option<Side>,
 
-    /// How the computer chooses among the best moves
-    #[arg(long, value_enum, default_value = "perfect", ignore_case = true)]
-    opponent: Style,
-
-    /// How often the computer gives up value on purpose, such as 0.2 or 20%
-    #[arg(long, value_name = "RATE", value_parser = rate, default_value = "0", allow_hyphen_values = true)]
-    errors: f64,
-
-    /// About the most time for a move or a hint; without a proof, it plays by an estimate
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "3", allow_negative_numbers = true)]
-    time: Duration,
+    #[command(flatten)]
+    options: PlayOptions,
 
     /// The seed of the computer's choices [default: a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Play from a stored network or library; may be repeated
-    #[arg(long, value_name = "DIR")]
-    library: Vec<PathBuf>,
-
     /// Play for money: the higher bidder chooses each move
-    #[arg(long, conflicts_with_all = ["opponent", "errors", "time", "library"], help_heading = MONEY)]
+    #[arg(long, conflicts_with_all = ["style", "error_rate", "time", "libraries"], help_heading = MONEY)]
     bidding: bool,
 
     /// X's coins and O's [default: 100:100]
@@ -70,7 +52,7 @@ pub struct Play {
 
     /// What X must achieve
     #[arg(long, value_enum, default_value = "win", ignore_case = true, requires = "bidding", help_heading = MONEY)]
-    goal: Goal,
+    goal: BidGoal,
 }
 
 const MONEY: &str = "Playing for money";
@@ -99,21 +81,6 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Style {
-    /// At random among the quickest wins, the draws or the slowest losses
-    Perfect,
-    /// By the proper equilibrium, which best punishes mistakes
-    Proper,
-}
-
-fn rate(text: &str) -> Result<f64, &'static str> {
-    let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |part| (part, 100.0));
-    let rate = number.trim().parse::<f64>().ok().map(|number| number / whole);
-    rate.filter(|rate| (0.0..=1.0).contains(rate))
-        .ok_or("expected a rate from 0 to 1, such as 0.2 or 20%")
-}
-
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Play(args) = self;
@@ -124,26 +91,16 @@ impl Command {
         let mut talk = Talk::new(run);
 
         let sheet = if args.bidding {
-            let options = options!(BidOptions {
-                rule: args.rule.clone(),
-                goal: args.goal.into(),
-                money: args.money,
-            });
+            let mut options = BidOptions::default();
+            (options.rule, options.goal, options.money) =
+                (args.rule.clone(), args.goal, args.money);
             let mut play = game.play_for_money(&setup, &options, &resources)?;
             let side = args.side.unwrap_or(Side::of(play.scoresheet().mover));
             money::converse(&mut talk, &mut play, side, &options)?;
             play.scoresheet()
         } else {
-            let options = options!(PlayOptions {
-                style: match args.opponent {
-                    Style::Perfect => PlayStyle::Perfect,
-                    Style::Proper => PlayStyle::Proper,
-                },
-                error_rate: args.errors,
-                time: args.time,
-                seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
-                libraries: args.library.clone(),
-            });
+            let mut options = args.options.clone();
+            options.seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
             let mut play = game.play(&setup, &options, &resources)?;
             let side = args.side.unwrap_or(Side::of(play.scoresheet().mover));
             turns::converse(&mut talk, &mut play, side, &options)?;

@@ -13,22 +13,20 @@ pub struct Efg {
     #[command(flatten)]
     subject: Subject,
 
-    /// Cut the tree after this many plies, and solve each position there for its payoff
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    depth: Option<u32>,
+    #[command(flatten)]
+    options: EfgOptions,
 }
 
 impl Efg {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let (game, setup) = (Game::open(&self.subject.game)?, self.subject.place.setup());
         // The output stays unlocked, since reports of progress flush it from other threads.
-        let (mut options, mut output) = (EfgOptions::default(), io::stdout());
-        options.depth = self.depth;
+        let (options, mut output) = (&self.options, io::stdout());
         if !run.json {
-            return Ok(game.write_efg(&setup, &options, &run.resources, output)?);
+            return Ok(game.write_efg(&setup, options, &run.resources, output)?);
         }
         let string = JsonString { before: b"{\"efg\":\"", output: &mut output };
-        game.write_efg(&setup, &options, &run.resources, string)?;
+        game.write_efg(&setup, options, &run.resources, string)?;
         Ok(output.write_all(b"\"}\n")?)
     }
 }

@@ -6,9 +6,8 @@ mod text;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use serde::Serialize;
-use zermelo_core::options;
 use zermelo_engine::{ErrorKind, Game, ProperBoard, ProperFormat, ProperOptions};
 
 use crate::args::Place;
@@ -36,17 +35,8 @@ pub struct Proper {
     #[command(flatten)]
     place: Place,
 
-    /// Count only wins, draws and losses, whatever the scores
-    #[arg(long)]
-    weak: bool,
-
-    /// Play only one of each set of symmetric moves in the first position
-    #[arg(long)]
-    distinct: bool,
-
-    /// Round probabilities to this many decimal places [default: exact fractions, or 4 without N]
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "4", value_parser = places, allow_negative_numbers = true)]
-    decimals: Option<u8>,
+    #[command(flatten)]
+    options: ProperOptions,
 
     /// Write both players' strategies for every position, after mistakes too
     #[arg(long)]
@@ -54,18 +44,7 @@ pub struct Proper {
 
     /// The form of --all [default: csv, or json with --json]
     #[arg(long, value_enum, ignore_case = true, requires = "all")]
-    format: Option<Format>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Csv,
-    Json,
-}
-
-fn places(text: &str) -> Result<u8, &'static str> {
-    (text.parse().ok().filter(|places| (1..=100).contains(places)))
-        .ok_or("expected 1 to 100 decimal places; put files before --decimals")
+    format: Option<ProperFormat>,
 }
 
 impl Command {
@@ -89,44 +68,32 @@ struct Answer<'a> {
 }
 
 impl Proper {
-    fn options(&self) -> ProperOptions {
-        options!(ProperOptions {
-            weak: self.weak,
-            distinct: self.distinct,
-            decimals: self.decimals
-        })
-    }
-
     fn run(&self, run: &Run) -> Result<(), Failure> {
         if self.game.is_none() && self.place.given().is_none() && !self.all {
             return self.boards(run);
         }
         let game = Game::open(self.game.as_deref().unwrap_or("tictactoe"))?;
-        let (setup, options) = (self.place.setup(), self.options());
+        let (setup, options) = (self.place.setup(), &self.options);
         if self.all {
+            if run.json && self.format == Some(ProperFormat::Csv) {
+                let why = "--json and --format csv conflict; leave one out";
+                return Err(Failure::BadInput(why.into()));
+            }
             let format =
-                match self.format.unwrap_or(if run.json { Format::Json } else { Format::Csv }) {
-                    Format::Csv if run.json => {
-                        return Err(Failure::BadInput(
-                            "--json and --format csv conflict; leave one out".into(),
-                        ));
-                    }
-                    Format::Csv => ProperFormat::Csv,
-                    Format::Json => ProperFormat::Json,
-                };
+                if run.json { ProperFormat::Json } else { self.format.unwrap_or_default() };
             // It stays unlocked, since reports of progress flush it from other threads.
             let output = io::stdout();
-            return Ok(game.write_proper(&setup, &options, format, &run.resources, output)?);
+            return Ok(game.write_proper(&setup, options, format, &run.resources, output)?);
         }
-        let proper = game.proper(&setup, &options, &run.resources)?;
-        run.report(&proper, || text::proper(&proper, self.decimals))
+        let proper = game.proper(&setup, options, &run.resources)?;
+        run.report(&proper, || text::proper(&proper, options.decimals))
     }
 
     /// Answers as ProperTicTacToe does. A bad file doesn't stop the others.
     fn boards(&self, run: &Run) -> Result<(), Failure> {
         if self.files.is_empty() {
             let board = ProperBoard::default();
-            let proper = board.solve(&self.options(), &run.resources)?;
+            let proper = board.solve(&self.options, &run.resources)?;
             return run.report(&proper, || board.text(&proper));
         }
         let mut refused = 0;
@@ -184,7 +151,7 @@ impl Proper {
         for warning in board.warnings() {
             run.console.remark(&format_args!("warning: {name}, {warning}"));
         }
-        let proper = board.solve(&self.options(), &run.resources).map_err(place)?;
+        let proper = board.solve(&self.options, &run.resources).map_err(place)?;
         Ok((board, proper))
     }
 }

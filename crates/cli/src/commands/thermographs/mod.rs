@@ -6,13 +6,11 @@ mod text;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand, ValueEnum};
-use zermelo_core::options;
-use zermelo_engine::{
-    Contestant, EconomistOptions, OutputKind, Referee, Role, ThermographMethod, ThermographOptions,
-};
+use clap::{Args, Subcommand};
+use zermelo_engine::internal::SemiStable;
+use zermelo_engine::{Contestant, EconomistOptions, OutputKind, Referee, Role, ThermographOptions};
 
-use super::values::{KomasterArg, expression};
+use super::values::expression;
 use crate::input::Input;
 use crate::{Failure, Run, output};
 
@@ -31,18 +29,11 @@ pub struct Thermograph {
     /// A game, as for `value`; `-` is standard input
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
-    /// Who wins every ko [default: show both if they differ]
-    #[arg(long, value_name = "SIDE", ignore_case = true)]
-    komaster: Option<KomasterArg>,
+    #[command(flatten)]
+    options: ThermographOptions,
     /// Write the picture
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Draw the scaffolds too
-    #[arg(long)]
-    scaffolds: bool,
-    /// Say what it is worth at this tax, and whether it is active or dormant
-    #[arg(long, value_name = "NUMBER", allow_hyphen_values = true)]
-    tax: Option<String>,
     /// Class the followers as stable or not, and mainline or sideline
     #[arg(long)]
     followers: bool,
@@ -52,27 +43,6 @@ pub struct Thermograph {
     /// How to treat a follower that is just as hot as an ancestor
     #[arg(long, value_name = "AS", default_value = "stable")]
     semi_stable: SemiStable,
-    /// Work straight from the game's tree, as one game, without its canonical form
-    #[arg(long)]
-    tree: bool,
-    /// Which followers to open [default: top-down for Go and for --tree, where it will do]
-    #[arg(long)]
-    method: Option<Method>,
-    /// Run both methods, and count the followers that top-down saves
-    #[arg(long)]
-    savings: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum SemiStable {
-    Stable,
-    Unstable,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Method {
-    TopDown,
-    BottomUp,
 }
 
 #[derive(Args)]
@@ -80,15 +50,8 @@ pub struct Economist {
     /// A sum of games, as for `value`; `-` is standard input
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
-    /// Who plays Left
-    #[arg(long, value_name = "S", default_value = "sentestrat", ignore_case = true)]
-    left: Player,
-    /// Who plays Right
-    #[arg(long, value_name = "S", default_value = "sentestrat", ignore_case = true)]
-    right: Player,
-    /// Who wins every ko [default: play both ways if the means differ]
-    #[arg(long, value_name = "SIDE", ignore_case = true)]
-    komaster: Option<KomasterArg>,
+    #[command(flatten)]
+    options: EconomistOptions,
     /// Play by turns without tax, and set each strategy's advice beside the exact result
     #[arg(long)]
     alternate: bool,
@@ -100,24 +63,10 @@ pub struct Economist {
         default_value = "left",
         ignore_case = true
     )]
-    first: Side,
+    first: Role,
     /// Read a person's answers from this file, one to a line [default: standard input]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Player {
-    Sentestrat,
-    Hotstrat,
-    Thermostrat,
-    Human,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    Left,
-    Right,
 }
 
 impl Command {
@@ -131,19 +80,10 @@ impl Command {
 
 impl Thermograph {
     fn options(&self) -> ThermographOptions {
-        options!(ThermographOptions {
-            komaster: self.komaster.map(Into::into),
-            tree: self.tree,
-            method: self.method.map(|method| match method {
-                Method::TopDown => ThermographMethod::TopDown,
-                Method::BottomUp => ThermographMethod::BottomUp,
-            }),
-            scaffolds: self.scaffolds,
-            tax: self.tax.clone(),
-            followers: self.followers.then_some(self.depth.into()),
-            semi_stable_is_unstable: self.semi_stable == SemiStable::Unstable,
-            savings: self.savings,
-        })
+        let mut options = self.options.clone();
+        options.followers = self.followers.then_some(self.depth.into());
+        options.semi_stable_is_unstable = self.semi_stable == SemiStable::Unstable;
+        options
     }
 
     fn run(&self, run: &Run) -> Result<(), Failure> {
@@ -153,24 +93,14 @@ impl Thermograph {
         if let Some(picture) = picture {
             picture.save(&report.svg())?;
         }
-        run.report(&report, || text::thermograph(&report, self.scaffolds))
+        run.report(&report, || text::thermograph(&report, self.options.scaffolds))
     }
 }
 
 impl Economist {
     fn options(&self) -> EconomistOptions {
-        let mut options = EconomistOptions::default();
-        [options.left, options.right] = [self.left, self.right].map(|player| match player {
-            Player::Sentestrat => Contestant::Sentestrat,
-            Player::Hotstrat => Contestant::Hotstrat,
-            Player::Thermostrat => Contestant::Thermostrat,
-            Player::Human => Contestant::Human,
-        });
-        options.komaster = self.komaster.map(Into::into);
-        options.alternate = self.alternate.then_some(match self.first {
-            Side::Left => Role::Left,
-            Side::Right => Role::Right,
-        });
+        let mut options = self.options.clone();
+        options.alternate = self.alternate.then_some(self.first);
         options
     }
 

@@ -6,9 +6,8 @@ mod words;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand, ValueEnum};
-use zermelo_core::options;
-use zermelo_engine::{Calculator, ErrorKind, Komaster, ValueOptions};
+use clap::{Args, Subcommand};
+use zermelo_engine::{Calculator, ErrorKind, ValueOptions};
 
 use crate::input::Input;
 use crate::{Failure, Run, unanswered};
@@ -30,24 +29,8 @@ pub struct Value {
     #[arg(long, value_name = "FILE", conflicts_with = "expression")]
     batch: Option<PathBuf>,
 
-    /// Who wins every ko [default: left, with right's figures beside if they differ]
-    #[arg(long, value_name = "SIDE", ignore_case = true)]
-    komaster: Option<KomasterArg>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum KomasterArg {
-    Left,
-    Right,
-}
-
-impl From<KomasterArg> for Komaster {
-    fn from(side: KomasterArg) -> Komaster {
-        match side {
-            KomasterArg::Left => Komaster::Left,
-            KomasterArg::Right => Komaster::Right,
-        }
-    }
+    #[command(flatten)]
+    options: ValueOptions,
 }
 
 /// The expression that an argument gives: itself, or all of standard input for `-`.
@@ -68,8 +51,7 @@ pub fn expression(argument: &str) -> Result<String, Failure> {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Value(args) = self;
-        let options = options!(ValueOptions { komaster: args.komaster.map(Komaster::from) });
-        let mut calculator = Calculator::new(&options, &run.resources)?;
+        let mut calculator = Calculator::new(&args.options, &run.resources)?;
         match (&args.expression, &args.batch) {
             (Some(argument), _) => {
                 let answer = calculator.value(&expression(argument)?)?;

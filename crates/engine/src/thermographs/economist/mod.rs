@@ -6,7 +6,7 @@ mod prospects;
 mod referee;
 mod setup;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use zermelo_thermography::economist::Strategy;
 
 use super::Role;
@@ -16,7 +16,8 @@ pub use ledger::{Ledger, LedgerEntry, LedgerPart, OrdinaryPlay, PartMove, Strate
 pub use referee::Referee;
 
 /// Who plays one side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Contestant {
@@ -27,7 +28,7 @@ pub enum Contestant {
     Hotstrat,
     /// Takes the part whose hill is widest at the tax.
     Thermostrat,
-    /// A person, who answers the [`Referee`]'s questions.
+    /// A person, who answers the referee's questions.
     Human,
 }
 
@@ -54,18 +55,41 @@ impl std::fmt::Display for Contestant {
 }
 
 /// How to play a sum.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EconomistOptions {
-    /// The Left player.
+    /// Who plays Left.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "S", ignore_case = true, default_value = "sentestrat")
+    )]
     pub left: Contestant,
-    /// The Right player.
+    /// Who plays Right.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "S", ignore_case = true, default_value = "sentestrat")
+    )]
     pub right: Contestant,
     /// The role that wins every ko. The default is Left.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long,
+            value_name = "SIDE",
+            ignore_case = true,
+            help = "Who wins every ko [default: play both ways if the means differ]"
+        )
+    )]
     pub komaster: Option<Komaster>,
     /// Plays by turns, without bids or tax, with this side first.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(alias = "first")]
     pub alternate: Option<Role>,
     /// Refuses an expression that would read a file.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub no_files: bool,
 }
 
