@@ -7,6 +7,8 @@
 //! `consult` answers the questions of strategy. All of it is exact.
 
 mod bids;
+pub mod board;
+mod bribe;
 mod campaign;
 mod consult;
 mod file;
@@ -16,6 +18,7 @@ mod parse;
 mod plan;
 
 pub use bids::{Auction, NoBreakEven, Priced, Terms, price};
+pub use bribe::Bribe;
 pub use campaign::{Attitude, Campaign, Kind, Theatre};
 pub use consult::{premium, stake_ratio};
 pub use number::read_number;

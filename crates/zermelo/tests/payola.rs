@@ -36,11 +36,77 @@ fn bids(side: &Value) -> Vec<&str> {
 #[test]
 fn tunis_costs_italy_five_and_france_fifteen() {
     let report = json(&["payola", &example("tunis")]);
-    assert_has(&report, json!({"cost": "5", "offers": ["5 ! F NAf - Tun"]}));
+    assert_has(&report, json!({"cost": "5", "offers": ["5 : F NAf - MAO"]}));
     let (italy, france) = (&report["theatres"][0], &report["theatres"][0]["theirs"]);
     assert_has(italy, json!({"name": "Tunis", "cost": "5", "bid": "5"}));
-    assert_has(france, json!({"plan": "if F NAf then F NAf else lose", "cost": "15"}));
+    assert_has(france, json!({"plan": "if F NAf then F Tun else lose", "cost": "15"}));
     assert_eq!([bids(italy), bids(france)], [["5", "10"]; 2]);
+}
+
+#[test]
+fn the_fall_offer_goes_to_the_fleet_where_it_then_stands() {
+    for name in ["tunis", "italy"] {
+        let report = json(&["payola", &example(name), "--after", "tunis=lost"]);
+        assert!(report["offers"][0].as_str().unwrap().ends_with(" > F Tun - NAf"), "{report}");
+    }
+}
+
+fn with_offer(plan: &str, unit: &str, offer: &str) -> String {
+    format!("{}offers = {{ {unit:?} = {offer:?} }}", file("", plan))
+}
+
+#[test]
+fn an_offer_lapses_once_its_unit_may_have_moved() {
+    let plan = "if A Tyr then A Tyr else (if A Tyr then 9 else 40)";
+    for (offer, after, sheet) in [
+        (": A Tyr - Boh", "won", json!([])),
+        (": A Tyr H", "lost", json!([])),
+        ("! A Tyr S A Mun", "won", json!([])),
+        (": A Tyr S A Mun - Boh", "won", json!(["12 : A Tyr S A Mun - Boh"])),
+    ] {
+        let report = advice(&with_offer(plan, "A Tyr", offer), &["--after", after]);
+        assert_eq!(report["offers"], sheet);
+        assert_eq!(report["warnings"].to_string().contains("may have moved"), sheet == json!([]));
+    }
+}
+
+#[test]
+fn an_offer_has_a_sign_of_payola_and_is_an_order_to_its_own_unit() {
+    for (unit, offer) in [
+        ("F Lyo", "@ f lyo H"),
+        ("F Lyo", "&Fleet Gulf of Lyon-Spa(sc)"),
+        ("F Lyo", "> GoL - Mar | - Pie % either"),
+        ("F Spa", ": F Spa/nc - Gas"),
+        ("F Zanzibar", ": F Zanzibar - Mombasa"),
+    ] {
+        let report = advice(&with_offer(unit, unit, offer), &[]);
+        assert_has(&report, json!({"offers": [format!("12 {offer}")], "warnings": []}));
+    }
+    for (unit, offer, cause) in [
+        ("F Lyo", ": A Mar - Pie", "an order to another unit"),
+        ("F Lyo", ": F Wes S F Lyo", "an order to another unit"),
+        ("F Mar", ": A Mar - Pie", "an order to another unit"),
+        ("F Zan", ": F Zanzibar H", "an order to another unit"),
+        ("F Lyo", "? F Lyo H", "must begin with its sign (: ! @ > &)"),
+        ("F Lyo", "$ F Lyo H", "must begin with its sign"),
+        ("F Lyo", ":; F Lyo H", "must have one sign"),
+        ("F Lyo", ": F Lyo", "has no order"),
+    ] {
+        let (status, _, errors) = run(&["payola", "-"], with_offer(unit, unit, offer).as_bytes());
+        assert!(status == 2 && errors.contains("line 7") && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn an_offer_that_is_impossible_or_only_delays_gets_a_warning() {
+    for (plan, unit, offer, warning) in [
+        ("F Mos", "F Mos", ": F Mos - Par", "a fleet can't stand in Moscow"),
+        ("A Mos", "A Mos", ": A Mos - Par", "A Mos can't reach Paris"),
+        ("if F Wes then win else F Spa", "F Wes", "! F Wes - Spa", "leaves Spain in reach"),
+    ] {
+        let report = advice(&with_offer(plan, unit, offer), &[]);
+        assert!(report["warnings"][0].as_str().unwrap().contains(warning), "{report}");
+    }
 }
 
 #[test]

@@ -29,15 +29,15 @@ const MAX_STEPS: usize = 101;
 /// let mut theatres = Theatres::from_toml(
 ///     r#"[[theatre]]
 ///     stake = 20
-///     plan = "if F NAf then win else F NAf"
-///     offers = { "F NAf" = "! F NAf - Tun" }"#,
+///     plan = "if F NAf then win else F Tun"
+///     offers = { "F NAf" = ": F NAf - MAO", "F Tun" = "> F Tun - NAf" }"#,
 /// )?;
 /// let advice = theatres.advise(&PayolaOptions::default())?;
 /// assert_eq!(advice.cost, Some(Exact::from(5)));
-/// assert_eq!(advice.offers, ["5 ! F NAf - Tun"]);
+/// assert_eq!(advice.offers, ["5 : F NAf - MAO"]);
 ///
 /// theatres.advance(None, SeasonResult::Lost)?;
-/// assert_eq!(theatres.advise(&PayolaOptions::default())?.offers, ["10 ! F NAf - Tun"]);
+/// assert_eq!(theatres.advise(&PayolaOptions::default())?.offers, ["10 > F Tun - NAf"]);
 /// # Ok::<(), zermelo::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -75,12 +75,10 @@ impl Theatres {
         theatres.map_err(|error| error.at(lines::name_of(path)))
     }
 
-    /// Moves the named theatre, or else every theatre, on by one season. Its alternatives lapse.
+    /// Moves the named theatre, or else every theatre, on by one season. Its alternatives lapse,
+    /// and so do the offers to units that may have moved.
     pub fn advance(&mut self, theatre: Option<&str>, result: SeasonResult) -> Result<(), Error> {
-        let advance = |theatre: &mut Theatre| {
-            theatre.plan = theatre.plan.after(result == SeasonResult::Won).clone();
-            theatre.alternatives.clear();
-        };
+        let advance = |theatre: &mut Theatre| theatre.advance(result == SeasonResult::Won);
         let Some(name) = theatre else {
             self.0.theatres.iter_mut().for_each(advance);
             return Ok(());

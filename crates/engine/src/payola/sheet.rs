@@ -51,7 +51,9 @@ impl Sheet {
             offers: Vec::new(),
             offered: IBig::ZERO,
             rounding_cost: RBig::ZERO,
-            warnings: shared_units(campaign),
+            warnings: (campaign.theatres.iter().flat_map(Theatre::doubts))
+                .chain(shared_units(campaign))
+                .collect(),
         };
         let mut random = Rng::with_seed(seed);
         for (theatre, spent) in campaign.theatres.iter().zip(spent) {
@@ -82,10 +84,10 @@ impl Sheet {
         self.offered += offers.total;
         self.rounding_cost += offers.rounding_cost / terms.premium;
         let offer = |(unit, amount): (&Unit, IBig)| {
-            let given = theatre.offers.iter().find(|(other, _)| other == unit);
+            let given = theatre.offers.iter().find(|bribe| bribe.unit == *unit);
             UnitOffer {
-                unit: given.map_or(unit, |(spelling, _)| spelling).to_string(),
-                offer: given.map(|(_, text)| format!("{amount} {text}")),
+                unit: given.map_or(unit, |bribe| &bribe.unit).to_string(),
+                offer: given.map(|bribe| format!("{amount} {}", bribe.text)),
                 amount: Exact::new(amount.into()),
             }
         };

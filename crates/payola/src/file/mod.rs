@@ -5,7 +5,7 @@ mod table;
 use dashu_ratio::RBig;
 use zermelo_core::{BadInput, quoted, refuse};
 
-use crate::{Attitude, Campaign, Kind, Plan, Theatre, Unit};
+use crate::{Attitude, Bribe, Campaign, Kind, Plan, Theatre, Unit};
 use table::{Entry, Table};
 
 const MAX_BYTES: usize = 64 << 10;
@@ -140,6 +140,7 @@ fn read_theatre(
         kind: table.get("kind").map_or(Ok(Kind::Defence), read_kind)?,
         their_stake: table.get("their_stake").map_or(Ok(stake.clone()), read_stake)?,
         offers: read_offers(&table.under("offers")?, &plans)?,
+        lapsed: Vec::new(),
         stake,
         ours,
         theirs,
@@ -158,19 +159,22 @@ fn read_kind(entry: Entry) -> Result<Kind, BadInput> {
     }
 }
 
-fn read_offers(entries: &[Entry], plans: &[&Plan]) -> Result<Vec<(Unit, String)>, BadInput> {
-    let mut offers: Vec<(Unit, String)> = Vec::new();
+fn read_offers(entries: &[Entry], plans: &[&Plan]) -> Result<Vec<Bribe>, BadInput> {
+    let mut offers: Vec<Bribe> = Vec::new();
     for entry in entries {
         let (unit, offer) = (Unit::named(&entry.name()?), entry.text()?);
-        let flaw = if offers.iter().any(|(other, _)| *other == unit) {
-            "is given twice"
+        let flaw = if offers.iter().any(|other| other.unit == unit) {
+            "is given twice".into()
         } else if !plans.iter().any(|plan| plan.names(&unit)) {
-            "is for a unit that no plan of the theatre names"
-        } else if !offer.starts_with(|letter: char| letter.is_ascii_punctuation()) {
-            "must begin with its sign (: or ! or >), with no amount before it"
+            "is for a unit that no plan of the theatre names".into()
         } else {
-            offers.push((unit, offer));
-            continue;
+            match Bribe::read(unit, offer) {
+                Ok(bribe) => {
+                    offers.push(bribe);
+                    continue;
+                }
+                Err(flaw) => flaw,
+            }
         };
         return Err(entry.error(format_args!("the offer to {} {flaw}", quoted(entry.key))));
     }
