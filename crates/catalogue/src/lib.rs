@@ -9,6 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use zermelo_core::text::{self, Suggestion};
 use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, quoted, refuse};
 use zermelo_games::{
     Amazons, Checkers, Chess, Clobber, Connect4, Domineering, GlassBead, Go, Havannah, Hex, Kalah,
@@ -77,8 +78,7 @@ fn open<H: GameVisitor>(text: &str, host: H) -> Result<(String, H::Output), BadI
         families.iter().find(|family| family.about.name.eq_ignore_ascii_case(name.trim()))
     else {
         let names: Vec<_> = families.iter().map(|family| family.about.name).collect();
-        let hint =
-            nearest(name, &names).map_or(String::new(), |name| format!("; did you mean {name}?"));
+        let hint = nearest(name, &names).map_or(String::new(), |guess| format!("; {guess}"));
         refuse!("unknown game {}{hint} (the games are {})", quoted(name), names.join(", "));
     };
     Parameters::read(suffix, &family.about)
@@ -132,13 +132,10 @@ pub fn smaller_boards(full_name: &str) -> Vec<String> {
     names
 }
 
-fn nearest(name: &str, names: &[&'static str]) -> Option<&'static str> {
-    let name: String =
-        name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).take(40).collect();
-    let candidates = names.iter().map(|&name| (name, name)).chain(ALSO_KNOWN_AS);
-    candidates
-        .map(|(spelling, game)| (strsim::jaro_winkler(&name, spelling), game))
-        .filter(|&(likeness, _)| likeness > 0.7)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, game)| game)
+/// The game whose name, or other name, is most like `name`.
+fn nearest(name: &str, names: &[&'static str]) -> Option<Suggestion<'static>> {
+    let name: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let spellings = || names.iter().map(|&name| (name, name)).chain(ALSO_KNOWN_AS);
+    let Suggestion(found) = text::nearest(&name, spellings().map(|(spelling, _)| spelling))?;
+    spellings().find(|(spelling, _)| *spelling == found).map(|(_, game)| Suggestion(game))
 }

@@ -1,8 +1,9 @@
 //! A file of lines that may be slow to come.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use zermelo_engine::internal::InputFile;
 
 use crate::Failure;
 use crate::console::{Console, Interrupt};
@@ -24,17 +25,8 @@ impl<'a> Input<'a> {
         interrupt: &'a Interrupt,
         console: &'a Console,
     ) -> Result<Input<'a>, Failure> {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".to_owned() } else { format!("{path:?}") };
-        let source: Box<dyn Read> = match File::open(path) {
-            _ if is_stdin => Box::new(io::stdin()),
-            Ok(_) if path.is_dir() => {
-                return Err(Failure::BadInput(format!("{name} is a folder, not a file")));
-            }
-            Ok(file) => Box::new(file),
-            Err(error) => return Err(Failure::BadInput(format!("can't open {name}: {error}"))),
-        };
-        Ok(Input { name, source, interrupt, console })
+        let InputFile { name, reader, .. } = InputFile::open(path)?;
+        Ok(Input { name, source: reader, interrupt, console })
     }
 }
 

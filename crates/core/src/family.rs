@@ -177,7 +177,7 @@ fn read_size(text: &str, about: &About) -> Result<(u32, u32), BadInput> {
 }
 
 fn size_error(size: &str, about: &About) -> BadInput {
-    BadInput(format!("the size {size} is out of range; {} takes {}", about.name, about.sizes))
+    BadInput::new(format!("the size {size} is out of range; {} takes {}", about.name, about.sizes))
 }
 
 fn list_settings(about: &About) -> String {

@@ -6,6 +6,7 @@
 //! A [`Family`] builds games from [`Parameters`].
 
 mod account;
+mod bad_input;
 mod context;
 mod diagram;
 mod endgame_tables;
@@ -23,8 +24,10 @@ mod regions;
 mod score;
 pub mod simd;
 mod slices;
+pub mod text;
 
 pub use account::{Account, Lease, OutOfMemory};
+pub use bad_input::{BadInput, Span, quoted};
 pub use context::Context;
 pub use diagram::{Cell, Diagram, Look};
 pub use endgame_tables::{EndgameTable, EndgameTableBuilder};
@@ -34,7 +37,7 @@ pub use game::{Fault, Game, Key, hash};
 pub use index::{Index, Slice};
 pub use knowledge::{Knowledge, Successors, expand_by_rules};
 pub use memory::{Zeroed, release_freed_memory};
-pub use notation::{BadInput, Notation, quoted, words};
+pub use notation::{Notation, words};
 pub use player::Player;
 pub use progress::{Observer, Phase, Progress, Watch};
 pub use regions::*;

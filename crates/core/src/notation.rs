@@ -1,37 +1,8 @@
 //! Moves and positions as text.
 
-use crate::{Diagram, Game};
-
-/// Text from a user that can't be accepted. The message gives the place and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BadInput(pub String);
-
-impl BadInput {
-    /// Puts the place before the cause.
-    #[must_use]
-    pub fn at(self, place: impl std::fmt::Display) -> BadInput {
-        BadInput(format!("{place}: {}", self.0))
-    }
-}
-
-/// Returns early with a [`BadInput`] built as by `format!`.
-#[macro_export]
-macro_rules! refuse {
-    ($($message:tt)*) => {
-        return Err($crate::BadInput(format!($($message)*)).into())
-    };
-}
-
-/// A user's text as it appears in a message: in quotes, with control characters escaped, and cut
-/// short if it is long.
-pub fn quoted(text: &str) -> String {
-    const MAX_CHARS: usize = 140;
-    match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
+use crate::bad_input::{BadInput, quoted};
+use crate::text::{Divider, FileKind, OnePerLine};
+use crate::{Diagram, Game, refuse};
 
 /// The words of a move list, which spaces or commas divide, without move numbers such as `12.`.
 /// A move number has at most three digits and a move after it; anything else stays, to be refused.
@@ -84,24 +55,15 @@ pub trait Notation: Game {
         words(text).collect()
     }
 
-    /// The move list in a line of a batch file, without anything that the game's test sets add.
-    fn strip_annotation<'t>(&self, line: &'t str) -> &'t str {
-        line
+    /// What divides a file of this game's positions or records of play.
+    fn divider(&self, _kind: FileKind) -> Box<dyn Divider> {
+        Box::new(OnePerLine)
     }
 
-    /// Whether a line of a batch file is a remark, in the game's own files.
-    fn is_comment(&self, _line: &str) -> bool {
-        false
-    }
-
-    /// Whether a line of a file begins a record that goes on over the next lines.
-    fn begins_record(&self, _line: &str) -> bool {
-        false
-    }
-
-    /// The position from which a list says that it is played.
-    fn first_position<'t>(&self, _list: &'t str) -> Option<&'t str> {
-        None
+    /// The position from which a list says that it is played. An error refuses the whole list, as
+    /// one that says that it is played by other rules.
+    fn first_position<'t>(&self, _list: &'t str) -> Result<Option<&'t str>, BadInput> {
+        Ok(None)
     }
 
     /// The only legal move, if records may leave it out.
@@ -132,7 +94,7 @@ pub trait Notation: Game {
         list: &str,
         mut visit: impl FnMut(&Self::Position, Self::Move),
     ) -> Result<Self::Position, BadInput> {
-        if let Some(text) = self.first_position(list) {
+        if let Some(text) = self.first_position(list)? {
             let place = |cause: BadInput| cause.at(format_args!("position {}", quoted(text)));
             position = self.read_position(text).map_err(place)?;
         }

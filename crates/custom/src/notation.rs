@@ -28,7 +28,7 @@ impl Notation for Custom {
         names.iter().position(|name| name == word).ok_or_else(|| {
             let more = if names.len() > SHOWN { ", …" } else { "" };
             let legal = names[..names.len().min(SHOWN)].join(", ");
-            BadInput(format!("{} is not a legal move: there are {legal}{more}", quoted(word)))
+            BadInput::new(format!("{} is not a legal move: there are {legal}{more}", quoted(word)))
         })
     }
 
@@ -39,7 +39,7 @@ impl Notation for Custom {
     fn read_position(&self, text: &str) -> Result<Position, BadInput> {
         let read = self.call(|| match self.code.read(text) {
             Ok(state) => self.admit(state, 0).map(Ok),
-            Err(why) => Ok(Err(BadInput(why))),
+            Err(why) => Ok(Err(BadInput::new(why))),
         });
         match read {
             Some(read) => read,

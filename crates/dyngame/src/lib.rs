@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use zermelo_core::text::{Divider, FileKind, unmarked};
 use zermelo_core::{
     BadInput, Context, Diagram, Endings, Game, GameVisitor, Key, Playable, Sliced, Slices, quoted,
 };
@@ -26,14 +27,11 @@ pub trait DynGame: Send + Sync {
     /// The names of X and O, if a user's file gives them.
     fn player_names(&self) -> Option<[String; 2]>;
 
-    /// The move list in a line of a batch file, unless the line is a position.
-    fn move_list<'t>(&self, line: &'t str) -> Option<&'t str>;
+    /// The move list in a record of a batch file, unless the record is a position.
+    fn move_list<'t>(&self, record: &'t str) -> Option<&'t str>;
 
-    /// Whether a line of a batch file is a remark.
-    fn is_remark(&self, line: &str) -> bool;
-
-    /// Whether a line of a file begins a record of several lines.
-    fn is_heading(&self, line: &str) -> bool;
+    /// What divides a file into records.
+    fn file_divider(&self, kind: FileKind) -> Box<dyn Divider>;
 
     /// Counts the lines of play of exactly `depth` plies.
     fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure>;
@@ -72,7 +70,7 @@ impl<G: Playable> DynGame for G {
         let place = |text, cause: BadInput| cause.at(format_args!("position {}", quoted(text)));
         let read = |position: Option<_>, moves| {
             let start = match position {
-                Some(_) if self.first_position(moves).is_some() => {
+                Some(_) if self.first_position(moves)?.is_some() => {
                     zermelo_core::refuse!(
                         "the moves name their own first position; leave out the other"
                     )
@@ -83,7 +81,6 @@ impl<G: Playable> DynGame for G {
             Ok(self.key(&self.play_list(start, moves)?).as_ref().to_vec())
         };
         // A byte order mark is dropped, unless it is part of a name.
-        let unmarked = |text| str::trim_start_matches(text, '\u{feff}');
         let bare = (position.map(unmarked), unmarked(moves));
         match read(position, moves) {
             Err(_) if bare != (position, moves) => read(bare.0, bare.1),
@@ -109,16 +106,12 @@ impl<G: Playable> DynGame for G {
         self.players()
     }
 
-    fn move_list<'t>(&self, line: &'t str) -> Option<&'t str> {
-        (!self.is_position(line)).then(|| self.strip_annotation(line))
+    fn move_list<'t>(&self, record: &'t str) -> Option<&'t str> {
+        (!self.is_position(record)).then_some(record)
     }
 
-    fn is_remark(&self, line: &str) -> bool {
-        self.is_comment(line)
-    }
-
-    fn is_heading(&self, line: &str) -> bool {
-        self.begins_record(line)
+    fn file_divider(&self, kind: FileKind) -> Box<dyn Divider> {
+        self.divider(kind)
     }
 
     fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure> {

@@ -4,17 +4,19 @@ use std::fmt;
 use std::io::Read;
 
 use serde::{Serialize, Serializer};
+use zermelo_core::text::{FileKind, Record};
 
-use crate::lines::{Line, Lines, with_input};
+use crate::input::with_input;
+use crate::records::Records;
 use crate::{Error, Solution, SolveOptions, Solver};
 
 /// The answers for the lines of a file, in order. It ends after a stop, or an error in reading.
 ///
-/// Blank lines are skipped, and all from a `;` on is ignored. So is the second of exactly two
-/// words in Connect Four, where test sets put the score. A game in PGN or PDN may take several lines.
+/// Blank lines are skipped, and all from a `;` on is ignored. So is the score that Connect
+/// Four's test sets put after the moves. A game in PGN or PDN runs to its result, over any lines.
 pub struct Batch<'a> {
     solver: &'a mut Solver,
-    lines: Option<Lines<'a>>,
+    records: Records<'a>,
     options: SolveOptions,
 }
 
@@ -36,18 +38,20 @@ impl<'a> Batch<'a> {
         input: Box<dyn Read + 'a>,
         options: SolveOptions,
     ) -> Result<Batch<'a>, Error> {
-        Ok(Batch { solver, lines: Some(Lines::new(input).map_err(Error::unreadable)?), options })
+        let records = Records::new(&solver.game, FileKind::Batch, input, &solver.context);
+        Ok(Batch { solver, records, options })
     }
+}
 
-    /// The answer for a line, unless it is blank.
-    fn answer(&mut self, line: &Line) -> Option<BatchEntry> {
-        if self.solver.game.rules.is_remark(line.text.trim_start()) {
-            return None;
-        }
-        let solve =
-            |content| self.solver.solve(&self.solver.game.read_line(content), &self.options);
-        let result = line.content()?.and_then(solve).map_err(|error| line.place(&error));
-        Some(BatchEntry { line_number: line.number, input: line.echo(), result })
+impl Solver {
+    /// The answer for one record of a batch file.
+    #[doc(hidden)]
+    pub fn answer_record(&mut self, record: Record, options: &SolveOptions) -> BatchEntry {
+        let span = record.span();
+        let result = (record.content.map_err(Error::refused))
+            .and_then(|content| self.solve(&self.game.read_line(&content), options))
+            .map_err(|error| error.located(span));
+        BatchEntry { line_number: record.line, input: record.input, result }
     }
 }
 
@@ -55,20 +59,7 @@ impl Iterator for Batch<'_> {
     type Item = Result<BatchEntry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.solver.context.stopped() {
-            match self.lines.as_mut()?.read_record(|line| self.solver.game.rules.is_heading(line)) {
-                Ok(line) => {
-                    if let Some(entry) = self.answer(&line?) {
-                        return Some(Ok(entry));
-                    }
-                }
-                Err(error) => {
-                    self.lines = None;
-                    return Some(Err(Error::unreadable(error)));
-                }
-            }
-        }
-        None
+        Some(self.records.next()?.map(|record| self.solver.answer_record(record, &self.options)))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use zermelo_core::BadInput;
+use zermelo_core::text::ReadError;
+use zermelo_core::{BadInput, Span};
 use zermelo_search::Failure;
 
 /// Why a question has no answer. Its message names the place and the cause.
@@ -11,6 +12,7 @@ use zermelo_search::Failure;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    span: Option<Span>,
 }
 
 /// The kinds of [`Error`].
@@ -40,7 +42,7 @@ pub enum ErrorKind {
 impl Error {
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error { kind, message: message.into() }
+        Error { kind, message: message.into(), span: None }
     }
 
     #[doc(hidden)]
@@ -48,8 +50,16 @@ impl Error {
         Error::new(ErrorKind::BadInput, message)
     }
 
-    pub(crate) fn refused(BadInput(message): BadInput) -> Error {
-        Error::bad_input(message)
+    #[doc(hidden)]
+    pub fn refused(BadInput { message, span }: BadInput) -> Error {
+        Error { span, ..Error::bad_input(message) }
+    }
+
+    pub(crate) fn unread(error: ReadError) -> Error {
+        match error {
+            ReadError::Io(error) => Error::unreadable(error),
+            ReadError::Bad(cause) => Error::refused(cause),
+        }
     }
 
     pub(crate) fn failed(failure: Failure) -> Error {
@@ -93,7 +103,17 @@ impl Error {
 
     /// Puts the place before the cause.
     pub(crate) fn at(&self, place: impl std::fmt::Display) -> Error {
-        Error::new(self.kind, format!("{place}: {self}"))
+        Error { message: format!("{place}: {self}"), ..self.clone() }
+    }
+
+    /// Puts a place in a file before the cause, and keeps it.
+    pub(crate) fn located(&self, span: Span) -> Error {
+        Error { span: Some(span), ..self.at(span) }
+    }
+
+    /// The line of a file or a text that the error is about, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.span.map(|span| span.line)
     }
 
     /// What kind of thing went wrong.

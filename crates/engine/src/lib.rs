@@ -14,7 +14,7 @@ mod exact;
 mod game;
 mod gdl;
 mod go_endgame;
-mod lines;
+mod input;
 mod network;
 mod openings;
 mod options;
@@ -22,6 +22,7 @@ mod output;
 mod payola;
 mod play;
 mod proper;
+mod records;
 mod report;
 mod resources;
 mod review;
@@ -88,9 +89,11 @@ pub use values::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::colouring::solution;
-    pub use crate::lines::{Lines, read_text};
+    pub use crate::input::{InputFile, decode};
     pub use crate::report::{Basis, counted};
     pub use crate::resources::MIN_BYTES;
     pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
+    pub use zermelo_core::Span;
+    pub use zermelo_core::text::{Lines, Record};
 }

@@ -4,8 +4,9 @@ use std::io::Read;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use zermelo_core::text::FileKind;
 
-use crate::lines::Lines;
+use crate::records::Records;
 use crate::{Error, ErrorKind, Player, Score, Setup, SolveOptions, Solver};
 
 /// How to grade.
@@ -84,21 +85,19 @@ impl Solver {
     /// `;` on is ignored.
     pub fn review(&mut self, input: impl Read, options: &ReviewOptions) -> Result<Review, Error> {
         self.game.key_at(&options.from)?;
-        let (mut lines, mut games) =
-            (Lines::new(Box::new(input)).map_err(Error::unreadable)?, Vec::new());
-        let rules = std::sync::Arc::clone(&self.game.rules);
-        let is_heading = |line: &str| rules.is_heading(line);
-        while let Some(line) = lines.read_record(is_heading).map_err(Error::unreadable)? {
-            let record = line.content().filter(|_| !rules.is_remark(line.text.trim_start()));
-            let Some(record) = record else { continue };
-            let graded = match record.and_then(|record| self.grade(record, options)) {
+        let mut games = Vec::new();
+        for record in Records::new(&self.game, FileKind::Games, input, &self.context) {
+            let record = record?;
+            let (line_number, span) = (record.line, record.span());
+            let moves = record.content.map_err(Error::refused);
+            let graded = match moves.and_then(|moves| self.grade(&moves, options)) {
                 Err(error) if error.kind() == ErrorKind::BadInput => GameReview {
-                    error: Some(line.place(&error).to_string()),
+                    error: Some(error.located(span).to_string()),
                     ..GameReview::default()
                 },
                 graded => graded?,
             };
-            games.push(GameReview { line_number: line.number, ..graded });
+            games.push(GameReview { line_number, ..graded });
         }
         let mistakes: usize = games.iter().map(|game| game.mistakes.len()).sum();
         let graded: u64 = games.iter().map(|game| u64::from(game.graded)).sum();

@@ -68,7 +68,7 @@ mod tests {
     fn read(name: &str, arguments: &[Argument]) -> String {
         match read_literal(name, arguments) {
             Ok(Literal { game, position }) => format!("{game} {}", position.unwrap_or_default()),
-            Err(error) => error.0,
+            Err(error) => error.message,
         }
     }
 

@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn errors_name_the_place_and_the_cause() {
-        let error = |text| Rules.read_position(text).unwrap_err().0;
+        let error = |text| Rules.read_position(text).unwrap_err().message;
         assert_eq!(error("2,2/2,3"), "it has 9 beads, but the game always has 8");
         assert_eq!(error("2,2/2,x"), "O's pit 2: \"x\" is not a count from 0 to 255");
         assert_eq!(error("4/2,2"), "X's side needs 2 pits joined by \",\", but it has 1");

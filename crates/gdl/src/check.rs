@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use zermelo_core::text::{Suggestion, edits, slip_for};
 use zermelo_core::{BadInput, refuse};
 
 use crate::rules::{CONNECTIVES, Rule, Sentence};
@@ -18,19 +19,6 @@ const KEYWORDS: [(&str, usize, &str); 8] = [
     ("goal", 2, "(goal ROLE 100)"),
     ("terminal", 0, "terminal"),
 ];
-
-/// The name that `word` may be a slip for.
-pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const MAX_CHARS: usize = 40;
-    let near =
-        names.into_iter().filter(|name| *name != word && name.len().max(word.len()) <= MAX_CHARS);
-    let (distance, name) = near.map(|name| (strsim::osa_distance(word, name), name)).min()?;
-    (distance <= if word.len() > 5 { 2 } else { 1 }).then_some(name)
-}
-
-fn or_else(guess: Option<&str>, advice: &str) -> String {
-    guess.map_or(advice.into(), |guess| format!("did you mean {guess:?}?"))
-}
 
 /// A goal's number.
 pub fn points(text: &str) -> Option<i64> {
@@ -58,12 +46,13 @@ fn arities(rules: &[Rule], terms: &Terms) -> Result<(), BadInput> {
         if let Some((_, due, usage)) = KEYWORDS.iter().find(|keyword| keyword.0 == name)
             && count != *due
         {
-            refuse!("{line}: {name:?} has {arguments}, but takes {due}; write {usage}");
+            refuse!(at * line, "{name:?} has {arguments}, but takes {due}; write {usage}");
         }
         let (earlier, due) = *first.entry(relation).or_insert((line, count));
         if count != due {
             refuse!(
-                "{line}: {name:?} has {arguments} here, but {due} on {earlier}; make them agree, or rename one"
+                at * line,
+                "{name:?} has {arguments} here, but {due} on {earlier}; make them agree, or rename one"
             );
         }
     }
@@ -75,13 +64,13 @@ fn roles(rules: &[Rule], terms: &mut Terms) -> Result<[Term; 2], BadInput> {
     for rule in rules.iter().filter(|rule| rule.head.relation == role) {
         let line = rule.line;
         if rule.conditions().next().is_some() || !rule.comparisons.is_empty() {
-            refuse!("{line}: a role has conditions; declare each as a plain fact, (role NAME)");
+            refuse!(at line, "a role has conditions; declare each as a plain fact, (role NAME)");
         }
         let name =
-            terms.fill(&rule.head.pattern.arguments()[0], &[]).map_err(|why| why.at(line))?;
+            terms.fill(&rule.head.pattern.arguments()[0], &[]).map_err(|why| why.located(line))?;
         if terms.text(name) == "random" {
             refuse!(
-                "{line}: the role \"random\" is GDL-II's chance; only games without chance are read"
+                at line, "the role \"random\" is GDL-II's chance; only games without chance are read"
             );
         }
         if !roles.contains(&name) {
@@ -90,20 +79,20 @@ fn roles(rules: &[Rule], terms: &mut Terms) -> Result<[Term; 2], BadInput> {
         }
         if roles.len() > 2 {
             let name = terms.text(name);
-            refuse!("{line}: {name:?} is a third role; only games for two players are read");
+            refuse!(at line, "{name:?} is a third role; only games for two players are read");
         }
     }
     let heads = rules.iter().map(|rule| (rule.line, terms.spelling(rule.head.relation)));
-    let mut slips = heads.filter(|(_, name)| roles.len() < 2 && nearest(name, ["role"]).is_some());
+    let mut slips = heads.filter(|(_, name)| roles.len() < 2 && slip_for(name, ["role"]).is_some());
     if let Some((line, name)) = slips.next() {
         refuse!(
-            "{line}: a game needs two roles, and {name:?} declares none; did you mean \"role\"?"
+            at line, "a game needs two roles, and {name:?} declares none; {}", Suggestion("role")
         );
     }
     match (roles.try_into(), last) {
         (Ok(roles), _) => Ok(roles),
         (_, Some(line)) => {
-            refuse!("{line}: there is one role; only games for two players are read")
+            refuse!(at line, "there is one role; only games for two players are read")
         }
         _ => refuse!("there are no roles; declare two, such as (role white) (role black)"),
     }
@@ -133,17 +122,17 @@ impl Sheet<'_> {
             let (line, name) = (head.line, self.name(head));
             match (name, head.pattern.arguments()) {
                 ("true", _) => {
-                    refuse!("{line}: no rule may conclude \"true\"; use \"init\" or \"next\"")
+                    refuse!(at line, "no rule may conclude \"true\"; use \"init\" or \"next\"")
                 }
-                ("does", _) => refuse!("{line}: no rule may conclude \"does\"; use \"legal\""),
+                ("does", _) => refuse!(at line, "no rule may conclude \"does\"; use \"legal\""),
                 ("sees", [_, _]) if !used.contains(&head.relation) => refuse!(
-                    "{line}: \"sees\" is GDL-II's hidden information; only games of perfect information are read"
+                    at line, "\"sees\" is GDL-II's hidden information; only games of perfect information are read"
                 ),
                 ("goal", [_, Pattern::Word(word)])
                     if points(self.terms.spelling(*word)).is_none() =>
                 {
                     let word = self.terms.spelling(*word);
-                    refuse!("{line}: the goal is {word:?}; write a whole number from 0 to 100")
+                    refuse!(at line, "the goal is {word:?}; write a whole number from 0 to 100")
                 }
                 _ => {}
             }
@@ -152,11 +141,11 @@ impl Sheet<'_> {
         for head in self.defined().filter(|head| !used.contains(&head.relation)) {
             let (line, name, count) = (head.line, self.name(head), head.pattern.arguments().len());
             let like = KEYWORDS.iter().filter(|it| it.1 == count).map(|keyword| keyword.0);
-            if let Some(guess) = nearest(name, like)
-                && strsim::osa_distance(name, guess) == 1
+            if let Some(guess) = slip_for(name, like)
+                && edits(name, guess.0) == 1
                 && !matches!(head.pattern.arguments(), [Pattern::Word(_) | Pattern::Variable(_)])
             {
-                refuse!("{line}: no rule uses {name:?}; did you mean {guess:?}?");
+                refuse!(at line, "no rule uses {name:?}; {guess}");
             }
         }
         for (keyword, example) in [
@@ -181,9 +170,10 @@ impl Sheet<'_> {
         let advice = if self.made(&["init", "next"]).any(|made| made == Some(name)) {
             format!("it is a fact of the position, so write (true ({name} …))")
         } else {
-            or_else(nearest(name, known), "define it, or remove the condition")
+            slip_for(name, known)
+                .map_or("define it, or remove the condition".into(), |guess| guess.to_string())
         };
-        refuse!("{line}: no fact or rule defines {name:?}; {advice}")
+        refuse!(at line, "no fact or rule defines {name:?}; {advice}")
     }
 
     fn roles_are_declared(&self, roles: [Term; 2]) -> Result<(), BadInput> {
@@ -193,7 +183,7 @@ impl Sheet<'_> {
                 && !roles.contains(word)
             {
                 let [word, a, b] = [*word, roles[0], roles[1]].map(|term| self.terms.text(term));
-                refuse!("{}: {word:?} is not a role; write {a:?} or {b:?}", sentence.line);
+                refuse!(at sentence.line, "{word:?} is not a role; write {a:?} or {b:?}");
             }
         }
         Ok(())
@@ -220,9 +210,9 @@ impl Sheet<'_> {
         let read = self.used().filter(|used| self.name(used) == reader);
         let named = read.filter_map(|used| Some((used.line, self.subject(used)?)));
         for (line, name) in named.filter(|(_, name)| !made.contains(name)).take(MAX_GUESSES) {
-            if let Some(guess) = nearest(name, made.iter().copied()).filter(|_| name.len() > 2) {
+            if let Some(guess) = slip_for(name, made.iter().copied()).filter(|_| name.len() > 2) {
                 let makers = makers.join("\" or \"");
-                refuse!("{line}: no \"{makers}\" gives {name:?}; did you mean {guess:?}?");
+                refuse!(at line, "no \"{makers}\" gives {name:?}; {guess}");
             }
         }
         Ok(())

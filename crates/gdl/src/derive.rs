@@ -105,7 +105,7 @@ impl Derived {
         loop {
             let mut found_new = false;
             for task in &mut tasks {
-                found_new |= self.advance(task).map_err(|cause| cause.at(task.rule.line))?;
+                found_new |= self.advance(task).map_err(|cause| cause.located(task.rule.line))?;
             }
             tasks.retain(|task| !task.sources.is_empty());
             if !found_new {

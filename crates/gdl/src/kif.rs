@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use zermelo_core::{BadInput, quoted, refuse};
+use zermelo_core::text::is_blank;
+use zermelo_core::{BadInput, Span, quoted, refuse};
 
 use crate::limits;
 
@@ -12,7 +13,13 @@ pub struct Line(pub u32);
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}", self.0)
+        Span::from(*self).fmt(f)
+    }
+}
+
+impl From<Line> for Span {
+    fn from(Line(number): Line) -> Span {
+        Span::line(number as usize)
     }
 }
 
@@ -47,9 +54,6 @@ impl fmt::Display for Form {
 
 /// Brackets and words, with their lines.
 fn tokens(text: &str) -> impl Iterator<Item = (Line, &str)> {
-    // Files that were joined together have a byte order mark at the start of each part, and old
-    // editors end a file with Ctrl-Z.
-    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     lines.zip(1..).flat_map(move |(line, number)| {
         let mut rest = line.split(';').next().unwrap_or_default();
@@ -66,26 +70,26 @@ fn tokens(text: &str) -> impl Iterator<Item = (Line, &str)> {
 fn word(line: Line, token: &str) -> Result<Form, BadInput> {
     if token.contains(',') || token.contains(":-") {
         refuse!(
-            "{line}: {} is not KIF; write a rule as (<= (head ?x) (condition ?x 1)), with no commas",
+            at line, "{} is not KIF; write a rule as (<= (head ?x) (condition ?x 1)), with no commas",
             quoted(token)
         );
     }
     if token.contains(|c: char| c.is_control() || c == '"') {
         refuse!(
-            "{line}: {} holds a quotation mark or a control character; write a plain word",
+            at line, "{} holds a quotation mark or a control character; write a plain word",
             quoted(token)
         );
     }
     if token == "?" {
-        refuse!("{line}: a variable has no name; write it as ?x, with no space");
+        refuse!(at line, "a variable has no name; write it as ?x, with no space");
     }
-    limits::TERM_BYTES.check(token.len()).map_err(|cause| cause.at(line))?;
+    limits::TERM_BYTES.check(token.len()).map_err(|cause| cause.located(line))?;
     Ok(Form { line, name: token.to_ascii_lowercase(), arguments: Vec::new() })
 }
 
 /// The forms of a text.
 pub fn read(text: &str) -> Result<Vec<Form>, BadInput> {
-    limits::BYTES.check(text.len())?;
+    limits::FORMAT.check_size(text.len() as u64)?;
     let (mut done, mut open) = (Vec::<Form>::new(), Vec::<Form>::new());
     let mut tokens = tokens(text);
     while let Some((line, token)) = tokens.next() {
@@ -93,22 +97,22 @@ pub fn read(text: &str) -> Result<Vec<Form>, BadInput> {
             "(" => {
                 let form = match tokens.next() {
                     Some((_, "(" | ")")) | None => refuse!(
-                        "{line}: a name must follow \"(\", as in (cell 1 1); remove the spare brackets"
+                        at line, "a name must follow \"(\", as in (cell 1 1); remove the spare brackets"
                     ),
                     Some((_, name)) => word(line, name)?,
                 };
                 if let (Some(outer), "<=") = (open.first(), &*form.name) {
                     let (start, name) = (outer.line, &outer.name);
                     refuse!(
-                        "{start}: \"({name}\" is still open at the rule on {line}; add a \")\""
+                        at start, "\"({name}\" is still open at the rule on {line}; add a \")\""
                     );
                 }
                 open.push(form);
-                limits::NESTING.check(open.len()).map_err(|cause| cause.at(open[0].line))?;
+                limits::NESTING.check(open.len()).map_err(|cause| cause.located(open[0].line))?;
                 continue;
             }
             ")" => open.pop().ok_or_else(|| {
-                BadInput(format!("{line}: a \")\" closes nothing; remove it, or an earlier one"))
+                Span::from(line).error("a \")\" closes nothing; remove it, or an earlier one")
             })?,
             _ => word(line, token)?,
         };
@@ -116,7 +120,7 @@ pub fn read(text: &str) -> Result<Vec<Form>, BadInput> {
     }
     match open.first() {
         Some(Form { line, name, .. }) => {
-            refuse!("{line}: \"({name}\" is never closed; add a \")\"")
+            refuse!(at * line, "\"({name}\" is never closed; add a \")\"")
         }
         None => Ok(done),
     }

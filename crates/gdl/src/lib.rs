@@ -40,6 +40,7 @@ use zermelo_core::{BadInput, GameVisitor};
 use zermelo_dyngame::{DynGame, Erase};
 
 pub use game::Gdl;
+pub use limits::FORMAT;
 
 /// The game that the text of a `.kif` file describes.
 pub fn open(text: &str) -> Result<Arc<dyn DynGame>, BadInput> {

@@ -1,6 +1,7 @@
 //! The limits that docs/own-games/gdl.md states.
 
 use zermelo_core::BadInput;
+use zermelo_core::text::TextFormat;
 
 /// The most that there may be of something.
 #[derive(Clone, Copy)]
@@ -17,7 +18,14 @@ const fn limit(most: usize, of: &'static str, advice: &'static str) -> Limit {
     Limit { most, of, advice }
 }
 
-pub const BYTES: Limit = limit(4 << 20, "bytes", "write rules with variables in place of lists");
+/// A GDL file, as text.
+pub const FORMAT: TextFormat = TextFormat {
+    name: "a GDL file",
+    max_bytes: 4 << 20,
+    advice: "write rules with variables in place of lists",
+    comment: Some(';'),
+};
+
 pub const NESTING: Limit = limit(64, "brackets within each other", "look for a missing \")\"");
 pub const RELATIONS: Limit = limit(2_000, "relations", "give one relation an argument instead");
 pub const VARIABLES: Limit = limit(64, "variables in a rule", SPLIT);
@@ -40,6 +48,6 @@ impl Limit {
     #[cold]
     fn refusal(self) -> BadInput {
         let Limit { most, of, advice } = self;
-        BadInput(format!("the game is past the limit of {most} {of}; {advice}"))
+        BadInput::new(format!("the game is past the limit of {most} {of}; {advice}"))
     }
 }

@@ -1,9 +1,9 @@
 //! Moves and positions as KIF: `(mark 1 1)`, and `(cell 1 1 x) (control o)`.
 
+use zermelo_core::text::slip_for;
 use zermelo_core::{BadInput, Diagram, Game, Notation, quoted, refuse};
 
 use crate::bits::Bits;
-use crate::check::nearest;
 use crate::ending::Ending;
 use crate::game::{Gdl, Position};
 use crate::kif::{self, Form};
@@ -83,8 +83,8 @@ impl Gdl {
         for item in items(text) {
             let Some(fact) = form(item).and_then(|form| self.fact(&form)) else {
                 let all = || self.layout.facts.iter().map(String::as_str);
-                let advice = match (nearest(item, all()), all().next()) {
-                    (Some(guess), _) => format!("did you mean {guess}?"),
+                let advice = match (slip_for(item, all()), all().next()) {
+                    (Some(guess), _) => guess.to_string(),
                     (_, example) => format!("list facts such as {}", example.unwrap_or(NO_FACTS)),
                 };
                 refuse!("{} is not a fact that can hold in this game; {advice}", quoted(item));
@@ -98,7 +98,7 @@ impl Gdl {
     fn checked(&self, facts: Bits) -> Result<Position, BadInput> {
         let status = self.examine(&facts).map_err(|violation| {
             let cause = violation.cause.split("; ").next().unwrap_or_default();
-            BadInput(format!("{cause}; list every fact that holds, such as whose turn it is"))
+            BadInput::new(format!("{cause}; list every fact that holds, such as whose turn it is"))
         })?;
         if let Ending::Counted(counter) = &self.ending
             && !status.options.over

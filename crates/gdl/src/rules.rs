@@ -1,5 +1,6 @@
 //! Forms as rules, with each `or` multiplied out and every variable safe.
 
+use zermelo_core::text::{Suggestion, slip_for};
 use zermelo_core::{BadInput, refuse};
 
 use crate::bits::ones_of;
@@ -52,10 +53,10 @@ pub fn read(forms: &[Form], terms: &mut Terms) -> Result<Vec<Rule>, BadInput> {
         let (head, conditions) = match (&*form.name, form.arguments.split_first()) {
             ("<=", Some(parts)) => parts,
             ("<=", None) => {
-                refuse!("{}: \"<=\" has no head; write (<= HEAD CONDITION…)", form.line)
+                refuse!(at form.line, "\"<=\" has no head; write (<= HEAD CONDITION…)")
             }
             ("=>" | "<-" | "=<" | "<", Some((head, _))) if !head.arguments.is_empty() => {
-                refuse!("{}: {:?} begins no rule; write (<= HEAD CONDITION…)", form.line, form.name)
+                refuse!(at form.line, "{:?} begins no rule; write (<= HEAD CONDITION…)", form.name)
             }
             _ => (form, &[][..]),
         };
@@ -70,7 +71,7 @@ pub fn read(forms: &[Form], terms: &mut Terms) -> Result<Vec<Rule>, BadInput> {
 
 fn spend(words: &mut usize, more: usize, line: Line) -> Result<(), BadInput> {
     *words += more;
-    limits::EXPANDED.check(*words).map_err(|cause| cause.at(line))
+    limits::EXPANDED.check(*words).map_err(|cause| cause.located(line))
 }
 
 /// The ways in which all of the forms can have this truth.
@@ -90,7 +91,7 @@ fn all_of<'a>(
                 spend(words, size(way) + if is_last { 0 } else { size(&body) }, form.line)?;
                 let mut body = if is_last { std::mem::take(&mut body) } else { body.clone() };
                 body.extend(way);
-                limits::CONDITIONS.check(body.len()).map_err(|cause| cause.at(form.line))?;
+                limits::CONDITIONS.check(body.len()).map_err(|cause| cause.located(form.line))?;
                 longer.push(body);
             }
         }
@@ -104,8 +105,10 @@ fn ways<'a>(form: &'a Form, truth: bool, words: &mut usize) -> Result<Vec<Body<'
     let Form { line, name, arguments } = form;
     match (&**name, truth, &arguments[..]) {
         ("not", _, [inner]) => ways(inner, !truth, words),
-        ("not", ..) => refuse!("{line}: \"not\" takes one condition; write (not (NAME ARGUMENT…))"),
-        ("or" | "and", _, []) => refuse!("{line}: {name:?} joins nothing; write ({name} A B)"),
+        ("not", ..) => {
+            refuse!(at * line, "\"not\" takes one condition; write (not (NAME ARGUMENT…))")
+        }
+        ("or" | "and", _, []) => refuse!(at * line, "{name:?} joins nothing; write ({name} A B)"),
         ("and", true, _) | ("or", false, _) => all_of(arguments, truth, words),
         ("or" | "and", ..) => {
             let each = arguments.iter().map(|inner| ways(inner, truth, words));
@@ -133,7 +136,7 @@ impl<'a> Builder<'a> {
                     rule.comparisons.push(Comparison { sides, equal: !truth });
                 }
                 ("distinct", _) => {
-                    refuse!("{}: \"distinct\" takes two terms; write (distinct ?a ?b)", form.line)
+                    refuse!(at form.line, "\"distinct\" takes two terms; write (distinct ?a ?b)")
                 }
                 _ if truth => rule.holds.push(self.sentence(form)?),
                 _ => rule.fails.push(self.sentence(form)?),
@@ -155,11 +158,13 @@ impl<'a> Builder<'a> {
             rule.sentences().filter(|used| used.pattern.variables() >> number & 1 != 0).count()
         };
         let lonely = ones_of(bound).filter(|&number| name.len() > 3 || uses(number) == 1);
-        let guess = crate::check::nearest(name, lonely.map(|at| &*self.variables[at].name));
-        let advice =
-            guess.map_or(String::new(), |guess| format!("write {guess} if you meant it, or "));
+        let guess = slip_for(name, lonely.map(|at| &*self.variables[at].name));
+        let advice = guess.map_or(String::new(), |Suggestion(guess)| {
+            format!("write {guess} if you meant it, or ")
+        });
         refuse!(
-            "{line}: the variable {name} is unsafe: no condition outside \"not\" and \"distinct\" gives it a value; {advice}add a condition that lists its values"
+            at * line,
+            "the variable {name} is unsafe: no condition outside \"not\" and \"distinct\" gives it a value; {advice}add a condition that lists its values"
         )
     }
 
@@ -167,12 +172,14 @@ impl<'a> Builder<'a> {
         let Form { line, name, .. } = form;
         if form.is_variable() {
             refuse!(
-                "{line}: the variable {name} stands for a relation; write (true {name}), or a name"
+                at * line,
+                "the variable {name} stands for a relation; write (true {name}), or a name"
             );
         }
         if CONNECTIVES.contains(&&**name) {
             refuse!(
-                "{line}: {name:?} can't stand here; write a rule as (<= HEAD CONDITION…), with one relation as its head"
+                at * line,
+                "{name:?} can't stand here; write a rule as (<= HEAD CONDITION…), with one relation as its head"
             );
         }
         Ok(Sentence { line: *line, relation: self.terms.word(name), pattern: self.pattern(form)? })
@@ -182,11 +189,11 @@ impl<'a> Builder<'a> {
         let Form { line, name, arguments } = form;
         if form.is_variable() {
             if !arguments.is_empty() {
-                refuse!("{line}: the variable {name} has arguments; put a name after \"(\"");
+                refuse!(at * line, "the variable {name} has arguments; put a name after \"(\"");
             }
             let known = self.variables.iter().position(|variable| variable.name == *name);
             self.variables.extend(known.is_none().then_some(form));
-            limits::VARIABLES.check(self.variables.len()).map_err(|cause| cause.at(line))?;
+            limits::VARIABLES.check(self.variables.len()).map_err(|cause| cause.located(*line))?;
             return Ok(Pattern::Variable(known.unwrap_or(self.variables.len() - 1)));
         }
         let name = Pattern::Word(self.terms.word(name));

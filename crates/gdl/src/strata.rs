@@ -58,7 +58,7 @@ impl Strata {
                     format!("define {other:?} without {name:?}")
                 };
                 refuse!(
-                    "{line}: {name:?} depends on its own negation, through (not {other}), so the rules are not stratified; {advice}"
+                    at line, "{name:?} depends on its own negation, through (not {other}), so the rules are not stratified; {advice}"
                 );
             }
             let (barred, advice): (&[Term], _) = match head {
@@ -73,7 +73,7 @@ impl Strata {
                     barred.iter().find(|&&word| graph.needs(condition.relation, word))
                 {
                     let (line, word) = (condition.line, terms.spelling(word));
-                    refuse!("{line}: {name:?} may not depend on {word:?}; {advice}");
+                    refuse!(at line, "{name:?} may not depend on {word:?}; {advice}");
                 }
             }
         }
@@ -111,7 +111,7 @@ impl Graph {
         for sentence in rules.iter().flat_map(Rule::sentences) {
             let count = numbers.len();
             numbers.entry(sentence.relation).or_insert(count);
-            limits::RELATIONS.check(numbers.len()).map_err(|cause| cause.at(sentence.line))?;
+            limits::RELATIONS.check(numbers.len()).map_err(|cause| cause.located(sentence.line))?;
         }
         let mut direct = vec![Bits::none(numbers.len()); numbers.len()];
         for rule in rules {

@@ -82,9 +82,9 @@ fn refusal(
         1..=MAX_SHOWN => format!("after {}", line.iter().map(name).collect::<Vec<_>>().join(" ")),
         plies => format!("after {plies} plies of a random game"),
     };
-    let refusal = BadInput(format!("{} (found {when})", violation.cause));
+    let refusal = BadInput::new(format!("{} (found {when})", violation.cause));
     match ground.line_of(violation.atom, &machine.explain(facts)) {
-        Some(line) => refusal.at(line),
+        Some(line) => refusal.located(line),
         None => refusal,
     }
 }

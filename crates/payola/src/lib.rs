@@ -21,6 +21,7 @@ pub use bids::{Auction, NoBreakEven, Priced, Terms, price};
 pub use bribe::Bribe;
 pub use campaign::{Attitude, Campaign, Kind, Theatre};
 pub use consult::{premium, stake_ratio};
+pub use file::FORMAT;
 pub use number::read_number;
 pub use offers::{Offers, Rounding};
 pub use plan::{Plan, Tally, Unit, UnitPart};

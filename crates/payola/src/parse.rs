@@ -121,7 +121,7 @@ impl<'t> Reader<'t> {
         } else if self.take("lose") {
             Ok(Plan::Lose)
         } else if let Some(word) = self.peek().filter(|word| is_number(word)) {
-            let cost = read_number(word).map_err(|cause| self.flaw(cause.0))?;
+            let cost = read_number(word).map_err(|cause| self.flaw(cause.message))?;
             self.next += 1;
             Ok(Plan::Cost(cost))
         } else {
@@ -182,8 +182,7 @@ fn name_flaw(words: &[&str]) -> Option<&'static str> {
         ["loss", "lost", "loose", "won", "wins", "not"].iter().any(|s| s.eq_ignore_ascii_case(word))
     };
     let is_near = |word: &str, known: &[&str]| {
-        let word = word.to_lowercase();
-        known.iter().any(|known| strsim::osa_distance(&word, known) == 1)
+        known.iter().any(|known| zermelo_core::text::edits(word, known) == 1)
     };
     // Fin is a province; a word of one letter, or after A or F, is always a name.
     let is_ending = words.len() == 1

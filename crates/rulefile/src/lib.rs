@@ -21,6 +21,7 @@ use zermelo_core::{BadInput, GameVisitor};
 use zermelo_dyngame::{DynGame, Erase};
 
 pub use audit::Audit;
+pub use read::FORMAT;
 pub use rules::RuleGame;
 
 /// What the name of every such game begins with.

@@ -14,11 +14,11 @@ fn graph(positions: &str) -> Graph {
 }
 
 fn refusal(text: &str) -> String {
-    Graph::read(text).unwrap_err().0
+    Graph::read(text).unwrap_err().message
 }
 
 fn after(graph: &Graph, list: &str) -> Result<String, String> {
-    let end = graph.play_list(graph.start(), list).map_err(|error| error.0)?;
+    let end = graph.play_list(graph.start(), list).map_err(|error| error.message)?;
     Ok(graph.write_position(&end))
 }
 
@@ -189,5 +189,5 @@ fn every_move_of_a_very_wide_position_reads_back() {
     graph.for_each_move(&at, |mv| {
         assert_eq!(graph.read_move(&at, &graph.write_move(&at, mv)), Ok(mv))
     });
-    assert!(graph.read_move(&at, "x").unwrap_err().0.ends_with("\"7\", …"));
+    assert!(graph.read_move(&at, "x").unwrap_err().message.ends_with("\"7\", …"));
 }

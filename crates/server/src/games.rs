@@ -21,7 +21,7 @@ impl Upload {
     }
 
     pub fn text(&self) -> Result<String, Error> {
-        internal::read_text(Box::new(&self.bytes()?[..]))
+        internal::decode(&self.bytes()?)
     }
 }
 
@@ -53,7 +53,7 @@ impl GameCache {
         let game = match source {
             Source::Name(name) => Game::new(name)?,
             Source::File(file, parameters, name) => {
-                Game::from_file(name, file.text()?, parameters)?
+                Game::from_file(name, &file.bytes()?, parameters)?
             }
         };
         let mut games = locked(&self.0);

@@ -150,21 +150,8 @@ impl FromStr for Rational {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Rational, ()> {
-        let text = text.trim().replace('−', "-");
-        let digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-        let (numerator, denominator) = match (text.split_once('/'), text.split_once('.')) {
-            (Some((top, bottom)), _) if digits(bottom) => {
-                (top.to_owned(), bottom.parse().map_err(drop)?)
-            }
-            (None, Some((whole, part))) if digits(part) => {
-                (format!("{whole}{part}"), UBig::from(10u8).pow(part.len()))
-            }
-            _ => (text.clone(), UBig::ONE),
-        };
-        if denominator.is_zero() || !digits(numerator.trim_start_matches(['-', '+'])) {
-            return Err(());
-        }
-        Ok(RBig::from_parts(numerator.parse().map_err(drop)?, denominator).into())
+        const MAX_DIGITS: usize = 10_000;
+        zermelo_core::text::read_number(text, MAX_DIGITS).map(Rational::from).map_err(drop)
     }
 }
 

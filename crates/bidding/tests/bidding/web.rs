@@ -120,6 +120,6 @@ impl Notation for Web {
     }
 
     fn read_position(&self, text: &str) -> Result<State, BadInput> {
-        text.parse().map_err(|_| BadInput("not a number".into()))
+        text.parse().map_err(|_| BadInput::new("not a number".into()))
     }
 }

@@ -25,7 +25,7 @@ pub fn check<G: Playable>(game: &G, random: &mut Rng) {
         let end = game.play_list(game.start(), &record.join(" ")).unwrap();
         assert_eq!(game.key(&end), game.key(&positions[positions.len() - 1]));
         if game.score(&end).is_some() {
-            assert!(game.play_list(end, &record[0]).unwrap_err().0.contains("already over"));
+            assert!(game.play_list(end, &record[0]).unwrap_err().message.contains("already over"));
         }
         survives_typos(
             game,

@@ -5,6 +5,7 @@ use clap::{Args, Subcommand};
 use crate::args::Subject;
 use crate::text::{counted, fold, grouped, indent, labelled, printable};
 use crate::{Failure, Run};
+use zermelo_engine::internal::Span;
 use zermelo_engine::{Check, CheckOptions, Game};
 
 /// The most first moves that the text lists.
@@ -49,7 +50,7 @@ fn text(check: &Check, board: &str) -> String {
         indent(board, 2),
     ];
     let warnings = check.warnings.iter().map(|warning| match warning.line {
-        Some(line) => format!("Warning, line {line}: {}.", warning.message),
+        Some(line) => format!("Warning, {}: {}.", Span::line(line), warning.message),
         None => format!("Warning: {}.", warning.message),
     });
     paragraphs.push(warnings.collect::<Vec<_>>().join("\n"));

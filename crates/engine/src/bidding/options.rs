@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use serde::{Deserialize, Deserializer, Serialize};
 use zermelo_bidding::Tax;
 use zermelo_core::quoted;
+use zermelo_core::text::{NumberError, read_number};
 
 use crate::{Error, Player};
 
@@ -45,38 +46,26 @@ impl BidRule {
     }
 }
 
-fn decimal(text: &str) -> Option<RBig> {
-    let (whole, places) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
-    let digits =
-        Some([whole, places].concat()).filter(|all| all.bytes().all(|b| b.is_ascii_digit()));
-    Some(RBig::from(digits?.parse::<UBig>().ok()?) / UBig::from(10u8).pow(places.len()))
-}
-
 impl FromStr for BidRule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<BidRule, Error> {
         let refuse = |why: &str| Error::bad_input(format!("the rule {} {why}", quoted(text)));
         let word = text.trim().to_ascii_lowercase();
-        let tax = match (word.as_str(), word.strip_suffix('%'), word.split_once('/')) {
-            ("poorman", ..) => return Ok(BidRule::POORMAN),
-            ("richman", ..) => return Ok(BidRule::RICHMAN),
+        let (number, whole) =
+            word.strip_suffix('%').map_or((&*word, 1u8), |percent| (percent, 100));
+        let tax = match (word.as_str(), read_number(number, MAX_TAX)) {
+            ("poorman", _) => return Ok(BidRule::POORMAN),
+            ("richman", _) => return Ok(BidRule::RICHMAN),
             _ if word.len() > MAX_TAX => {
                 return Err(refuse(&format!("is longer than {MAX_TAX} characters")));
             }
-            _ if decimal(&word.trim_end_matches('%').replacen(',', ".", 1)).is_some()
-                && word.contains(',') =>
-            {
+            (_, Err(NumberError::DecimalComma)) => {
                 return Err(refuse("has a decimal comma; write a point, as in 0.25"));
             }
-            (_, Some(percent), _) => decimal(percent).map(|percent| percent / UBig::from(100u8)),
-            (_, _, Some((above, below))) => {
-                let below = decimal(below).filter(|below| !below.is_zero());
-                decimal(above).zip(below).map(|(above, below)| above / below)
-            }
-            _ => decimal(&word),
+            (_, number) => number.ok().map(|number| number / UBig::from(whole)),
         };
-        tax.filter(|tax| *tax <= RBig::ONE).map(BidRule).ok_or_else(|| {
+        tax.filter(|tax| (RBig::ZERO..=RBig::ONE).contains(tax)).map(BidRule).ok_or_else(|| {
             refuse("is not poorman, richman, or a tax from 0 to 1 such as 0.25, 1/4 or 25%")
         })
     }

@@ -1,14 +1,17 @@
 //! Games from files: rule files, GDL, graphs and `.efg` trees.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use zermelo_core::BadInput;
+use zermelo_core::text::{TextFormat, TextReader, is_blank, unmarked};
 use zermelo_network::Identity;
 use zermelo_rules::Graph;
 
 use crate::gdl::GDL;
-use crate::{Error, Game, lines};
+use crate::input::InputFile;
+use crate::{Error, Game};
 
 /// The names of all games that come from graph files, and from `.efg` files.
 const GRAPH: &str = "graph";
@@ -33,9 +36,31 @@ impl Format {
         }
     }
 
+    fn unknown() -> Error {
+        Error::bad_input(
+            "it is not a game; a rule file begins with a comment, a key or a [heading], GDL \
+             with \"(\" or \";\", a graph with \"{\", and Gambit's trees with EFG",
+        )
+    }
+
+    fn as_text(self) -> TextFormat {
+        let written_out = |name| TextFormat {
+            name,
+            max_bytes: 512 << 20,
+            advice: "describe the game by its rules",
+            comment: None,
+        };
+        match self {
+            Format::Rules => zermelo_rulefile::FORMAT,
+            Format::Gdl => zermelo_gdl::FORMAT,
+            Format::Graph => written_out("a graph file"),
+            Format::Efg => written_out("an .efg file"),
+        }
+    }
+
     /// The format that a text begins like.
     fn of_text(text: &str) -> Option<Format> {
-        let text = text.trim_start();
+        let text = text.trim_start_matches(is_blank);
         let first_line = text.lines().next().unwrap_or("");
         match text.chars().next()? {
             '{' => Some(Format::Graph),
@@ -135,25 +160,40 @@ impl Game {
     /// Its beginning tells which it is. No file is read.
     pub fn from_text(text: impl Into<String>) -> Result<Game, Error> {
         let mut text = text.into();
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        Game::in_format(Format::of_text(&text), text, "")
+        text.drain(..text.len() - unmarked(&text).len());
+        Game::in_format(Format::of_text(&text).ok_or_else(Format::unknown)?, text, "")
     }
 
-    fn in_format(format: Option<Format>, text: String, suffix: &str) -> Result<Game, Error> {
+    /// The game in the bytes of a file. Its name tells the format, or else its beginning does.
+    #[doc(hidden)]
+    pub fn from_file(name: &str, bytes: &[u8], suffix: &str) -> Result<Game, Error> {
+        Game::read(bytes, Some(bytes.len() as u64), Format::of_path(name), suffix)
+    }
+
+    /// Reads a file of `size` bytes, whose name may say which format it has.
+    fn read(
+        input: impl Read,
+        size: Option<u64>,
+        named: Option<Format>,
+        suffix: &str,
+    ) -> Result<Game, Error> {
+        let mut reader = TextReader::new(input);
+        let by_text = Format::of_text(reader.beginning().map_err(Error::unreadable)?);
+        let is_gambits = by_text == Some(Format::Efg);
+        let format = named.filter(|_| !is_gambits).or(by_text).ok_or_else(Format::unknown)?;
+        let text = reader.read_all(&format.as_text(), size).map_err(Error::unread)?;
+        Game::in_format(format, text, suffix)
+    }
+
+    fn in_format(format: Format, text: String, suffix: &str) -> Result<Game, Error> {
         match format {
-            Some(Format::Rules) => Game::from_rules_with(text, suffix),
-            Some(_) if !suffix.is_empty() => {
+            Format::Rules => Game::from_rules_with(text, suffix),
+            _ if !suffix.is_empty() => {
                 Err(Error::bad_input("only a rule file takes a size or parameters"))
             }
-            Some(Format::Gdl) => Game::from_gdl(text),
-            Some(Format::Graph) => Game::from_graph(text),
-            Some(Format::Efg) => Game::from_efg(text),
-            None => Err(Error::bad_input(
-                "it is not a game; a rule file begins with a comment, a key or a [heading], GDL \
-                 with \"(\" or \";\", a graph with \"{\", and Gambit's trees with EFG",
-            )),
+            Format::Gdl => Game::from_gdl(text),
+            Format::Graph => Game::from_graph(text),
+            Format::Efg => Game::from_efg(text),
         }
     }
 
@@ -165,17 +205,8 @@ impl Game {
         let Some((path, suffix)) = built_in.is_err().then(|| split_path(name)).flatten() else {
             return built_in;
         };
-        let read = |text| Game::from_file(path, text, suffix);
-        let path = Path::new(path);
-        lines::read_whole(path).and_then(read).map_err(|error| error.at(lines::name_of(path)))
-    }
-
-    /// The game in a file that has been read. Its name tells the format, or else its beginning does.
-    #[doc(hidden)]
-    pub fn from_file(name: &str, text: String, suffix: &str) -> Result<Game, Error> {
-        let by_text = Format::of_text(&text);
-        let by_name = Format::of_path(name).filter(|_| by_text != Some(Format::Efg));
-        Game::in_format(by_name.or(by_text), text, suffix)
+        let InputFile { name, reader, size } = InputFile::open(Path::new(path))?;
+        Game::read(reader, size, Format::of_path(path), suffix).map_err(|error| error.at(name))
     }
 
     /// Whether `name` ends as the path of a game's file does, apart from any suffix.

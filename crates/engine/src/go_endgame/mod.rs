@@ -4,8 +4,7 @@ mod report;
 mod sum;
 mod words;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 use std::time::Instant;
 
@@ -15,6 +14,7 @@ use zermelo_core::Context;
 use zermelo_go::{Analysis, Colour, MAX_FILE, Marks, Play, Position, Record, Search};
 use zermelo_thermography::Method;
 
+use crate::input::InputFile;
 use crate::{Error, ErrorKind, Resources};
 pub use report::{GoEndgame, GoLeftOut, GoMoveReview, GoRegion, GoRegionKind, GoTally, GoValue};
 pub(crate) use sum::go_sum;
@@ -126,17 +126,7 @@ impl GoRecord {
 
     /// Reads a file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<GoRecord, Error> {
-        let path = path.as_ref();
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".to_owned() } else { format!("{path:?}") };
-        let input: Box<dyn Read> = match File::open(path) {
-            _ if is_stdin => Box::new(io::stdin()),
-            Ok(_) if path.is_dir() => {
-                return Err(Error::bad_input(format!("{name} is a folder, not a file")));
-            }
-            Ok(file) => Box::new(file),
-            Err(error) => return Err(Error::bad_input(format!("can't open {name}: {error}"))),
-        };
+        let InputFile { name, reader: input, .. } = InputFile::open(path.as_ref())?;
         let mut bytes = Vec::new();
         (input.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
             .and_then(|_| GoRecord::read(&bytes))

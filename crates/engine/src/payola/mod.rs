@@ -12,7 +12,8 @@ use serde::Deserialize;
 use zermelo_core::quoted;
 use zermelo_payola::{Campaign, Theatre, read_number};
 
-use crate::{Error, lines};
+use crate::Error;
+use crate::input::InputFile;
 pub use report::{
     Budget, OpponentTotal, PayolaAdvice, PlanCost, PricedPlan, Season, SeasonResult, SweepRow,
     TheatreAdvice, TheatreKind, TheatreShare, UnitBid, UnitOffer,
@@ -70,9 +71,8 @@ impl Theatres {
 
     /// Reads a theatre file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Theatres, Error> {
-        let path = path.as_ref();
-        let theatres = lines::read_whole(path).and_then(|text| Theatres::from_toml(&text));
-        theatres.map_err(|error| error.at(lines::name_of(path)))
+        InputFile::open(path.as_ref())?
+            .parse(&zermelo_payola::FORMAT, |text| Theatres::from_toml(&text))
     }
 
     /// Moves the named theatre, or else every theatre, on by one season. Its alternatives lapse,

@@ -84,7 +84,7 @@ impl Sheet {
         self.check_open()?;
         let (_, names) = self.game.rules.replay(self.key(), text).map_err(|cause| {
             let place = format!("move 1 of {}: ", quoted(text));
-            Error::bad_input(cause.0.strip_prefix(&place).unwrap_or(&cause.0))
+            Error::bad_input(cause.message.strip_prefix(&place).unwrap_or(&cause.message))
         })?;
         let [name] = <[String; 1]>::try_from(names).map_err(|names| {
             Error::bad_input(format!("give one move at a time, not {}", quoted(&names.join(" "))))

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use super::{Probability, Proper, ProperOptions};
-use crate::lines::Lines;
 use crate::{Error, Game, Resources, Setup};
+use zermelo_core::text::Lines;
 
 /// The rows must come within this many lines, so that endless input is refused.
 const MAX_LINES: u64 = 1_000_000;
@@ -47,30 +47,35 @@ impl ProperBoard {
     /// hold any of these are the rows, and the first three in a line are its squares. What is
     /// missing is empty.
     pub fn read(input: impl Read) -> Result<ProperBoard, Error> {
-        let mut lines = Lines::new(Box::new(input)).map_err(Error::unreadable)?;
+        let mut lines = Lines::new(input);
         let (mut board, mut rows) = (ProperBoard::default(), 0);
         let (mut dotted, mut left_out) = (None, None);
         while rows < 3 + LINES_AFTER
             && let Some(line) = lines.read().map_err(Error::unreadable)?
         {
+            if !line.too_long {
+                line.check().map_err(|cause| Error::refused(cause.located(line.span())))?;
+            }
             let squares: Vec<_> = line.text.chars().filter_map(square).collect();
             let has_stones = |squares: &[Option<char>]| squares.iter().any(Option::is_some);
             if rows >= 3 {
                 let is_row =
                     line.text.chars().all(|letter| letter == '|' || square(letter).is_some());
-                left_out = left_out.or((is_row && has_stones(&squares)).then_some(line.number));
+                left_out = left_out.or((is_row && has_stones(&squares)).then_some(line.span()));
                 rows += if line.too_long { LINES_AFTER } else { 1 };
                 continue;
             } else if line.too_long && squares.len() < 3 {
-                return Err(line.place(&Error::bad_input("it is too long to be part of a board")));
+                return Err(Error::refused(
+                    line.span().error("it is too long to be part of a board"),
+                ));
             } else if line.number > MAX_LINES {
                 return Err(Error::bad_input(format!("its first {MAX_LINES} lines hold no board")));
             }
-            dotted = dotted.or(line.text.contains('.').then_some(line.number));
+            dotted = dotted.or(line.text.contains('.').then_some(line.span()));
             if !squares.is_empty() {
                 let (kept, rest) = squares.split_at(squares.len().min(3));
                 board.rows[rows][..kept.len()].copy_from_slice(kept);
-                left_out = left_out.or(has_stones(rest).then_some(line.number));
+                left_out = left_out.or(has_stones(rest).then_some(line.span()));
                 rows += 1;
             }
         }
@@ -78,11 +83,9 @@ impl ProperBoard {
             "so the board was read as {}. Write an empty square as one space, or use --position, as in --position .O./.X./X..",
             board.position()
         );
-        board
-            .warnings
-            .extend(dotted.map(|line| format!("line {line}: dots are ignored, {advice}")));
+        board.warnings.extend(dotted.map(|line| format!("{line}: dots are ignored, {advice}")));
         board.warnings.extend(left_out.map(|line| {
-            format!("line {line}: marks past the third square or row are ignored, {advice}")
+            format!("{line}: marks past the third square or row are ignored, {advice}")
         }));
         Ok(board)
     }

@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Calculator, Reading, ValueAnswer};
 use crate::Error;
-use crate::lines::{Lines, with_input};
+use crate::input::{Stoppable, with_input};
+use zermelo_core::text::Lines;
 
 /// The answers for the lines of a file, in order. It ends after a stop, or an error in reading.
 ///
@@ -58,7 +59,7 @@ impl<'a> ValueBatch<'a> {
         input: Box<dyn Read + 'a>,
         forgets: bool,
     ) -> Result<ValueBatch<'a>, Error> {
-        let lines = Some(Lines::new(input).map_err(Error::unreadable)?);
+        let lines = Some(Lines::new(Stoppable::new(input, &calculator.context)));
         Ok(ValueBatch { calculator, lines, reading: Reading { comments: true, forgets } })
     }
 }
@@ -70,15 +71,19 @@ impl Iterator for ValueBatch<'_> {
         while !self.calculator.context.stopped() {
             let line = match self.lines.as_mut()?.read() {
                 Ok(line) => line?,
+                Err(_) if self.calculator.context.stopped() => return None,
                 Err(error) => {
                     self.lines = None;
                     return Some(Err(Error::unreadable(error)));
                 }
             };
-            let Some(content) = line.content() else { continue };
+            let Some(content) = line.content().map(|content| content.map_err(Error::refused))
+            else {
+                continue;
+            };
             let result =
                 content.and_then(|_| self.calculator.ask(line.text.trim_end(), self.reading));
-            let result = result.map_err(|error| line.place(&error));
+            let result = result.map_err(|error| error.located(line.span()));
             return Some(Ok(ValueEntry { line_number: line.number, input: line.echo(), result }));
         }
         None

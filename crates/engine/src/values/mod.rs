@@ -28,7 +28,8 @@ use zermelo_cgt::boards::Evaluator;
 use zermelo_cgt::{Failure, Store, Value};
 use zermelo_core::Context;
 
-use crate::{Error, Resources, lines};
+use crate::input::InputFile;
+use crate::{Error, Resources};
 pub use batch::{ValueBatch, ValueEntry};
 pub(crate) use evaluate::Summand;
 pub use report::{
@@ -37,6 +38,7 @@ pub use report::{
 };
 pub(crate) use tokens::FRACTIONS;
 pub(crate) use walk::{Follower, Walk};
+use zermelo_core::text::TextFormat;
 
 use evaluate::Findings;
 use functions::Library;
@@ -91,9 +93,13 @@ pub fn value(
 
 /// The expression in a file, or on standard input for `-`, in UTF-8 or UTF-16.
 pub fn read_expression(path: impl AsRef<Path>) -> Result<String, Error> {
-    let path = path.as_ref();
-    let name = lines::name_of(path);
-    lines::read_whole(path).map(|text| text.trim_end().to_owned()).map_err(|error| error.at(name))
+    const FORMAT: TextFormat = TextFormat {
+        name: "an expression",
+        max_bytes: 16 << 20,
+        advice: "give names to the parts that it repeats",
+        comment: None,
+    };
+    InputFile::open(path.as_ref())?.parse(&FORMAT, |text| Ok(text.trim_end().to_owned()))
 }
 
 /// Answers expressions, and remembers their definitions and the values that it has found.

@@ -36,10 +36,7 @@ impl Place {
     pub fn point(&self, problem: Problem) -> Problem {
         let Problem::Other(error) = problem else { return problem };
         let (before, rest) = self.source.split_at(self.bytes.start);
-        let line = match before.matches('\n').count() {
-            0 => String::new(),
-            earlier => format!("line {}, ", earlier + 1),
-        };
+        let span = zermelo_core::Span::of(&self.source, self.bytes.clone());
         let before = before.rsplit('\n').next().unwrap_or_default();
         let rest = rest.lines().next().unwrap_or_default();
         let column = before.chars().count();
@@ -49,9 +46,9 @@ impl Place {
         let shown: String = rest.chars().take(CONTEXT).collect();
         let more = if shown.len() < rest.len() { "…" } else { "" };
         let marks = self.text().chars().take(shown.chars().count()).count().max(1);
+        let place = if span.line > 1 { span.to_string() } else { format!("column {}", column + 1) };
         let message = format!(
-            "{line}column {}: {error}\n  {}{}{more}\n  {}{}",
-            column + 1,
+            "{place}: {error}\n  {}{}{more}\n  {}{}",
             printable(&before),
             printable(&shown),
             " ".repeat(before.chars().count()),

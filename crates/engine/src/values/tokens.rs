@@ -99,7 +99,7 @@ impl Lexer {
     }
 
     fn skip_spaces(&mut self) {
-        self.take_while(|letter| letter.is_whitespace() || "\u{200b}\u{feff}".contains(letter));
+        self.take_while(|letter| zermelo_core::text::is_blank(letter) || letter == '\u{200b}');
     }
 
     fn since(&self, start: usize) -> Place {
@@ -215,11 +215,12 @@ impl Lexer {
     /// The numerator and the denominator of a number that begins with `whole`.
     fn rest_of_number(&mut self, whole: UBig, start: usize) -> Result<(UBig, UBig), Problem> {
         let end = self.at;
-        if self.skip(".")
-            && let Some(decimals) = self.whole()
-        {
-            let scale = UBig::from(10u8).pow(self.at - end - 1);
-            return Ok((whole * &scale + decimals, scale));
+        if self.skip(".") && !self.take_while(|letter| letter.is_ascii_digit()).is_empty() {
+            let place = self.since(start);
+            let number = zermelo_core::text::read_number(place.text(), usize::MAX);
+            let number = number.map_err(|why| place.refuse(why.about(place.text())))?;
+            let (above, below) = number.into_parts();
+            return Ok((above.into_parts().1, below));
         }
         self.at = end;
         self.skip_spaces();

@@ -1,10 +1,11 @@
 //! Portable Draughts Notation: moves by the numbers of their squares, and positions in its FEN.
 
+use zermelo_core::text::{Divider, FileKind};
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse};
 
 use super::Rules;
 use super::board::{Move, Position, Squares};
-use crate::movetext;
+use crate::movetext::{self, Dialect, GameDivider};
 use crate::subsets::members;
 
 const COLOURS: [&str; 2] = ["Black", "White"];
@@ -17,7 +18,63 @@ fn side_of(letter: char) -> Option<Player> {
     }
 }
 
+/// Whether a text begins with the side to move.
+fn is_fen(text: &str) -> bool {
+    text.trim_start_matches([' ', '"']).starts_with(|letter| side_of(letter).is_some())
+}
+
+/// The other games that PDN's `GameType` tag numbers.
+const GAME_TYPES: [(&str, &str); 15] = [
+    ("0", "chess"),
+    ("20", "International draughts"),
+    ("22", "Italian draughts"),
+    ("23", "pool checkers"),
+    ("24", "Spanish draughts"),
+    ("25", "Russian draughts"),
+    ("26", "Brazilian draughts"),
+    ("27", "Canadian draughts"),
+    ("28", "Portuguese draughts"),
+    ("29", "Czech draughts"),
+    ("30", "Turkish draughts"),
+    ("31", "Thai draughts"),
+    ("40", "Frisian draughts"),
+    ("41", "Spantsiretti draughts"),
+    ("50", "Othello"),
+];
+
 impl Rules {
+    /// Refuses a record that says that it has other rules, another board or other numbers on it.
+    fn check_game_type(&self, record: &str) -> Result<(), BadInput> {
+        const ONLY: &str = "and only English draughts is read";
+        let is_english = |name: &str| {
+            let name = name.to_lowercase();
+            let kind = name.trim_end_matches("draughts").trim_end_matches("checkers").trim();
+            matches!(kind, "" | "english" | "american" | "standard" | "from position")
+        };
+        if let Some(variant) = movetext::tag(record, "Variant").filter(|name| !is_english(name)) {
+            refuse!("the game is of the variant {}, {ONLY}", quoted(variant));
+        }
+        let Some(written) = movetext::tag(record, "GameType").filter(|name| !is_english(name))
+        else {
+            return Ok(());
+        };
+        let fields: Vec<_> = written.split(',').map(str::trim).collect();
+        if fields[0] != "21" {
+            let known = GAME_TYPES.iter().find(|(number, _)| *number == fields[0]);
+            let name = known.map_or("of an unknown kind", |(_, name)| name);
+            refuse!("the game is {name} (GameType {}), {ONLY}", quoted(written));
+        }
+        let side = self.board.side.to_string();
+        let (usual, ours) =
+            (["21", "B", "8", "8", "N1", "0"], ["21", "B", &side, &side, "N1", "0"]);
+        let given = |index: usize| fields.get(index).unwrap_or(&usual[index]);
+        if (0..ours.len()).any(|index| !given(index).eq_ignore_ascii_case(ours[index])) {
+            let (written, ours) = (quoted(written), ours.join(","));
+            refuse!("GameType {written} has another board or notation than this game's, {ours}");
+        }
+        Ok(())
+    }
+
     /// The squares on which a move begins, lands and ends.
     fn path(&self, mv: Move) -> Vec<u32> {
         let jump = |at: &mut Squares, index: u32| {
@@ -135,23 +192,20 @@ impl Notation for Rules {
     }
 
     fn is_position(&self, text: &str) -> bool {
-        text.trim_start_matches([' ', '"']).starts_with(|letter| side_of(letter).is_some())
+        is_fen(text)
     }
 
     fn split_moves<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        movetext::moves(text, &["2-0", "0-2", "1-1", "0-0"])
+        movetext::moves(text, Dialect::Pdn)
     }
 
-    fn first_position<'t>(&self, list: &'t str) -> Option<&'t str> {
-        movetext::fen(list)
+    fn first_position<'t>(&self, list: &'t str) -> Result<Option<&'t str>, BadInput> {
+        self.check_game_type(list)?;
+        movetext::first_position(list, Dialect::Pdn)
     }
 
-    fn begins_record(&self, line: &str) -> bool {
-        movetext::is_heading(line)
-    }
-
-    fn is_comment(&self, line: &str) -> bool {
-        line.starts_with('#')
+    fn divider(&self, kind: FileKind) -> Box<dyn Divider> {
+        Box::new(GameDivider::new(Dialect::Pdn, kind, is_fen))
     }
 
     fn diagram(&self, position: &Position) -> Option<Diagram> {

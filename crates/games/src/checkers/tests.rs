@@ -44,9 +44,9 @@ fn a_game_reads_the_same_in_each_way_of_writing_it() {
     ] {
         assert_eq!(play(list).unwrap(), expected, "{list}");
     }
-    assert!(play("11-15 22-18 9-13").unwrap_err().0.ends_with("Black must take: 15x22"));
-    assert!(play("22-18").unwrap_err().0.ends_with("has no piece on 22"));
+    assert!(play("11-15 22-18 9-13").unwrap_err().message.ends_with("Black must take: 15x22"));
+    assert!(play("22-18").unwrap_err().message.ends_with("has no piece on 22"));
     for (fen, cause) in [("B:W1:B2", "write K1"), ("B:W9:B9", "twice"), ("B:W33:B1", "1 to 32")] {
-        assert!(rules.read_position(fen).unwrap_err().0.contains(cause), "{fen}");
+        assert!(rules.read_position(fen).unwrap_err().message.contains(cause), "{fen}");
     }
 }

@@ -1,13 +1,24 @@
 //! Moves in Standard Algebraic Notation. Reading also takes UCI, long algebraic and figurines.
 
+use zermelo_core::text::{Divider, FileKind};
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse};
 
 use super::board::{KING, LETTERS, PAWN, QUEEN, Role, colour, name, named};
 use super::position::{Move, Position};
 use super::{Rules, fen};
-use crate::movetext;
+use crate::movetext::{self, Dialect, GameDivider};
 
 const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+
+/// What programs write in a `Variant` tag for the usual rules.
+const STANDARD: [&str; 6] =
+    ["Standard", "Chess", "Normal", "Classical", "Orthodox", "From Position"];
+
+/// Whether a text begins with ranks between slashes, and not with a tag, a comment or a move.
+fn is_fen(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    first.split(['[', '{', '(', ';', '%', '#']).next().is_some_and(|it| it.matches('/').count() > 2)
+}
 
 /// What a move's text says of it.
 struct Pattern {
@@ -110,7 +121,7 @@ impl Notation for Rules {
         if let Some(side) = ["OO", "OOO"].iter().position(|&text| text == castling) {
             moves.retain(|mv| mv.is_castling() && (mv.to < mv.from) == (side == 1));
             let side = ["king", "queen"][side];
-            let refusal = || BadInput(format!("{who} can't castle on the {side}'s side{why}"));
+            let refusal = || BadInput::new(format!("{who} can't castle on the {side}'s side{why}"));
             return moves.pop().ok_or_else(refusal);
         }
         let Some(pattern) = Pattern::read(bare.trim_end_matches("e.p.")) else {
@@ -143,23 +154,26 @@ impl Notation for Rules {
     }
 
     fn is_position(&self, text: &str) -> bool {
-        text.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 2)
+        is_fen(text)
     }
 
     fn split_moves<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        movetext::moves(text, &[])
+        movetext::moves(text, Dialect::Pgn)
     }
 
-    fn first_position<'t>(&self, list: &'t str) -> Option<&'t str> {
-        movetext::fen(list)
+    fn first_position<'t>(&self, list: &'t str) -> Result<Option<&'t str>, BadInput> {
+        let is_standard = |name: &&str| STANDARD.iter().any(|it| it.eq_ignore_ascii_case(name));
+        if let Some(variant) = movetext::tag(list, "Variant").filter(|name| !is_standard(name)) {
+            refuse!(
+                "the game is of the variant {}, and only standard chess is read",
+                quoted(variant)
+            );
+        }
+        movetext::first_position(list, Dialect::Pgn)
     }
 
-    fn begins_record(&self, line: &str) -> bool {
-        movetext::is_heading(line)
-    }
-
-    fn is_comment(&self, line: &str) -> bool {
-        line.starts_with('#')
+    fn divider(&self, kind: FileKind) -> Box<dyn Divider> {
+        Box::new(GameDivider::new(Dialect::Pgn, kind, is_fen))
     }
 
     fn diagram(&self, position: &Position) -> Option<Diagram> {

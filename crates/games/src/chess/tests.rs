@@ -71,7 +71,7 @@ fn a_position_that_cannot_be_is_refused_by_name() {
         ("k7/8/K7", "this has 3"),
         ("k7/8/8/8/8/8/8/K7 x", "w or b"),
     ] {
-        let error = Rules.read_position(fen).unwrap_err().0;
+        let error = Rules.read_position(fen).unwrap_err().message;
         assert!(error.contains(cause), "{fen}: {error}");
     }
 }
@@ -87,7 +87,7 @@ fn a_game_reads_the_same_in_each_way_of_writing_it() {
     ] {
         assert_eq!(end(list), expected, "{list}");
     }
-    let error = |list| Rules.play_list(Rules.start(), list).unwrap_err().0;
+    let error = |list| Rules.play_list(Rules.start(), list).unwrap_err().message;
     assert!(error("d4 d5 Nf3 e6 Nd2").ends_with("could be Nbd2 or Nfd2"));
     assert!(error("e4 d5 d5").contains("White has no pawn that can play"));
     assert!(error("a4 b5 axb5 a6 bxa6 Bb7 axb7 e6 bxa8").contains("as in bxa8=Q"));

@@ -10,6 +10,7 @@
 //!
 //! Boards up to 8x7 give each column a byte, so that a mirror image is a byte swap.
 
+mod batch;
 mod index;
 mod knowledge;
 mod lines;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use zermelo_core::text::{Divider, FileKind, OnePerLine};
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse, words};
 
+use super::batch::ScoredLines;
 use super::word::Word;
 use super::{Board, Position};
 use crate::grid::{self, Grid, Rows};
@@ -155,11 +157,11 @@ impl<B: Word> Notation for Board<B> {
         moves
     }
 
-    /// Pascal Pons's test sets put the score after the moves.
-    fn strip_annotation<'t>(&self, line: &'t str) -> &'t str {
-        let before_last =
-            line.trim().rsplit_once(char::is_whitespace).map(|(moves, _score)| moves.trim_end());
-        before_last.filter(|moves| moves.bytes().all(|byte| byte > b' ')).unwrap_or(line)
+    fn divider(&self, kind: FileKind) -> Box<dyn Divider> {
+        match kind {
+            FileKind::Batch => Box::new(ScoredLines::new(self.width)),
+            FileKind::Games => Box::new(OnePerLine),
+        }
     }
 
     fn diagram(&self, position: &Position<B>) -> Option<Diagram> {

@@ -11,7 +11,7 @@ fn game(pits: usize) -> Rules<2> {
 fn after(pits: usize, text: &str, moves: &str) -> Result<String, String> {
     let game = game(pits);
     let position = game.play_list(game.read_position(text).unwrap(), moves);
-    position.map(|position| game.write_position(&position)).map_err(|error| error.0)
+    position.map(|position| game.write_position(&position)).map_err(|error| error.message)
 }
 
 fn moves(pits: usize, text: &str) -> String {
@@ -101,7 +101,7 @@ fn try_all(game: &Rules<2>, at: &Position, name: &str, hand: Heap, found: &mut B
     }
     match game.read_move(at, name) {
         Ok(mv) => drop(found.insert(game.key(&game.play(at, mv)))),
-        Err(error) if error.0.starts_with("the gems to choose") => {
+        Err(error) if error.message.starts_with("the gems to choose") => {
             let holes = at.turn.order(["a", "b", "c", ""], ["A", "B", "C", ""]).0;
             for (hole, gem) in holes.into_iter().flat_map(|hole| (1..=3).map(move |n| (hole, n))) {
                 try_all(game, at, &format!("{name}x{hole}{gem}"), hand, found);

@@ -11,7 +11,7 @@ fn small(width: u32, height: u32) -> Rules<u32> {
 
 fn after<B: Bits>(game: &Rules<B>, text: &str, moves: &str) -> Result<String, String> {
     let position = game.read_position(text).and_then(|position| game.play_list(position, moves));
-    position.map(|position| game.write_position(&position)).map_err(|error| error.0)
+    position.map(|position| game.write_position(&position)).map_err(|error| error.message)
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn columns_skip_the_letter_i() {
     let start = game.start();
     assert_eq!(game.read_move(&start, "J19"), Ok(8));
     assert_eq!(game.write_move(&start, 18 * 20 + 18), "t1");
-    assert!(game.read_move(&start, "i1").unwrap_err().0.ends_with("has no column i"));
+    assert!(game.read_move(&start, "i1").unwrap_err().message.ends_with("has no column i"));
 }
 
 #[test]

@@ -139,8 +139,8 @@ fn rows_may_be_padded_and_errors_name_the_place() {
     let game = base::<u64>(2);
     let read = |text| game.read_position(text).map(|position| game.write_position(&position));
     assert_eq!(read("X.#/.../#.O").unwrap(), "X./.../.O X");
-    assert_eq!(read("X../.../.O").unwrap_err().0, "row 1 from the top has 3 cells, not 2");
-    assert!(read("X./.#./.O").unwrap_err().0.starts_with("cell 2 of row 2"));
+    assert_eq!(read("X../.../.O").unwrap_err().message, "row 1 from the top has 3 cells, not 2");
+    assert!(read("X./.#./.O").unwrap_err().message.starts_with("cell 2 of row 2"));
     let off = game.read_move(&game.start(), "a3").unwrap_err();
-    assert_eq!(off.0, "a3 is off the board; its row runs from b3 to c3");
+    assert_eq!(off.message, "a3 is off the board; its row runs from b3 to c3");
 }

@@ -108,5 +108,7 @@ fn the_usual_board_has_keys_of_one_word_and_the_largest_of_two() {
         let key = game.key(&game.read_position(text).unwrap());
         assert_eq!(game.write_position(&game.unpack(&key)), text);
     }
-    assert!(game.read_position("121,0:0/0,0:0").unwrap_err().0.starts_with("it has 121 seeds"));
+    assert!(
+        game.read_position("121,0:0/0,0:0").unwrap_err().message.starts_with("it has 121 seeds")
+    );
 }

@@ -34,7 +34,7 @@ impl Rules {
         let point = |pair: &[char]| {
             let name: String = pair.iter().collect();
             singles(self.board.all).find(|&point| self.name(point) == name).ok_or_else(|| {
-                BadInput(format!("{} is not a point of the board, such as a1", quoted(&name)))
+                BadInput::new(format!("{} is not a point of the board, such as a1", quoted(&name)))
             })
         };
         letters.chunks(2).map(point).collect()

@@ -50,7 +50,7 @@ fn a_wrong_move_or_board_is_named() {
         ("a1 b2 a4 b4 a7xa1", "O has no stone on a1"),
         ("a1 b2xa1", "no mill"),
     ] {
-        let error = game.play_list(game.start(), list).unwrap_err().0;
+        let error = game.play_list(game.start(), list).unwrap_err().message;
         assert!(error.contains(cause), "{error}");
     }
     for (text, cause) in [
@@ -59,7 +59,7 @@ fn a_wrong_move_or_board_is_named() {
         ("X../.../.../....../.../.../... X 9,9", "X has 10 stones"),
         ("XXX/O../.../....../.../.../... X", "O has under three stones"),
     ] {
-        let error = game.read_position(text).unwrap_err().0;
+        let error = game.read_position(text).unwrap_err().message;
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -12,5 +12,5 @@ pub fn first_player_wins(game: impl Playable) -> bool {
 /// The position after some moves, or the error.
 pub fn after(game: &impl Notation, position: &str, moves: &str) -> String {
     let end = game.read_position(position).and_then(|start| game.play_list(start, moves));
-    end.map_or_else(|error| error.0, |end| game.write_position(&end))
+    end.map_or_else(|error| error.message, |end| game.write_position(&end))
 }

@@ -41,8 +41,8 @@ impl<B: Bits, G: Goal<B>> Placing<B, G> {
         if self.swap && rows.second.count() == rows.first.count() + 1 {
             return Ok(Player::First);
         }
-        rows.turn_by_counts().map_err(|BadInput(cause)| {
-            BadInput(format!("{cause}; to set up such a board, add a space and who moves"))
+        rows.turn_by_counts().map_err(|cause| {
+            BadInput::new(format!("{cause}; to set up such a board, add a space and who moves"))
         })
     }
 }

@@ -73,7 +73,7 @@ fn a_game_may_loop_unless_it_is_proved_to_end() {
     assert!(!may_loop(&format!("{pass} {counter}")));
 
     let counted = Gdl::read(&format!("{TICTACTOE} {pass} {counter}")).unwrap();
-    assert!(counted.read_position("(control x)").unwrap_err().0.contains("counts the moves"));
+    assert!(counted.read_position("(control x)").unwrap_err().message.contains("counts the moves"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use zermelo_gdl::Gdl;
 use crate::TICTACTOE;
 
 fn refusal(text: &str) -> String {
-    Gdl::read(text).err().unwrap_or_else(|| panic!("accepted: {text}")).0
+    Gdl::read(text).err().unwrap_or_else(|| panic!("accepted: {text}")).message
 }
 
 #[test]
@@ -28,10 +28,10 @@ fn a_faulty_rule_is_named_by_its_line() {
         ("(<= won (distinct x))", "takes two terms", "(distinct ?a ?b)"),
         ("(<= (not won) room)", "can't stand here", "one relation as its head"),
         ("(<= won (not terminal))", "not stratified", "define \"terminal\" without \"won\""),
-        ("(<= won (thre x))", "no fact or rule defines \"thre\"", "did you mean \"three\""),
+        ("(<= won (thre x))", "no fact or rule defines \"thre\"", "did you mean three?"),
         ("(<= won (cell 1 1 x))", "a fact of the position", "(true (cell"),
-        ("(<= won (true (cel 1 1 x)))", "gives \"cel\"", "did you mean \"cell\""),
-        ("(<= (nxet (control x)) won)", "no rule uses \"nxet\"", "did you mean \"next\""),
+        ("(<= won (true (cel 1 1 x)))", "gives \"cel\"", "did you mean cell?"),
+        ("(<= (nxet (control x)) won)", "no rule uses \"nxet\"", "did you mean next?"),
         ("(<= (true (control x)) won)", "may conclude \"true\"", "\"init\" or \"next\""),
         ("(<= terminal (does x noop))", "may not depend on \"does\"", "record the move"),
         ("(<= (init (control o)) won)", "may not depend on \"true\"", "the start must"),
@@ -54,7 +54,7 @@ fn a_faulty_rule_is_named_by_its_line() {
 fn a_game_that_we_cannot_solve_is_refused_with_the_reason() {
     for (old, new, reason) in [
         ("(role o)", "", "there is one role"),
-        ("(role o)", "(roel o)", "did you mean \"role\""),
+        ("(role o)", "(roel o)", "did you mean role?"),
         ("(<= terminal", "(<= over", "no rule concludes \"terminal\""),
         ("?player 50", "?player 40", "only constant-sum games"),
         ("(role ?player) (not won)", "(role ?player) (not won) won", "has no goal"),
@@ -117,10 +117,10 @@ fn a_violation_that_only_play_finds_is_a_fault() {
 #[test]
 fn a_bad_move_or_position_says_what_would_do() {
     let game = Gdl::read(TICTACTOE).unwrap();
-    let moves = |list| game.play_list(game.start(), list).unwrap_err().0;
+    let moves = |list| game.play_list(game.start(), list).unwrap_err().message;
     assert!(moves("(mark 1 1) (mark 1 1)").contains("not legal for o, who can play (mark 1 2)"));
     assert!(moves("(mark 1").starts_with("move 1 of"));
-    let position = |text| game.read_position(text).unwrap_err().0;
+    let position = |text| game.read_position(text).unwrap_err().message;
     assert!(position("(control x) (cel 1 1 x)").ends_with("did you mean (cell 1 1 x)?"));
     assert!(position("(cell 1 1 x)").contains("whose turn it is"));
     assert_eq!(game.fault(), None);

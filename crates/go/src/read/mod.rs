@@ -29,14 +29,9 @@ impl Record {
 
 /// Reads a komi such as `6.5`, `6,5` or `-3`.
 pub fn komi(text: &str) -> Result<RBig, String> {
-    let number = text.trim().replace(',', ".");
-    let (whole, part) = number.split_once('.').unwrap_or((&number, ""));
-    match format!("{whole}{part}").parse::<i64>() {
-        Ok(digits) if part.len() < 10 && !part.starts_with(['-', '+']) => {
-            Ok(RBig::from(digits) / RBig::from(10_i64.pow(part.len() as u32)))
-        }
-        _ => Err(format!("the komi must be a number such as 6.5, not {}", quoted(text))),
-    }
+    const MAX_DIGITS: usize = 9;
+    zermelo_core::text::read_number(&text.replace(',', "."), MAX_DIGITS)
+        .map_err(|_| format!("the komi must be a number such as 6.5, not {}", quoted(text)))
 }
 
 /// The start of a piece of the user's text, made safe for a message.

@@ -1,6 +1,7 @@
 //! Reads powers, provinces and units as players type them. An error is a cause without a place.
 
 use zermelo_core::quoted;
+use zermelo_core::text::edits;
 
 use super::map::{Arm, Piece, Power, Province, Region};
 use super::names::{POWERS, PROVINCES};
@@ -13,8 +14,7 @@ fn letters(name: &str) -> String {
 }
 
 fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let typed: String = typed.to_lowercase().chars().take(40).collect();
-    let near = names.map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name));
+    let near = names.map(|name| (edits(typed, name), name));
     near.min().filter(|(edits, _)| *edits <= 2).map(|(_, name)| name)
 }
 

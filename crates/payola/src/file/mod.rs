@@ -3,12 +3,20 @@
 mod table;
 
 use dashu_ratio::RBig;
+use zermelo_core::text::{TextFormat, edits};
 use zermelo_core::{BadInput, quoted, refuse};
+use zermelo_toml::Value;
 
 use crate::{Attitude, Bribe, Campaign, Kind, Plan, Theatre, Unit};
 use table::{Entry, Table};
 
-const MAX_BYTES: usize = 64 << 10;
+/// A theatre file, as text.
+pub const FORMAT: TextFormat = TextFormat {
+    name: "a theatre file",
+    max_bytes: 64 << 10,
+    advice: "divide the theatres among files",
+    comment: Some('#'),
+};
 
 /// These may stand in a theatre, under its opponent or at the top; the nearest counts.
 const ATTITUDE: [&str; 4] = ["satisfaction", "overbid", "their_satisfaction", "our_overbid"];
@@ -46,12 +54,8 @@ fn same_name(a: &str, b: &str) -> bool {
 impl Campaign {
     /// Reads the text of a theatre file.
     pub fn read(text: &str) -> Result<Campaign, BadInput> {
-        if text.len() > MAX_BYTES {
-            refuse!("a theatre file has at most {}K", MAX_BYTES >> 10);
-        }
-        let source = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let value = &table::parse(source)?;
-        read_campaign(&Scope::read(&Entry { source, key: "", value }, &TOP)?)
+        let value = &Value::parse(text, &FORMAT)?;
+        read_campaign(&Scope::read(&Entry { key: "", value }, &TOP)?)
     }
 
     /// The theatre with this name, in any letter case.
@@ -108,9 +112,7 @@ fn read_theatre(
     let opponent = text_or("opponent", NAMELESS.into())?;
 
     let his = opponents.iter().find(|(entry, _)| same_name(entry.key, &opponent));
-    let alike = |(other, _): &&(Entry, Scope)| {
-        strsim::damerau_levenshtein(&other.key.to_lowercase(), &opponent.to_lowercase()) <= 2
-    };
+    let alike = |(other, _): &&(Entry, Scope)| edits(other.key, &opponent) <= 2;
     if let (None, Some((other, _))) = (his, opponents.iter().find(alike)) {
         let (name, other) = (quoted(&opponent), quoted(other.key));
         let cause =

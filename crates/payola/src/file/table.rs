@@ -3,84 +3,42 @@
 use std::fmt::Display;
 
 use dashu_ratio::RBig;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-use zermelo_core::{BadInput, quoted};
+use zermelo_core::text::nearest;
+use zermelo_core::{BadInput, Span, quoted};
+use zermelo_toml::{Content, Value};
 
 use crate::Plan;
-use crate::number::{decimal_comma, read_number};
+use crate::number::read_number;
 use crate::parse::read_plan;
 
 /// The most characters in a name or an offer.
 const MAX_TEXT: usize = 200;
 
-fn line_at(source: &str, offset: usize) -> usize {
-    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-fn leading_number(text: &str) -> &str {
-    let is_part = |letter: char| letter.is_ascii_digit() || "+-.,/".contains(letter);
-    text.trim_start()
-        .split(|letter| !is_part(letter))
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches(',')
-}
-
-/// Parses a file, and names the slips that TOML's own messages wouldn't.
-pub fn parse(source: &str) -> Result<Spanned<DeValue<'_>>, BadInput> {
-    let table = DeTable::parse(source).map_err(|error| {
-        let number = line_at(source, error.span().map_or(0, |span| span.start));
-        let line = source.lines().nth(number - 1).unwrap_or_default();
-        let mut values =
-            line.split('#').next().unwrap_or_default().split('=').skip(1).map(leading_number);
-        let has_comma =
-            |value: &&str| value.contains(',') && read_number(&value.replace(',', ".")).is_ok();
-        let cause = if let Some(value) = values.clone().find(has_comma) {
-            decimal_comma(value)
-        } else if let Some(value) =
-            values.find(|value| value.contains('/') && read_number(value).is_ok())
-        {
-            BadInput(format!("a fraction needs quotes: write \"{value}\""))
-        } else if line.contains(['“', '”']) {
-            BadInput("it has curly quotes; use straight ones (\")".into())
-        } else {
-            BadInput(format!("{}, in {}", error.message(), quoted(line.trim())))
-        };
-        cause.at(format_args!("line {number}"))
-    })?;
-    Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
-}
-
 /// A value, with its key and its place.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    pub source: &'a str,
     pub key: &'a str,
-    pub value: &'a Spanned<DeValue<'a>>,
+    pub value: &'a Value,
 }
 
 impl<'a> Entry<'a> {
-    fn line(&self) -> usize {
-        line_at(self.source, self.value.span().start)
-    }
-
     pub fn error(&self, cause: impl Display) -> BadInput {
-        BadInput(format!("line {}: {cause}", self.line()))
+        self.value.error(cause)
     }
 
     fn wrong_type(&self, wanted: &str) -> BadInput {
-        let found = self.value.get_ref().type_str();
-        self.error(format_args!("{} must be {wanted}; it is of type {found}", quoted(self.key)))
+        let found = self.value.content.kind();
+        self.error(format_args!("{} must be {wanted}; it is {found}", quoted(self.key)))
     }
 
     /// The entries of a table, in the file's order.
     pub fn entries(&self) -> Result<Vec<Entry<'a>>, BadInput> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.wrong_type("a table"))?;
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| Entry { key: key.get_ref(), value, ..*self }).collect();
-        entries.sort_by_key(|entry| entry.value.span().start);
-        Ok(entries)
+        match &self.value.content {
+            Content::Table(entries) => {
+                Ok(entries.iter().map(|(key, value)| Entry { key, value }).collect())
+            }
+            _ => Err(self.wrong_type("a table")),
+        }
     }
 
     /// A table that may have only these keys.
@@ -89,28 +47,23 @@ impl<'a> Entry<'a> {
         let Some(stray) = entries.iter().find(|entry| !keys.contains(&entry.key)) else {
             return Ok(Table(entries));
         };
-        let typed: String = stray.key.to_lowercase().chars().take(40).collect();
-        let nearest = keys.iter().min_by_key(|key| strsim::damerau_levenshtein(key, &typed));
-        let hint = nearest
-            .filter(|key| strsim::damerau_levenshtein(key, &typed) <= 2)
-            .map_or(String::new(), |key| format!("; did you mean {key}?"));
+        let hint = nearest(stray.key, keys.iter().copied());
+        let hint = hint.map_or(String::new(), |guess| format!("; {guess}"));
         let (key, keys) = (quoted(stray.key), keys.join(", "));
         Err(stray.error(format_args!("unknown key {key}{hint} (the keys here are {keys})")))
     }
 
     /// The items of an array. Anything else is an array of one.
     pub fn items(&self) -> Vec<Entry<'a>> {
-        match self.value.get_ref() {
-            DeValue::Array(items) => items.iter().map(|value| Entry { value, ..*self }).collect(),
+        match &self.value.content {
+            Content::List(items) => items.iter().map(|value| Entry { value, ..*self }).collect(),
             _ => vec![*self],
         }
     }
 
     pub fn number(&self) -> Result<RBig, BadInput> {
-        let text = match self.value.get_ref() {
-            DeValue::Integer(integer) if integer.radix() == 10 => integer.as_str(),
-            DeValue::Float(float) => float.as_str(),
-            DeValue::String(text) => text,
+        let text = match &self.value.content {
+            Content::Number(text) | Content::Text(text) => text,
             _ => return Err(self.wrong_type("a decimal number")),
         };
         read_number(text).map_err(|cause| self.error(format_args!("{}: {cause}", self.key)))
@@ -126,9 +79,10 @@ impl<'a> Entry<'a> {
 
     /// One line of text.
     pub fn text(&self) -> Result<String, BadInput> {
-        let text =
-            self.value.get_ref().as_str().ok_or_else(|| self.wrong_type("text in quotes"))?;
-        self.plain(text)
+        match &self.value.content {
+            Content::Text(text) => self.plain(text),
+            _ => Err(self.wrong_type("text in quotes")),
+        }
     }
 
     /// The key as a name.
@@ -148,18 +102,20 @@ impl<'a> Entry<'a> {
     }
 
     pub fn plan(&self) -> Result<Plan, BadInput> {
-        let text = match self.value.get_ref() {
-            DeValue::String(text) => text,
-            DeValue::Integer(_) | DeValue::Float(_) => return self.number().map(Plan::Cost),
+        let text = match &self.value.content {
+            Content::Text(text) => text,
+            Content::Number(_) => return self.number().map(Plan::Cost),
             _ => return Err(self.wrong_type("a plan in quotes")),
         };
         read_plan(text).map_err(|flaw| {
             // Counted back from the end, since TOML drops a line break after opening quotes.
             let later = text[flaw.offset..].matches('\n').count();
-            let line = line_at(self.source, self.value.span().end).saturating_sub(later);
+            let line = self.value.last_line.saturating_sub(later);
             let start = text[..flaw.offset].rsplit('\n').next().unwrap_or_default();
-            let (line, column) = (line.max(self.line()), 1 + start.chars().count());
-            BadInput(format!("line {line}, character {column} of the plan: {}", flaw.cause))
+            let (line, column) = (line.max(self.value.line), 1 + start.chars().count());
+            let span = Span::line(line);
+            let message = format!("{span}, character {column} of the plan: {}", flaw.cause);
+            BadInput { message, span: Some(span) }
         })
     }
 }

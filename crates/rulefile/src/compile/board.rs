@@ -41,7 +41,7 @@ pub fn read(root: &Table, parameters: &Parameters) -> Read<Board> {
             return Err(table.fail("a graph has no size; leave it off the file's name"));
         }
         (Shape::Graph, None) => graph(table.require("lines", "[\"a1 b1 c1\", \"b1 b2\"]")?)?,
-        (_, Some(size)) => grid(shape, size).map_err(BadInput)?,
+        (_, Some(size)) => grid(shape, size).map_err(BadInput::new)?,
         (_, None) => {
             let field = table.require("size", "3")?;
             let board = read_size(&field.word()?).and_then(|size| grid(shape, size));

@@ -14,7 +14,7 @@ use zermelo_core::{Player, quoted};
 
 use crate::board::{Board, MAX_CELLS, MAX_SIDE, Mask, Shape, cells_of};
 use crate::position::{Layout, PLAYERS, Position, STORE, Stage};
-use crate::read::{Field, Parameters, Read, Table, Value};
+use crate::read::{Field, Parameters, Read, Table};
 use crate::rules::{
     ALL_KINDS, Captives, Chains, Condition, Contents, Count, EMPTY, ENEMY, Id, Kind, Kinds, Label,
     OWN, Patterns, RuleGame, Side,
@@ -40,7 +40,7 @@ struct Scope<'a> {
 }
 
 pub fn compile(source: &str, suffix: &str) -> Read<RuleGame> {
-    let file = Value::parse(source)?;
+    let file = crate::read::parse(source)?;
     let parameters = Parameters::read(&file, suffix)?;
     let root = Table::root(&file, &parameters);
     root.allow(&[&["name", "parameters", "board", "piece", "play", "move", "capture", "goal"]])?;

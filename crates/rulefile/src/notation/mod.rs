@@ -41,7 +41,7 @@ impl RuleGame {
         let cause = if is_taken && only_adds { "is taken" } else { "is not legal" };
         let more = if names.len() > MAX_LISTED { ", …" } else { "" };
         let names = names[..names.len().min(MAX_LISTED)].join(", ");
-        BadInput(format!("{} {cause}; {} can play {names}{more}", quoted(word), at.turn))
+        BadInput::new(format!("{} {cause}; {} can play {names}{more}", quoted(word), at.turn))
     }
 }
 

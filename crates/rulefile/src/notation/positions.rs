@@ -171,7 +171,8 @@ impl RuleGame {
             let others: String = keys.iter().map(|key| format!(", then {key}…")).collect();
             refuse!("only X or O, who moves{others}, may follow the board, not {}", quoted(&word));
         };
-        let wrong = |wanted: &str| BadInput(format!("{key} takes {wanted}, not {}", quoted(value)));
+        let wrong =
+            |wanted: &str| BadInput::new(format!("{key} takes {wanted}, not {}", quoted(value)));
         match key {
             "reserve=" => read_heaps(at, &self.stocks(), value)?,
             "captured=" => read_heaps(at, &[STORE], value)?,

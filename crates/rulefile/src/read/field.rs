@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use zermelo_core::{BadInput, Player, quoted};
+use zermelo_toml::Content;
 
-use super::tree::Content;
 use super::{Parameters, Read, Value, Words, mistake, suggestion};
 
 /// Keys that a user may put under the wrong heading, and where they belong.
@@ -170,7 +170,7 @@ impl<'a> Field<'a> {
         match &self.value.content {
             Content::Text(text) => Ok(text),
             Content::List(_) => Err(self.fail("it takes one value; leave out the [ ]")),
-            Content::Table(_) => Err(self.fail(
+            _ => Err(self.fail(
                 "write a plain value here; { X = …, O = … } is only for the whole value of a key \
                  that may differ between the players",
             )),

@@ -7,28 +7,24 @@ mod words;
 
 pub use field::{Field, Table};
 pub use parameters::{Parameters, read_size};
-pub use tree::Value;
+pub use tree::{FORMAT, parse};
 pub use words::Words;
-use zermelo_core::BadInput;
+use zermelo_core::text::nearest;
+use zermelo_core::{BadInput, Span};
+pub use zermelo_toml::Value;
 
 /// What reading gives: a thing, or a mistake with its line, its cause and a suggestion.
 pub type Read<T> = Result<T, BadInput>;
 
 pub fn mistake(line: usize, message: impl std::fmt::Display) -> BadInput {
-    BadInput(format!("line {line}: {message}"))
+    Span::line(line).error(message)
 }
 
 /// The way out when `word` is not among `choices`.
 pub fn suggestion<S: AsRef<str>>(word: &str, choices: &[S]) -> String {
-    let word: String = word.chars().take(40).collect();
     let names: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
-    let nearest = names
-        .iter()
-        .map(|name| (strsim::jaro_winkler(&word, name), name))
-        .filter(|&(likeness, _)| likeness > 0.78)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    match (nearest, names.join(", ")) {
-        (Some((_, name)), all) => format!("did you mean {name}? The choices are {all}"),
+    match (nearest(word, names.iter().copied()), names.join(", ")) {
+        (Some(guess), all) => format!("{guess} The choices are {all}"),
         (None, all) => format!("the choices are {all}"),
     }
 }

@@ -184,7 +184,7 @@ fn a_damaged_file_is_a_game_or_has_a_line_to_blame() {
         match RuleGame::read(&source, "") {
             Ok(game) if random.u8(..8) == 0 => keeps_the_laws(&game, &source, &mut random),
             Ok(_) => {}
-            Err(mistake) => assert!(mistake.0.starts_with("line "), "{mistake}"),
+            Err(mistake) => assert!(mistake.message.starts_with("line "), "{mistake}"),
         }
     }
 }

@@ -20,7 +20,7 @@ length = "$k"
 
 #[track_caller]
 fn refusal(source: &str, suffix: &str) -> String {
-    RuleGame::read(source, suffix).err().unwrap_or_else(|| panic!("accepted:\n{source}")).0
+    RuleGame::read(source, suffix).err().unwrap_or_else(|| panic!("accepted:\n{source}")).message
 }
 
 #[test]
@@ -99,10 +99,10 @@ fn a_wrong_position_or_move_is_told_its_cause() {
         ("X../.../... O reserve=5/4", "X's reserve is larger than at the start"),
         ("X../.../... O moves=1", "then reserve="),
     ] {
-        let message = game.read_position(position).unwrap_err().0;
+        let message = game.read_position(position).unwrap_err().message;
         assert!(message.contains(words), "{message}");
     }
     let start = game.read_position("XO./.../...").unwrap();
-    let message = game.play_list(start, "c3 b3").unwrap_err().0;
+    let message = game.play_list(start, "c3 b3").unwrap_err().message;
     assert!(message.starts_with(r#"move 2 of "c3 b3": "b3" is taken; O can play a2, b2"#));
 }

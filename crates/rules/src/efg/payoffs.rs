@@ -1,8 +1,9 @@
 //! Payoffs as exact fractions, and scores as whole numbers over one denominator.
 
+use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use zermelo_core::text::{NumberError, read_number};
 use zermelo_core::{BadInput, Score, quoted, refuse};
 
 use super::tokens::{Token, Tokens};
@@ -65,36 +66,16 @@ fn number(word: &str) -> Result<RBig, BadInput> {
     if let Ok(whole) = word.parse::<i64>() {
         return Ok(whole.into());
     }
-    let bad = |why: &str| BadInput(format!("the payoff {} {why}", quoted(word)));
-    let no_number = || bad("is not a number such as 3, -5/2 or 0.25");
-    let too_long = || bad(&format!("has more than {MAX_DIGITS} digits"));
-    let digits = |text: &str| match text.len() {
-        0..=MAX_DIGITS if text.bytes().all(|byte| byte.is_ascii_digit()) => {
-            text.parse::<UBig>().map_err(|_| no_number())
-        }
-        0..=MAX_DIGITS => Err(no_number()),
-        _ => Err(too_long()),
-    };
-    let size = word.strip_prefix(['-', '+']).unwrap_or(word);
-    let (numerator, denominator) = if let Some((above, below)) = size.split_once('/') {
-        (digits(above)?, digits(below)?)
-    } else {
-        let (mantissa, exponent) = size.split_once(['e', 'E']).unwrap_or((size, "0"));
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let all = digits(&[whole, fraction].concat())?;
-        let exponent: i32 = exponent.parse().map_err(|_| no_number())?;
-        let zeros = i64::from(exponent) - fraction.len() as i64;
-        if zeros.unsigned_abs() > MAX_DIGITS as u64 {
-            return Err(too_long());
-        }
-        let scale = UBig::from(10u8).pow(zeros.unsigned_abs() as usize);
-        if zeros < 0 { (all, scale) } else { (all * scale, UBig::ONE) }
-    };
-    if denominator.is_zero() {
-        return Err(bad("divides by zero"));
-    }
-    let size = RBig::from_parts(IBig::from(numerator), denominator);
-    Ok(if word.starts_with('-') { -size } else { size })
+    read_number(word, MAX_DIGITS).map_err(|why| {
+        let why = match why {
+            NumberError::TooLarge | NumberError::TooFine => {
+                format!("has more than {MAX_DIGITS} digits")
+            }
+            NumberError::DividesByZero => "divides by zero".into(),
+            _ => "is not a number such as 3, -5/2 or 0.25".into(),
+        };
+        BadInput::new(format!("the payoff {} {why}", quoted(word)))
+    })
 }
 
 /// The scores of the leaves so far, and the least denominator that they share.
@@ -113,7 +94,7 @@ impl Scores {
     pub fn add(&mut self, score: &RBig) -> Result<(), BadInput> {
         let refusal = |why: String| {
             let score = quoted(&score.to_string());
-            BadInput(format!(
+            BadInput::new(format!(
                 "its score, {score}, can't be held exactly: {why}; round or rescale the payoffs"
             ))
         };

@@ -29,7 +29,7 @@ pub fn read(text: &str) -> Result<Graph, BadInput> {
         first_leaf: None,
         scores: Scores::new(),
     };
-    let players = reader.file().map_err(|cause| cause.at(reader.tokens.place()))?;
+    let players = reader.file().map_err(|cause| cause.located(reader.tokens.span()))?;
 
     let Reader { mut vertices, edges, names, labels, scores, .. } = reader;
     let denominator = scores.denominator;
@@ -125,9 +125,9 @@ impl Reader<'_> {
         let vertex = match kind {
             "p" => self.decision(node, earned),
             "t" => self.leaf(node, &earned),
-            _ => {
-                Err(BadInput("it is a chance node, and only games without chance are read".into()))
-            }
+            _ => Err(BadInput::new(
+                "it is a chance node, and only games without chance are read".into(),
+            )),
         };
         self.vertices.push(vertex.map_err(|cause| cause.at(self.mention(node)))?);
         Ok(())

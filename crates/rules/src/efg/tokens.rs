@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use zermelo_core::{BadInput, quoted, refuse};
+use zermelo_core::text::is_blank;
+use zermelo_core::{BadInput, Span, quoted, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'t> {
@@ -24,7 +25,7 @@ impl Token<'_> {
             Token::Close => "\"}\"".to_owned(),
             Token::End => "the end of the file".to_owned(),
         };
-        BadInput(format!("expected {wanted}, but found {found}"))
+        BadInput::new(format!("expected {wanted}, but found {found}"))
     }
 }
 
@@ -37,7 +38,7 @@ pub struct Tokens<'t> {
 }
 
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, ',' | '\u{feff}')
+    is_blank(letter) || letter == ','
 }
 
 impl<'t> Tokens<'t> {
@@ -51,11 +52,8 @@ impl<'t> Tokens<'t> {
     }
 
     /// The line and the column of the last token.
-    pub fn place(&self) -> String {
-        let before = &self.text[..self.start];
-        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        let column = 1 + before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count();
-        format!("line {line}, column {column}")
+    pub fn span(&self) -> Span {
+        Span::of(self.text, self.start..self.end)
     }
 
     /// The first character of the next token.

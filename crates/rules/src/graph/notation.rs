@@ -64,7 +64,7 @@ impl Notation for Graph {
             let legal: Vec<_> =
                 moves.take(SHOWN).map(|mv| quoted(&self.write_move(&position, mv))).collect();
             let (name, word) = (quoted(self.names.name(position)), quoted(word));
-            BadInput(format!("{name} has no move {word}: it has {}{more}", legal.join(", ")))
+            BadInput::new(format!("{name} has no move {word}: it has {}{more}", legal.join(", ")))
         })
     }
 
@@ -74,7 +74,7 @@ impl Notation for Graph {
 
     fn read_position(&self, text: &str) -> Result<u32, BadInput> {
         look_up(text, |name| self.names.find(name))
-            .ok_or_else(|| BadInput("the file has no position of that name".into()))
+            .ok_or_else(|| BadInput::new("the file has no position of that name".into()))
     }
 
     fn is_position(&self, text: &str) -> bool {

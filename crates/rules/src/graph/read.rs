@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
-use zermelo_core::{BadInput, Player, Score, quoted, refuse};
+use zermelo_core::text::unmarked;
+use zermelo_core::{BadInput, Player, Score, Span, quoted, refuse};
 
 use super::names::Names;
 use super::{Edge, Graph, Vertex, score};
@@ -15,14 +16,14 @@ pub fn read(text: &str) -> Result<Graph, BadInput> {
     if u32::try_from(text.len()).is_err() {
         refuse!("a graph file must be smaller than 4 GiB");
     }
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let text = unmarked(text);
     let reader = Reader::run(text, None)?;
     if let Some(missing) = reader.vertices.iter().position(Option::is_none) {
         // Only the end of the file shows that it is missing. A second pass finds its mention.
         drop(reader);
         return Err(Reader::run(text, Some(missing as u32))
             .err()
-            .unwrap_or_else(|| BadInput("a position is missing".into())));
+            .unwrap_or_else(|| BadInput::new("a position is missing".into())));
     }
     let Reader { start, vertices, edges, names, labels, .. } = reader;
     Ok(Graph::new(start, vertices.into_iter().flatten().collect(), edges, names, labels))
@@ -60,7 +61,7 @@ impl<'t> Reader<'t> {
     fn explain(&self, text: &str, error: &serde_json::Error) -> BadInput {
         let (line, column, message) = (error.line(), error.column(), error.to_string());
         let suffix = format!(" at line {line} column {column}");
-        let mut cause = BadInput(message.strip_suffix(&suffix).unwrap_or(&message).into());
+        let mut cause = BadInput::new(message.strip_suffix(&suffix).unwrap_or(&message).into());
         if !error.is_data() {
             cause = cause.at("invalid JSON");
         }
@@ -74,10 +75,7 @@ impl<'t> Reader<'t> {
                 lines.map(str::len).sum::<usize>() + column.saturating_sub(1)
             }
         };
-        let before = &text[..text.floor_char_boundary(offset)];
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        cause.at(format_args!("line {line}, column {column}"))
+        cause.located(Span::of(text, offset..offset + self.culprit.map_or(0, str::len)))
     }
 
     /// The number of a position, unless it is the one known to be missing.

@@ -113,11 +113,16 @@ impl<'a> Talk<'a> {
             Some(lines) => lines,
             none => {
                 let input = Input::open(Path::new("-"), &self.run.interrupt, self.run.console)?;
-                none.insert(Lines::new(Box::new(input)).map_err(Error::unreadable)?)
+                none.insert(Lines::new(input))
             }
         };
         let Some(line) = lines.read().map_err(Error::unreadable)? else { return Ok(None) };
-        let content = line.content().map(|content| self.accepts(content)).transpose()?.flatten();
+        let content = line
+            .content()
+            .map(|content| content.map_err(Error::refused))
+            .map(|content| self.accepts(content))
+            .transpose()?
+            .flatten();
         if let Some(content) = content {
             self.say(&format!("{prompt}{}", printable(content)))?;
         }

@@ -11,7 +11,7 @@ use super::super::{exact, number};
 use super::referee::Decision;
 use super::*;
 use crate::Exact;
-use crate::lines::Lines;
+use zermelo_core::text::Lines;
 
 /// What a person is to decide. The answer `auto` does as Sentestrat would, and `finish` leaves
 /// it the rest of the game.
@@ -177,17 +177,18 @@ impl Referee {
         mut refused: impl FnMut(&Error) -> bool,
     ) -> Result<(), Error> {
         let Some(question) = self.question()? else { return Ok(()) };
-        // Finding the encoding waits for the first answer, so the first question goes before it.
         ask(self.ledger(), &question);
-        let mut lines = Lines::new(Box::new(input)).map_err(Error::unreadable)?;
+        let mut lines = Lines::new(input);
         while let Some(line) = lines.read().map_err(Error::unreadable)? {
-            let Some(answer) = line.content() else { continue };
+            let Some(answer) = line.content().map(|content| content.map_err(Error::refused)) else {
+                continue;
+            };
             match answer.and_then(|answer| self.answer(answer)) {
                 Ok(()) => {}
                 Err(error) if error.kind() == crate::ErrorKind::BadInput && refused(&error) => {
                     continue;
                 }
-                Err(error) => return Err(line.place(&error)),
+                Err(error) => return Err(error.located(line.span())),
             }
             let Some(question) = self.question()? else { return Ok(()) };
             ask(self.ledger(), &question);
