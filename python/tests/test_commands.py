@@ -1,5 +1,6 @@
 """Each function against its command, and against answers known from elsewhere."""
 
+import inspect
 import json
 import math
 import pickle
@@ -254,6 +255,24 @@ def test_a_designers_report(tmp_path):
 def test_bad_input_names_its_cause(call, kind, words):
     with pytest.raises(kind, match=words):
         call()
+
+
+def test_a_solver_refuses_an_option_that_solve_lacks():
+    for name in ("quick", "threads"):
+        with pytest.raises(TypeError, match=name):
+            zermelo.Solver("hex:2").solve(**{name: 1})
+
+
+def test_solve_lists_every_option_of_the_engine():
+    keywords = inspect.signature(zermelo.solve).parameters
+    assert zermelo._shapes.SolveOptions.__annotations__.keys() <= keywords.keys()
+
+
+def test_a_report_within_a_report_has_the_fields_of_its_type():
+    move = zermelo.solve("tictactoe", moves="b2 b1", all_moves=True).moves["b3"]
+    assert (move.outcome, move.estimate, "estimate" in move) == ("draw", None, False)
+    entries = zermelo.economist("{2|0} + {1|0}").log
+    assert {entry.event for entry in entries if entry.move is not None} == {"move"}
 
 
 def test_the_command_has_its_exit_status():

@@ -26,22 +26,10 @@ from ._networks import Network, endgames, export, map, openings, probe, records,
 from ._openspiel import OpenSpiel
 from ._play import BiddingMatch, Match, play
 from ._report import Picture, Report
-from ._results import (
-    Bid,
-    DesignReport,
-    Endgames,
-    GoEndgame,
-    Ledger,
-    Map,
-    Payola,
-    Proper,
-    Row,
-    Solution,
-    Standing,
-    Thermograph,
-)
+from ._results import Bid, DesignReport, GoEndgame, Payola, Proper, Solution, Thermograph
 from ._rules import Rules
 from ._server import Server, serve
+from ._shapes import Endgames, Ledger, Map, Row, Standing
 from ._solving import Solver, cost, perft, review, sample, solve
 from ._strategies import bid, efg, proper, proper_strategies
 from ._values import Calculator, Value, economist, thermograph, value

@@ -13,8 +13,7 @@ from typing import Any, TypeVar
 
 from ._arguments import folders
 from ._errors import BadInput, FileError
-from ._report import Report
-from ._results import Endgames
+from ._shapes import Endgames, Openings
 
 Result = TypeVar("Result")
 Arguments = dict[str, Any]
@@ -117,14 +116,14 @@ def endgames(client: Any, build: Callable[..., Endgames], arguments: Arguments) 
     return Endgames({"slices": slices, "seconds": time.monotonic() - started})
 
 
-def openings(client: Any, build: Callable[..., Report], arguments: Arguments) -> Report:
+def openings(client: Any, build: Callable[..., Openings], arguments: Arguments) -> Openings:
     started, job = time.monotonic(), Job(client, arguments)
     count = job.parts()
     parts = [job.submit(str(index), build, [], part=(index, count)) for index in range(count)]
     job.submit("whole", build, parts)
     reports = job.results()
     totals = {name: sum(report[name] for report in reports) for name in ("searched", "nodes")}
-    return Report({**reports[-1], **totals, "seconds": time.monotonic() - started})
+    return Openings({**reports[-1], **totals, "seconds": time.monotonic() - started})
 
 
 def batch(

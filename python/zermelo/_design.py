@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from . import _native
 from ._arguments import FilePath, Memory, Moves, settle
 from ._game import AnyGame, as_game, prepare
-from ._report import Report
 from ._results import DesignReport
+from ._shapes import Check
 
 
 def check(
@@ -19,10 +19,10 @@ def check(
     seed: int = 1,
     threads: int | None = None,
     memory: Memory = None,
-) -> Report:
+) -> Check:
     """Plays random games, counts their results, and gives `warnings` of rules that never fire."""
     native, args = prepare(locals())
-    return native.check(args)
+    return Check(native.check(args))
 
 
 def report(

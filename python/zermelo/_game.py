@@ -9,9 +9,9 @@ from . import _native
 from ._arguments import FilePath, Moves, settle
 from ._errors import BadInput
 from ._openspiel import OpenSpiel
-from ._report import Picture, Report
-from ._results import Standing
+from ._report import Picture
 from ._rules import Rules, Table
+from ._shapes import GameInfo, Standing
 
 # Any object with the methods of `Rules` will do, as will a `pyspiel.Game`.
 AnyGame: TypeAlias = "Game | FilePath | Rules[Any, Any] | object"
@@ -137,6 +137,6 @@ def prepare(arguments: Mapping[str, Any]) -> tuple[_native.Game, dict[str, Any]]
     return game._prepare({**arguments, "game": game})
 
 
-def games() -> list[Report]:
+def games() -> list[GameInfo]:
     """The built-in games, with their options and notation."""
-    return _native.games()
+    return [GameInfo(game) for game in _native.games()]

@@ -11,7 +11,7 @@ from ._arguments import FilePath, Folders, Memory, Moves, deliver
 from ._errors import BadInput
 from ._game import AnyGame, Game, as_game, prepare
 from ._report import Report
-from ._results import Endgames, Map, Row
+from ._shapes import Endgames, Map, Openings, Records, Row, Verified
 
 Format: TypeAlias = Literal["csv", "jsonl", "dot", "efg"]
 
@@ -78,7 +78,7 @@ def openings(
     threads: int | None = None,
     memory: Memory = None,
     client: Any = None,
-) -> Report:
+) -> Openings:
     """Solves all the `positions` within so many plies into the library `out`.
 
     `part=(index, count)` solves one share of them, counted from 0; a last call without it finishes
@@ -87,7 +87,7 @@ def openings(
     arguments = dict(locals())
     if arguments.pop("client") is None:
         native, args = prepare(arguments)
-        return native.openings(args)
+        return Openings(native.openings(args))
     if part is not None:
         raise BadInput("a client chooses the parts; leave out part")
     return _cluster.openings(client, openings, {**arguments, "game": as_game(game)})
@@ -146,10 +146,10 @@ def probe(network: Network | FilePath, *, position: object = None, moves: Moves 
 
 def verify(
     network: Network | FilePath, *, threads: int | None = None, memory: Memory = None
-) -> Report:
+) -> Verified:
     """Checks every byte and every position, and counts the `positions`. Raises `Damaged`."""
     native, args = as_network(network)._prepare(locals())
-    return native.verify(args)
+    return Verified(native.verify(args))
 
 
 def records(
@@ -158,10 +158,10 @@ def records(
     lasting: tuple[int, int] | None = None,
     threads: int | None = None,
     memory: Memory = None,
-) -> Report:
+) -> Records:
     """Finds the `longest` win, and counts the mutual `zugzwangs`."""
     native, args = as_network(network)._prepare(locals())
-    return native.records(args)
+    return Records(native.records(args))
 
 
 @overload

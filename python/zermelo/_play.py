@@ -7,8 +7,8 @@ from typing import Any, Literal, overload
 from . import _native
 from ._arguments import Folders, Memory, Moves, move_name
 from ._game import AnyGame, Game, prepare
-from ._report import Report
 from ._results import Bid, Solution
+from ._shapes import Auction, Reply, Scoresheet
 
 
 class _Play:
@@ -22,9 +22,9 @@ class _Play:
         return self.game.svg(position=self.scoresheet.position)
 
     @property
-    def scoresheet(self) -> Report:
+    def scoresheet(self) -> Scoresheet:
         """The `moves` so far, the `position` and `mover`, if it is `over`, and the `winner`."""
-        return self._handle.scoresheet()
+        return Scoresheet(self._handle.scoresheet())
 
     @property
     def legal_moves(self) -> list[str]:
@@ -45,9 +45,9 @@ class Match(_Play):
 
     _handle: _native.Match
 
-    def reply(self) -> Report:
+    def reply(self) -> Reply:
         """Has the computer move. The report has the `move`, and what it knew of the position."""
-        return self._handle.reply()
+        return Reply(self._handle.reply())
 
     def hint(self) -> Solution:
         """What the computer can find out about the position and each move."""
@@ -59,9 +59,9 @@ class BiddingMatch(_Play):
 
     _handle: _native.BiddingMatch
 
-    def auction(self, first: int | None = None, second: int | None = None) -> Report:
+    def auction(self, first: int | None = None, second: int | None = None) -> Auction:
         """Takes X's bid and O's, and names the `winner`. The computer makes any that is None."""
-        return self._handle.auction(locals())
+        return Auction(self._handle.auction(locals()))
 
     def reply(self) -> str:
         """Has the computer choose the move for the winner of the auction, and gives its name."""

@@ -2,9 +2,10 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
 
 
 def exact(text: str) -> Fraction | float | str:
@@ -18,6 +19,25 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return str(value) if isinstance(value, Fraction) or value == math.inf else value
+
+
+_declared: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+
+def _as_declared(value: Any, kind: Any) -> Any:
+    """A field, with each report in it of the class that the annotation `kind` names."""
+    if not isinstance(value, Report | list):
+        return value
+    if isinstance(kind, type) and get_origin(kind) is None:
+        return kind(value) if issubclass(kind, Report) and isinstance(value, Report) else value
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is list:
+        return [_as_declared(item, parts[0]) for item in value]
+    if origin is Mapping and isinstance(value, Report):
+        return Report({name: _as_declared(item, parts[1]) for name, item in value.items()})
+    for case in parts:
+        value = _as_declared(value, case)
+    return value
 
 
 class Report(Mapping[str, Any]):
@@ -34,10 +54,12 @@ class Report(Mapping[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        declared = _declared(type(self))
         if name in self._fields:
-            return self._fields[name]
+            field = vars(self)[name] = _as_declared(self._fields[name], declared.get(name))
+            return field
         # The JSON leaves out some fields that don't apply.
-        if any(name in getattr(kind, "__annotations__", ()) for kind in type(self).__mro__):
+        if name in declared:
             return None
         raise AttributeError(f"there is no field {name!r}; there are {', '.join(self)}")
 
@@ -51,7 +73,7 @@ class Report(Mapping[str, Any]):
         return len(self._fields)
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(name for name in self if name.isidentifier())]
+        return list({*super().__dir__(), *(name for name in self if name.isidentifier())})
 
     def __repr__(self) -> str:
         if not all(name.isidentifier() for name in self):

@@ -1,16 +1,19 @@
 """Search: `solve`, and the commands that are built on it."""
 
+from __future__ import annotations
+
 import warnings
-from typing import Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
 from ._arguments import Folders, Lines, Memory, Moves, folders, read_lines, settle
 from ._errors import BadInput
 from ._game import AnyGame, as_game, prepare
-from ._report import Report
-from ._results import Row, Solution
+from ._results import Solution
+from ._shapes import Algorithm, Cost, Perft, Review, Row, SolveOptions
 
-Algorithm: TypeAlias = Literal["tuned", "alphabeta", "negamax"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Solver:
@@ -40,15 +43,12 @@ class Solver:
         *,
         position: object = None,
         moves: Moves = None,
-        all_moves: bool = False,
-        weak: bool = False,
-        depth: int | None = None,
-        time: float | None = None,
-        seed: int = 0,
-        algorithm: Algorithm = "tuned",
+        **options: Unpack[SolveOptions],
     ) -> Solution:
-        """As `zermelo.solve`."""
-        native, args = self._prepare(locals())
+        """As `zermelo.solve`, with its options for the search."""
+        if unknown := options.keys() - SolveOptions.__annotations__:
+            raise TypeError(f"solve() got an unexpected keyword argument {min(unknown)!r}")
+        native, args = self._prepare({"position": position, "moves": moves, **options})
         return Solution(native.solve(args))
 
 
@@ -68,31 +68,21 @@ def solve(
     *,
     position: object = ...,
     moves: Moves = ...,
-    all_moves: bool = ...,
-    weak: bool = ...,
-    depth: int | None = ...,
-    time: float | None = ...,
-    seed: int = ...,
-    algorithm: Algorithm = ...,
     library: Folders = ...,
     threads: int | None = ...,
     memory: Memory = ...,
+    **options: Unpack[SolveOptions],
 ) -> Solution: ...
 @overload
 def solve(
     game: AnyGame,
     *,
     batch: Lines,
-    all_moves: bool = ...,
-    weak: bool = ...,
-    depth: int | None = ...,
-    time: float | None = ...,
-    seed: int = ...,
-    algorithm: Algorithm = ...,
     library: Folders = ...,
     threads: int | None = ...,
     memory: Memory = ...,
     client: Any = ...,
+    **options: Unpack[SolveOptions],
 ) -> list[Solution]: ...
 def solve(
     game: AnyGame,
@@ -176,10 +166,10 @@ def review(
     library: Folders = None,
     threads: int | None = None,
     memory: Memory = None,
-) -> Report:
+) -> Review:
     """Grades a file, or a list, of records of play: each mistake, and the `error_rate`."""
     solver, args = _solver(locals())
-    return solver.review(read_lines(records), args)
+    return Review(solver.review(read_lines(records), args))
 
 
 def perft(
@@ -190,10 +180,10 @@ def perft(
     moves: Moves = None,
     threads: int | None = None,
     memory: Memory = None,
-) -> Report:
+) -> Perft:
     """Counts, as `nodes`, the lines of play of exactly this many plies."""
     native, args = prepare(locals())
-    return native.perft(args)
+    return Perft(native.perft(args))
 
 
 def cost(
@@ -205,6 +195,6 @@ def cost(
     seed: int = 0,
     threads: int | None = None,
     memory: Memory = None,
-) -> Report:
+) -> Cost:
     """Measures the leaves that `negamax`, `shallow` cut-offs and `alphabeta` visit."""
-    return _native.cost(settle(locals()))
+    return Cost(_native.cost(settle(locals())))

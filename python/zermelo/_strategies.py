@@ -8,7 +8,8 @@ from . import _native
 from ._arguments import FilePath, Lines, Memory, Moves, deliver, read_lines, settle
 from ._errors import BadInput
 from ._game import AnyGame, prepare
-from ._results import Bid, Mover, Proper
+from ._results import Bid, Proper
+from ._shapes import Player
 
 # The auctions that a tree follows, as in the command.
 TREE_DEPTH = 4
@@ -23,7 +24,7 @@ def bid(
     mode: Literal["control", "own"] = "control",
     goal: Literal["win", "draw"] = "win",
     money: tuple[int, int] | str | None = None,
-    marker: Mover = "first",
+    marker: Player = "first",
     tree: bool = False,
     depth: int | None = None,
     bounds: bool = False,

@@ -12,8 +12,8 @@ from . import _native
 from ._arguments import Lines, Memory, Moves, read_lines, settle
 from ._errors import BadInput
 from ._game import AnyGame, as_game
-from ._report import Report
-from ._results import Ledger, Thermograph
+from ._results import Thermograph
+from ._shapes import GameValue, Ledger, RefereeQuestion
 
 Side: TypeAlias = Literal["left", "right"]
 Contestant: TypeAlias = Literal["sentestrat", "hotstrat", "thermostrat", "human"]
@@ -26,7 +26,7 @@ QUOTED = r"""["“][^"”]*["”]|'[^']*'"""
 NAME = r"[^\W\d]\w*"
 
 
-class Value(Report):
+class Value(GameValue):
     """What a combinatorial game is worth. It adds, subtracts, negates and compares as games do.
 
     The order is partial: `*` is not less than 0, nor greater, nor equal, but `confused` with it. A
@@ -35,13 +35,8 @@ class Value(Report):
     For a comparison such as `"^ > 0"`, it has only `result` and `relation`, and is true if that is.
     """
 
-    value: str | None
-    outcome: Literal["left", "right", "first", "second"] | None
-    mean: Fraction
-    temperature: Fraction | None
-    left_stop: Fraction | None
-    right_stop: Fraction | None
     result: bool | None
+    relation: str | None
     error: str | None
 
     def __init__(self, fields: Mapping[str, Any], text: str, options: Mapping[str, Any]) -> None:
@@ -261,7 +256,7 @@ def economist(
     komaster: Side | None = None,
     alternate: bool = False,
     first: Side = "left",
-    answers: Iterable[object] | Callable[[Report], object] | None = None,
+    answers: Iterable[object] | Callable[[RefereeQuestion], object] | None = None,
     threads: int | None = None,
     memory: Memory = None,
 ) -> Ledger:
@@ -285,7 +280,7 @@ def economist(
         ledger, question = _native.referee(text, given, args)
         if question is None:
             return Ledger(ledger)
-        answer = answers(question) if callable(answers) else next(script, None)
+        answer = answers(RefereeQuestion(question)) if callable(answers) else next(script, None)
         if answer is None:
             raise BadInput("the answers ended before the game did")
         given.append(str(answer))

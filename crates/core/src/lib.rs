@@ -17,7 +17,6 @@ mod index;
 mod knowledge;
 mod memory;
 mod notation;
-mod options;
 mod player;
 mod progress;
 mod regions;

@@ -5,6 +5,7 @@ use zermelo_core::About;
 
 /// A built-in game, as `zermelo games` describes it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GameInfo {
     /// The name that [`Game::new`](crate::Game::new) takes.
@@ -27,6 +28,7 @@ pub struct GameInfo {
 
 /// A `KEY=VALUE` option of a game.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OptionInfo {
     /// The key.

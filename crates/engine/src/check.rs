@@ -42,6 +42,7 @@ impl Default for CheckOptions {
 
 /// What random play shows of a game. It says little about best play.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Check {
     /// See [`Game::name`].
@@ -76,6 +77,7 @@ pub struct Check {
 
 /// Something that may be a mistake in a game's rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CheckWarning {
     /// The line of the rule file, if one is to blame.

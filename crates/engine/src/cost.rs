@@ -14,6 +14,7 @@ const LEAVES_IN_ALL_TRIALS: u64 = 200_000_000;
 
 /// The order in which each position of the tree lists its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -61,6 +62,7 @@ impl CostOptions {
 
 /// The leaves that each search visits. In random order they are means.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cost {
     /// The order of the moves.
@@ -87,6 +89,7 @@ pub struct Cost {
 
 /// The factor by which each ply multiplies the cost, measured against a tree two plies lower.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Growth {
     /// For shallow pruning.

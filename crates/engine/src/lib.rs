@@ -27,6 +27,8 @@ mod report;
 mod resources;
 mod review;
 mod sample;
+#[cfg(test)]
+mod schema;
 mod solution;
 mod solver;
 mod spreadsheet;

@@ -44,6 +44,7 @@ impl OpeningOptions {
 
 /// What a build of an opening library did.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Openings {
     /// The positions of the whole library, with one for all the images of each.

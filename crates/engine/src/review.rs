@@ -34,6 +34,7 @@ impl Default for ReviewOptions {
 
 /// The grades of a file of records.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// Each record, in order.
@@ -44,6 +45,7 @@ pub struct Review {
 
 /// The grade of one record.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GameReview {
     /// Its line in the file, from 1.
@@ -61,6 +63,7 @@ pub struct GameReview {
 
 /// A move that lost score for its player.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Mistake {
     /// Its place in the record, from 1. A pass counts, written or not.

@@ -16,6 +16,7 @@ use crate::{Batch, Error, Game, Network, Resources, Setup, Solution, colouring};
 
 /// Which search to run. All three prove the same things.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -32,6 +33,7 @@ pub enum Algorithm {
 
 /// What to find out about a position, and within which limits.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -51,6 +53,7 @@ pub struct SolveOptions {
     /// Spend at most this long on a position; without a proof, the result is an estimate.
     #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds))]
     #[serde(deserialize_with = "crate::options::some_seconds")]
+    #[cfg_attr(test, schemars(with = "Option<f64>"))]
     pub time: Option<Duration>,
     /// The seed of the random games behind an estimate, in a game that has no evaluation.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]

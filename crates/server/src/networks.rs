@@ -8,7 +8,6 @@ use zermelo_network::{self as network, Identity, Job, Lookup, Network};
 use zermelo_search::Finding;
 
 use crate::worker::locked;
-use zermelo_core::options;
 use zermelo_engine::{
     Error, ErrorKind, Game, Resources, Setup, Solution, SolveOptions, Verdict, internal,
 };
@@ -42,7 +41,8 @@ impl Mapped {
     }
 
     pub fn solution(&self, key: &[u64]) -> Result<Option<Solution>, Error> {
-        let options = options!(SolveOptions { all_moves: true });
+        let mut options = SolveOptions::default();
+        options.all_moves = true;
         internal::solution(&self.lookup(), key, &options, Instant::now()).map_err(Error::network)
     }
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
-use zermelo_core::options;
 use zermelo_engine::{Error, Network, PlayOptions, ReviewOptions};
 
 use crate::verdicts::Place;
@@ -50,8 +49,9 @@ impl Turn {
             Network::open(folder).is_ok_and(|library| library.game().identity == game.identity)
         };
         let libraries = tools.shared.libraries.iter().filter(is_own).cloned().collect();
-        let options =
-            options!(PlayOptions { error_rate, time, libraries, seed: fastrand::u64(..) });
+        let mut options = PlayOptions::default();
+        (options.error_rate, options.time) = (error_rate, time);
+        (options.libraries, options.seed) = (libraries, fastrand::u64(..));
         Ok(json!(game.play(&setup, &options, tools.clear())?.reply()?.name))
     }
 }
@@ -66,7 +66,8 @@ pub struct Review {
 impl Review {
     pub fn grade(&self, tools: &mut Tools) -> Answer {
         let (game, from, _) = self.place.open(tools)?;
-        let options = options!(ReviewOptions { from, time: REVIEW_TIME });
+        let mut options = ReviewOptions::default();
+        (options.from, options.time) = (from, REVIEW_TIME);
         let review = tools.solver(&game)?.review(self.moves.join(" ").as_bytes(), &options)?;
         let graded = review.games.into_iter().next().unwrap_or_default();
         graded.error.as_ref().map_or(Ok(json!(graded)), |error| Err(Error::bad_input(error)))

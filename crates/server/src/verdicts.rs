@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::explorer::steps;
 use crate::games::Source;
 use crate::networks::SMALL;
+use crate::options::Options;
 use crate::worker::{Answer, Tools};
-use zermelo_core::options;
 use zermelo_engine::{BidOptions, Error, ErrorKind, Game, ProperOptions, Setup};
 use zermelo_engine::{SolveOptions, Verdict};
 
@@ -40,7 +40,8 @@ impl Place {
         if let Some(mapped) = tools.shared.networks.holding(&game, &key).filter(|_| all_moves) {
             return Ok(json!({"solution": mapped.solution(&key)?, "mapped": mapped.positions}));
         }
-        let options = options!(SolveOptions { all_moves, time });
+        let mut options = SolveOptions::default();
+        (options.all_moves, options.time) = (all_moves, time);
         Ok(json!({"solution": tools.solver(&game)?.solve(&setup, &options)?, "mapped": null}))
     }
 
@@ -83,8 +84,8 @@ impl Judge {
 /// A verdict on each position, in a fixed time for all. The last are searched first, since they
 /// are the easiest, and leave proofs for the rest.
 pub fn verdicts(tools: &mut Tools, game: &Game, keys: &[Vec<u64>]) -> Result<Vec<Verdict>, Error> {
-    let time = Some(FOR_EACH.min(FOR_SEVERAL / keys.len().max(1) as u32));
-    let (options, mut verdicts) = (options!(SolveOptions { time }), Vec::new());
+    let (mut options, mut verdicts) = (SolveOptions::default(), Vec::new());
+    options.time = Some(FOR_EACH.min(FOR_SEVERAL / keys.len().max(1) as u32));
     for key in keys.iter().rev() {
         if tools.watched().stop.is_requested() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
@@ -120,14 +121,15 @@ impl Several {
 #[derive(Deserialize)]
 pub struct Bid {
     place: Place,
-    rule: String,
+    #[serde(flatten)]
+    options: Options,
 }
 
 impl Bid {
     /// The bids here, and bounds on the share after each move.
     pub fn advise(&self, tools: &mut Tools) -> Answer {
         let ((game, setup, key), resources) = (self.place.open(tools)?, tools.clear());
-        let mut options = options!(BidOptions { rule: self.rule.parse()? });
+        let mut options: BidOptions = self.options.read()?;
         let (report, rules) = (game.bid(&setup, &options, resources)?, game.rules());
 
         options.fractions = false;

@@ -9,6 +9,7 @@ use crate::{Exact, Player};
 
 /// The answer for one position, on given terms.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidReport {
     /// The threshold, the bids and the moves.
@@ -39,6 +40,7 @@ pub struct BidReport {
 
 /// Best play in one position.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidAdvice {
     /// The position.
@@ -47,6 +49,7 @@ pub struct BidAdvice {
     pub share: Option<Exact>,
     /// The second player prevails with more than this many times the first player's money. It is
     /// known when the share is.
+    #[cfg_attr(test, schemars(with = "Option<crate::schema::ExactOrInfinite>"))]
     pub ratio: Option<Exact>,
     /// The share is proved to be at least this.
     pub low: f64,
@@ -64,7 +67,9 @@ pub struct BidAdvice {
 
 /// One thing for each player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
+#[cfg_attr(test, schemars(rename = "BidPair_{T}"))]
 pub struct BidPair<T> {
     /// X's.
     pub first: T,
@@ -74,6 +79,7 @@ pub struct BidPair<T> {
 
 /// What the winner of an auction chooses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidMove {
     /// The side that moves.
@@ -87,6 +93,7 @@ pub struct BidMove {
 
 /// How the game stands with given purses.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidProspect {
     /// The purses.
@@ -102,6 +109,7 @@ pub struct BidProspect {
 
 /// A bid in whole coins.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidCoins {
     /// The bid.

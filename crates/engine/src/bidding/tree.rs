@@ -17,6 +17,7 @@ const MAX_NAME: usize = 60;
 /// Best play as a tree. Node N keeps two daughters: 2N, the first player's choice, and 2N + 1, the
 /// second's. It prints as an outline.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidTree {
     /// The nodes, in the order of their numbers.
@@ -27,6 +28,7 @@ pub struct BidTree {
 
 /// A node of the pruned tree.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BidNode {
     /// The root is 1.

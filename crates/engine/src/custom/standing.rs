@@ -8,6 +8,7 @@ const MAX_MOVES: usize = 1 << 20;
 
 /// A position, with its turn and its legal moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Standing {
     /// The position, as [`Setup::position`] reads it.

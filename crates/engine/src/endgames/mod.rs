@@ -41,6 +41,7 @@ impl EndgameOptions {
 
 /// The slices that a build was asked for.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Endgames {
     /// Each of them, after those that it needs.
@@ -51,6 +52,7 @@ pub struct Endgames {
 
 /// The counts of a slice: legal placements with either side to move, without symmetry.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct EndgameSlice {
     /// Its name.
@@ -71,6 +73,7 @@ pub struct EndgameSlice {
 
 /// What a build would take.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct EndgamePlan {
     /// Each slice, after those that it needs.
@@ -87,6 +90,7 @@ pub struct EndgamePlan {
 
 /// What one slice would take.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SlicePlan {
     /// Its name.

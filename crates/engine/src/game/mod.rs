@@ -59,6 +59,7 @@ impl Setup {
 
 /// A count of lines of play.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Perft {
     /// The lines of exactly the length asked for. A pass is a ply.

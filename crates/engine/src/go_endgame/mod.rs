@@ -24,6 +24,7 @@ const REVIEWED_MOVES: usize = 30;
 
 /// A side in Go. Black is Left, and his points are positive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum GoColour {

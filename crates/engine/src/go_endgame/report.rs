@@ -11,6 +11,7 @@ use crate::Exact;
 
 /// The count of a Go board. Black's points are positive, and points have their GTP names.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoEndgame {
     /// The regions that were valued, the greatest miai value first and the dame last.
@@ -72,6 +73,7 @@ pub struct GoEndgame {
 
 /// One side's settled points.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoTally {
     /// Empty points, and those under dead stones.
@@ -82,6 +84,7 @@ pub struct GoTally {
 
 /// A part of the board whose play affects no other.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoRegion {
     /// Its letter in the pictures. A single dame has none.
@@ -106,6 +109,7 @@ pub struct GoRegion {
 
 /// What a region is worth.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoValue {
     /// The count.
@@ -130,6 +134,7 @@ pub struct GoValue {
 
 /// The nature of a region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GoRegionKind {
@@ -147,6 +152,7 @@ pub enum GoRegionKind {
 
 /// A region that is too large to value.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoLeftOut {
     /// Its letter in the pictures.
@@ -157,6 +163,7 @@ pub struct GoLeftOut {
 
 /// One move of a record, judged.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GoMoveReview {
     /// Its number, from 1.

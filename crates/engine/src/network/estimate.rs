@@ -8,6 +8,7 @@ use crate::{Error, Game, MapOptions, Resources, Setup};
 
 /// What a sample says of a game's size.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SizeEstimate {
     /// The random games played, with a fixed seed.

@@ -10,6 +10,7 @@ use crate::{Error, Game, Outcome, Player, Resources, Score, Setup};
 
 /// How a network holds its positions. Both give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -55,6 +56,7 @@ impl Default for MapOptions {
 
 /// The counts of a complete network. Wins, draws and losses are the mover's, and leave out leaves.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Map {
     /// The result of best play from the start, for the player to move there.
@@ -102,6 +104,7 @@ pub struct Map {
 
 /// The counts of [`Map`], over the positions first reached at each ply.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct ByPly {
@@ -117,6 +120,7 @@ pub struct ByPly {
 
 /// Play that returns to a position, with the same player to move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Loop {
     /// The position.

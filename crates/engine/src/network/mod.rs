@@ -44,6 +44,7 @@ pub struct Network {
 
 /// What [`Network::verify`] checked.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verified {
     /// The positions, counted as [`Map`] or [`Endgames`](crate::Endgames) counts them.
@@ -63,6 +64,7 @@ pub struct RecordsOptions {
 
 /// The notable positions of a network.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Records {
     /// The win that takes longest, unless nobody can ever force one.
@@ -75,6 +77,7 @@ pub struct Records {
 
 /// A position in which the player to move wins.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LongestWin {
     /// The plies that the win takes.
@@ -85,6 +88,7 @@ pub struct LongestWin {
 
 /// A board on which whoever moves loses.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Zugzwang {
     /// The position with X to move.

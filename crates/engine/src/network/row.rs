@@ -8,6 +8,7 @@ use crate::{Error, MoveVerdict, Outcome, Player, Score, Solution};
 
 /// What a move does for the player who makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
     /// It wins.
@@ -20,6 +21,7 @@ pub enum Colour {
 
 /// The truth of a move, for the player who makes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MoveValue {
     /// The move.
@@ -35,6 +37,7 @@ pub struct MoveValue {
 
 /// A position with its truth, for the player to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Row {
     /// The position, as [`Setup::position`](crate::Setup::position) reads it.
@@ -49,9 +52,11 @@ pub struct Row {
     /// they were not proved.
     pub distance: Option<u32>,
     /// The truth of each legal move, or nothing on the `edge`.
+    #[cfg_attr(test, schemars(with = "Option<crate::schema::ByName<MoveValue>>"))]
     pub moves: Vec<MoveValue>,
     /// Whether it is on the edge of an opening library, which doesn't hold its moves. The JSON then
     /// has null for them.
+    #[cfg_attr(test, schemars(skip))]
     pub edge: bool,
 }
 

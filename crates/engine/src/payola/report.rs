@@ -7,6 +7,7 @@ use crate::Exact;
 
 /// How a season's auction went for the side whose plan it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum SeasonResult {
     /// It controlled the units of its tally.
@@ -17,6 +18,7 @@ pub enum SeasonResult {
 
 /// Who holds a theatre's stake now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TheatreKind {
@@ -28,6 +30,7 @@ pub enum TheatreKind {
 
 /// The advice for a file of theatres.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PayolaAdvice {
     /// Each theatre, in the file's order.
@@ -58,6 +61,7 @@ pub struct PayolaAdvice {
 
 /// The advice for one theatre.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TheatreAdvice {
     /// The theatre.
@@ -84,6 +88,7 @@ pub struct TheatreAdvice {
 
 /// One side's plan, with its bids.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PricedPlan {
     /// The plan.
@@ -106,6 +111,7 @@ pub struct PricedPlan {
 
 /// One auction of a plan.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Season {
     /// How the earlier ones went.
@@ -124,6 +130,7 @@ pub struct Season {
 
 /// One unit's part of a bid.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct UnitBid {
     /// The unit.
@@ -136,6 +143,7 @@ pub struct UnitBid {
 
 /// What one unit is offered this season.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct UnitOffer {
     /// The unit.
@@ -148,6 +156,7 @@ pub struct UnitOffer {
 
 /// The price of an alternative plan.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PlanCost {
     /// Its name in the file.
@@ -160,6 +169,7 @@ pub struct PlanCost {
 
 /// The sum of the theatres against one opponent.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OpponentTotal {
     /// The opponent.
@@ -172,6 +182,7 @@ pub struct OpponentTotal {
 
 /// The costs if α had one value everywhere.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SweepRow {
     /// α.
@@ -184,6 +195,7 @@ pub struct SweepRow {
 
 /// What the plans can spend, beside the balance.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Budget {
     /// The most that the exact bids can take, however the auctions go.
@@ -193,6 +205,7 @@ pub struct Budget {
     /// Whether it is less than `most_spent`. The sheet then keeps to `shares`.
     pub short: bool,
     /// What each piece of silver is reckoned to cost so that the balance lasts: 1 unless short.
+    #[cfg_attr(test, schemars(with = "crate::schema::ExactOrInfinite"))]
     pub premium: Exact,
     /// What each theatre gets.
     pub shares: Vec<TheatreShare>,
@@ -200,6 +213,7 @@ pub struct Budget {
 
 /// One theatre's part of the balance.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TheatreShare {
     /// The theatre.

@@ -80,6 +80,7 @@ impl Default for PlayOptions {
 
 /// A move that the computer has made.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reply {
     /// The move.

@@ -14,6 +14,7 @@ const PURSE: u64 = 100;
 
 /// How an auction went.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Auction {
     /// The bids.

@@ -10,6 +10,7 @@ const MAX_MOVES: usize = 100_000;
 
 /// A game so far.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Scoresheet {
     /// The moves since the match began.

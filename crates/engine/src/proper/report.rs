@@ -11,6 +11,7 @@ use crate::{Exact, Game, Outcome, Player, Score};
 
 /// The proper strategy of the player to move, from whose side everything here is told.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Proper {
     /// The position, as [`Setup::position`](crate::Setup::position) reads it.
@@ -23,12 +24,14 @@ pub struct Proper {
     pub score: Option<Score>,
     /// Each move that keeps the value, with its probability. It is empty at a leaf.
     #[serde(serialize_with = "pairs_as_map")]
+    #[cfg_attr(test, schemars(with = "crate::schema::ByName<Probability>"))]
     pub strategy: Vec<(String, Probability)>,
     /// What the strategy gains on average from the opponent's cheapest mistake, unless the opponent
     /// can make none.
     pub gain: Option<Exact>,
     /// Every legal move.
     #[serde(serialize_with = "moves_as_map")]
+    #[cfg_attr(test, schemars(with = "crate::schema::ByName<ProperMove>"))]
     pub moves: Vec<ProperMove>,
     /// The board with the probabilities on it, as lines of text for a person to read.
     #[serde(skip)]
@@ -41,6 +44,7 @@ pub struct Proper {
 
 /// A legal move, and why it is played as often as it is.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ProperMove {
     /// The move.
@@ -60,6 +64,7 @@ pub struct ProperMove {
 
 /// Of the opponent's first mistakes below a move, one that gains the least on average.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CheapestMistake {
     /// The play between the move and the mistake, unless it takes over 200 plies.

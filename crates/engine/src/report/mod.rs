@@ -85,6 +85,7 @@ impl Default for ReportOptions {
 
 /// Some games, side by side.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DesignReport {
     /// Each game, in order.
@@ -93,6 +94,7 @@ pub struct DesignReport {
 
 /// What is known of one game. Results are from the side of the player who starts.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GameReport {
     /// The game's [name](Game::name). Change it to change the headings of the page.

@@ -14,6 +14,7 @@ const MAX_OPENINGS: usize = 10_000;
 
 /// What has been proved, for the player who starts. What has not is `None` or unknown.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ProvedFacts {
     /// The result of best play.
@@ -42,6 +43,7 @@ pub struct ProvedFacts {
 
 /// A first move, with those that symmetry makes the same.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OpeningValue {
     /// The moves.
@@ -56,6 +58,7 @@ pub struct OpeningValue {
 
 /// Proved bounds on a share of the money.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FirstShare {
     /// The share is at least this.

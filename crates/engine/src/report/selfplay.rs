@@ -28,6 +28,7 @@ const MAX_GAMES: usize = 1 << 20;
 
 /// What self-play found. None of it is proved.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SampledFacts {
     /// The seed.
@@ -40,6 +41,7 @@ pub struct SampledFacts {
 
 /// Games between two players of one strength, from the side of the one who starts.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SelfPlay {
     /// The playouts for each move. At 0 the moves are random.
@@ -60,6 +62,7 @@ pub struct SelfPlay {
 
 /// Self-play after a first move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SampledOpening {
     /// The move, and those that symmetry makes the same.
@@ -71,6 +74,7 @@ pub struct SampledOpening {
 
 /// A sample's figure, with a 95% confidence interval for the true one.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Interval {
     /// The figure in the sample.

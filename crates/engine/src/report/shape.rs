@@ -18,6 +18,7 @@ const POSITION_BYTES: u64 = 160;
 
 /// What the whole network shows, beside its counts. Images of a position count as one.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct NetworkShape {
     /// How often only one move will do.
@@ -42,6 +43,7 @@ pub struct NetworkShape {
 
 /// Counts of the positions in which the mover has a choice, and is not lost.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OnlyMoves {
     /// All of them.
@@ -52,6 +54,7 @@ pub struct OnlyMoves {
 
 /// The chances of each length and result of a game. They are calculated, not sampled.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GameLengths {
     /// The mean plies of the games that end, if any does.

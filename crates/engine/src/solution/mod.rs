@@ -10,6 +10,7 @@ pub use score::Score;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
@@ -30,6 +31,7 @@ impl Player {
 
 /// The result of best play for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// The player can force a win.
@@ -51,6 +53,7 @@ impl Outcome {
 
 /// What is proved of a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ScoreBounds {
     /// The score is at least this.
@@ -61,6 +64,7 @@ pub struct ScoreBounds {
 
 /// What is known of a position or of a move, from the side of the player to move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verdict {
     /// The result of best play.
@@ -108,6 +112,7 @@ impl Verdict {
 
 /// The verdict on one move. Its distance counts the move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MoveVerdict {
     /// The move.
@@ -120,6 +125,7 @@ pub struct MoveVerdict {
 
 /// The answer for one position.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Solution {
     /// What is known of the position.
@@ -141,6 +147,7 @@ pub struct Solution {
     pub seconds: f64,
     /// The verdict on each legal move, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_map_if_present")]
+    #[cfg_attr(test, schemars(with = "Option<crate::schema::ByName<MoveVerdict>>"))]
     pub moves: Option<Vec<MoveVerdict>>,
 }
 

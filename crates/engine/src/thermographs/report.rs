@@ -11,6 +11,7 @@ use crate::{Exact, Komaster};
 /// A sum with a ko in it also has `parts`. Means add but thermographs don't, so if it is large it
 /// has only those and a mean.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Thermograph {
     /// The game, as it was written.
@@ -72,6 +73,7 @@ pub struct Thermograph {
 
 /// The nature of a game at its own temperature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PlayKind {
@@ -91,6 +93,7 @@ pub enum PlayKind {
 
 /// One move of a line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LineMove {
     /// Who makes it.
@@ -104,6 +107,7 @@ pub struct LineMove {
 
 /// How many followers were looked at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FollowerCounts {
     /// The method that found the walls.
@@ -118,6 +122,7 @@ pub struct FollowerCounts {
 
 /// A game at one tax.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AtTax {
     /// The tax.
@@ -138,6 +143,7 @@ pub struct AtTax {
 
 /// How a follower's temperature compares with its ancestors'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Stability {
     /// All of them are hotter.
@@ -150,6 +156,7 @@ pub enum Stability {
 
 /// A follower, as one line of play reaches it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FollowerClass {
     /// Who made each move on the way, such as `LRL`.

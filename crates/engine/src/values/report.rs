@@ -9,6 +9,7 @@ use crate::Exact;
 
 /// Who wins every ko fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Komaster {
@@ -29,6 +30,7 @@ impl Komaster {
 
 /// The answer to an expression. It displays as the value alone, or as `true` or `false`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum ValueAnswer {
@@ -42,6 +44,7 @@ pub enum ValueAnswer {
 
 /// What a game is worth.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GameValue {
     /// The canonical form, as an expression. A game with a loop has none.
@@ -65,6 +68,7 @@ pub struct GameValue {
 
 /// The numbers that sum up a game. Of a large sum with a ko in it, only the mean is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ValueFigures {
     /// What each of many copies is worth.
@@ -79,6 +83,7 @@ pub struct ValueFigures {
 
 /// Who wins a game in which the last move wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum OutcomeClass {
     /// Left, whoever starts.
@@ -93,6 +98,7 @@ pub enum OutcomeClass {
 
 /// One part of a sum.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ValuePart {
     /// As it was written.
@@ -109,6 +115,7 @@ pub struct ValuePart {
 
 /// A move that wins a sum.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WinningMove {
     /// The part that it is made in, counted from 0.
@@ -125,6 +132,7 @@ pub struct WinningMove {
 
 /// Whether a comparison holds.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ValueComparison {
     /// Whether it holds.
@@ -135,6 +143,7 @@ pub struct ValueComparison {
 
 /// What one side gains by each of its canonical options.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Incentives {
     /// Each as an expression.

@@ -16,6 +16,7 @@ use zermelo_core::text::Lines;
 /// What a person is to decide. The answer `auto` does as Sentestrat would, and `finish` leaves
 /// it the rest of the game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RefereeQuestion {
     /// Who is asked.
@@ -28,6 +29,7 @@ pub struct RefereeQuestion {
 
 /// The kinds of [`RefereeQuestion`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RefereeTopic {

@@ -7,6 +7,7 @@ use crate::{Exact, Komaster, Role};
 
 /// The record of one game, so far.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ledger {
     /// The economic value: the sum of the means, each negated if the Right player has bought its
@@ -43,6 +44,7 @@ pub struct Ledger {
 
 /// A part of the sum.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LedgerPart {
     /// Its position.
@@ -60,6 +62,7 @@ pub struct LedgerPart {
 
 /// A move in one part.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PartMove {
     /// The part's number, from 1.
@@ -71,6 +74,7 @@ pub struct PartMove {
 
 /// The prospects of the side to move in alternating play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OrdinaryPlay {
     /// Who is to move.
@@ -89,6 +93,7 @@ pub struct OrdinaryPlay {
 
 /// One strategy's choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct StrategyAdvice {
     /// The strategy.
@@ -101,6 +106,7 @@ pub struct StrategyAdvice {
 
 /// One line of the ledger.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LedgerEntry {
