@@ -55,12 +55,6 @@ class BidCoins(Report):
     """In `own` mode, the move to make on losing the auction and being told to move, if not `choice`."""
 
 
-BidGoal: TypeAlias = "Literal['win', 'draw']"
-
-
-BidMode: TypeAlias = "Literal['control', 'own']"
-
-
 class BidMoney(Report):
     """The whole coins that each player holds. It reads from `A:B`."""
 
@@ -298,12 +292,6 @@ class CheckWarning(Report):
     """What looks wrong."""
 
 
-Colour: TypeAlias = "Literal['green', 'blue', 'red']"
-
-
-Contestant: TypeAlias = "Literal['sentestrat', 'hotstrat', 'thermostrat', 'human']"
-
-
 class Cost(Report):
     """The leaves that each search visits. In random order they are means."""
 
@@ -517,9 +505,6 @@ class GameValue(Report):
     """The canonical form, as an expression. A game with a loop has none."""
 
 
-GoColour: TypeAlias = "Literal['black', 'white']"
-
-
 class GoEndgame(Report):
     """The count of a Go board. Black's points are positive, and points have their GTP names."""
 
@@ -634,9 +619,6 @@ class GoRegion(Report):
     """Its value if White wins the kos, where no komaster was named and that changes its figures."""
 
 
-GoRegionKind: TypeAlias = "Literal['gote', 'sente', 'ko', 'dame', 'settled']"
-
-
 class GoTally(Report):
     """One side's settled points."""
 
@@ -685,9 +667,6 @@ class Interval(Report):
     """The upper end."""
     low: float
     """The lower end."""
-
-
-Komaster: TypeAlias = "Literal['left', 'right']"
 
 
 class Ledger(Report):
@@ -850,9 +829,6 @@ class Map(Report):
     """Positions that the mover wins."""
 
 
-Method: TypeAlias = "Literal['explored', 'indexed']"
-
-
 class Mistake(Report):
     """A move that lost score for its player."""
 
@@ -980,9 +956,6 @@ class OptionInfo(Report):
     """What it means."""
 
 
-Order: TypeAlias = "Literal['best', 'worst', 'random']"
-
-
 class OrdinaryPlay(Report):
     """The prospects of the side to move in alternating play."""
 
@@ -998,12 +971,6 @@ class OrdinaryPlay(Report):
     """The sum of the means, and half the greatest temperature for the mover."""
     mover: Role
     """Who is to move."""
-
-
-Outcome: TypeAlias = "Literal['win', 'draw', 'loss', 'unknown']"
-
-
-OutcomeClass: TypeAlias = "Literal['left', 'right', 'first', 'second']"
 
 
 class PartMove(Report):
@@ -1062,12 +1029,6 @@ class PlanCost(Report):
     """Its cost."""
     name: str
     """Its name in the file."""
-
-
-PlayKind: TypeAlias = "Literal['settled', 'gote', 'left_sente', 'right_sente', 'double_sente', 'ko']"
-
-
-Player: TypeAlias = "Literal['first', 'second']"
 
 
 class PricedPlan(Report):
@@ -1230,9 +1191,6 @@ class Review(Report):
     """Each record, in order."""
 
 
-Role: TypeAlias = "Literal['left', 'right']"
-
-
 class Row(Report):
     """A position with its truth, for the player to move."""
 
@@ -1327,9 +1285,6 @@ class Season(Report):
     """The units to control."""
     units: list[UnitBid]
     """The bid, unit by unit."""
-
-
-SeasonResult: TypeAlias = "Literal['won', 'lost']"
 
 
 class SelfPlay(Report):
@@ -1432,9 +1387,6 @@ class Solution(Report):
     """The time taken."""
 
 
-Stability: TypeAlias = "Literal['stable', 'semi-stable', 'unstable']"
-
-
 class Standing(Report):
     """A position, with its turn and its legal moves."""
 
@@ -1507,9 +1459,6 @@ class TheatreAdvice(Report):
     """The same fight as the opponent sees it."""
 
 
-TheatreKind: TypeAlias = "Literal['attack', 'defence']"
-
-
 class TheatreShare(Report):
     """One theatre's part of the balance."""
 
@@ -1568,9 +1517,6 @@ class Thermograph(Report):
     """Likewise."""
     temperature: Exact | None
     """The initial temperature: the tax above which both walls stay at the mean."""
-
-
-ThermographMethod: TypeAlias = "Literal['bottom-up', 'top-down']"
 
 
 class UnitBid(Report):
@@ -1654,9 +1600,6 @@ class Zugzwang(Report):
     """The plies that O lasts if O moves."""
 
 
-Algorithm: TypeAlias = "Literal['tuned', 'alphabeta', 'negamax']"
-
-
 class SolveOptions(TypedDict, total=False):
     """What to find out about a position, and within which limits."""
 
@@ -1672,3 +1615,60 @@ class SolveOptions(TypedDict, total=False):
     """Spend at most this long on a position; without a proof, the result is an estimate."""
     weak: bool
     """Prove only the outcome, which is quicker than the score."""
+
+
+BidGoal: TypeAlias = Literal['win', 'draw']
+
+
+BidMode: TypeAlias = Literal['control', 'own']
+
+
+Colour: TypeAlias = Literal['green', 'blue', 'red']
+
+
+Contestant: TypeAlias = Literal['sentestrat', 'hotstrat', 'thermostrat', 'human']
+
+
+GoColour: TypeAlias = Literal['black', 'white']
+
+
+GoRegionKind: TypeAlias = Literal['gote', 'sente', 'ko', 'dame', 'settled']
+
+
+Komaster: TypeAlias = Literal['left', 'right']
+
+
+Method: TypeAlias = Literal['explored', 'indexed']
+
+
+Order: TypeAlias = Literal['best', 'worst', 'random']
+
+
+Outcome: TypeAlias = Literal['win', 'draw', 'loss', 'unknown']
+
+
+OutcomeClass: TypeAlias = Literal['left', 'right', 'first', 'second']
+
+
+PlayKind: TypeAlias = Literal['settled', 'gote', 'left_sente', 'right_sente', 'double_sente', 'ko']
+
+
+Player: TypeAlias = Literal['first', 'second']
+
+
+Role: TypeAlias = Literal['left', 'right']
+
+
+SeasonResult: TypeAlias = Literal['won', 'lost']
+
+
+Stability: TypeAlias = Literal['stable', 'semi-stable', 'unstable']
+
+
+TheatreKind: TypeAlias = Literal['attack', 'defence']
+
+
+ThermographMethod: TypeAlias = Literal['bottom-up', 'top-down']
+
+
+Algorithm: TypeAlias = Literal['tuned', 'alphabeta', 'negamax']

@@ -128,6 +128,28 @@ export interface CheapestMistake {
   position: string;
 }
 
+export interface Check {
+  branching: number;
+  draws: number;
+  first_wins: number;
+  game: string;
+  games: number;
+  longest: number | null;
+  moves: string[];
+  position: string;
+  second_wins: number;
+  shortest: number | null;
+  symmetries: number | null;
+  title: string | null;
+  unfinished: number;
+  warnings: CheckWarning[];
+}
+
+export interface CheckWarning {
+  line: number | null;
+  message: string;
+}
+
 export type Contestant = "sentestrat" | "hotstrat" | "thermostrat" | "human";
 
 export interface FollowerClass {
@@ -551,7 +573,7 @@ export interface UnitOffer {
 export type ValueAnswer = GameValue | ValueComparison | Incentives;
 
 export interface ValueComparison {
-  relation: string;
+  relation: "==" | "<" | ">" | "<>";
   result: boolean;
 }
 

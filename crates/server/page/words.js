@@ -1,11 +1,11 @@
 // Numbers and players in words.
 
-/** @import { Player, Score, Side } from "./types.js" */
+/** @import { Player, Score, Role } from "./types.js" */
 
 /** @type {Record<Player, string>} */
 export const LETTER = { first: "X", second: "O" };
 
-/** @type {Record<Side, string>} */
+/** @type {Record<Role, string>} */
 export const SIDE = { left: "Left", right: "Right" };
 
 /** @param {Player} player */

@@ -25,25 +25,25 @@ const RESERVED: [&str; 16] = [
 ];
 
 pub fn module(reports: &[Definition], options: &[Definition]) -> String {
-    let mut text = HEAD.to_owned();
-    for report in reports {
-        text += &declared(report, "Report", |field| {
-            // A report gives None for a field that the JSON leaves out.
-            Shape::union(
-                [field.shape.clone()].into_iter().chain((!field.required).then_some(Shape::Null)),
-            )
-        });
-    }
+    // A report gives None for a field that the JSON leaves out.
+    let or_none = |field: &Field| {
+        let absent = (!field.required).then_some(Shape::Null);
+        Shape::union([field.shape.clone()].into_iter().chain(absent))
+    };
+    let mut all: Vec<_> =
+        reports.iter().map(|report| declared(report, "Report", or_none)).collect();
     for option in options.iter().filter(|option| reports.iter().all(|r| r.name != option.name)) {
-        text += &declared(option, "TypedDict, total=False", |field| field.shape.clone());
+        all.push(declared(option, "TypedDict, total=False", |field| field.shape.clone()));
     }
-    text
+    // Annotations are read lazily, but an alias needs its classes to stand before it.
+    all.sort_by_key(|text| !text.trim_start().starts_with("class "));
+    HEAD.to_owned() + &all.concat()
 }
 
 fn declared(definition: &Definition, base: &str, shape_of: impl Fn(&Field) -> Shape) -> String {
     let Definition { name, about, shape } = definition;
     let Some(fields) = merged(shape) else {
-        return format!("\n\n{name}: TypeAlias = {:?}\n", written(shape));
+        return format!("\n\n{name}: TypeAlias = {}\n", written(shape));
     };
     let docstring = |about: &str| format!("    \"\"\"{}\"\"\"\n", about.replace('"', "'"));
     let mut text = format!("\n\nclass {name}({base}):\n{}\n", docstring(about));

@@ -138,6 +138,7 @@ pub struct ValueComparison {
     /// Whether it holds.
     pub result: bool,
     /// How the first game stands to the second: `==`, `<`, `>`, or `<>` if they are confused.
+    #[cfg_attr(test, schemars(extend("enum" = ["==", "<", ">", "<>"])))]
     pub relation: String,
 }
 

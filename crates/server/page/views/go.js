@@ -8,7 +8,7 @@ import { signed, toNumber } from "../words.js";
 import { komasterChoice } from "./sums.js";
 
 /** @import { Address } from "../address.js" */
-/** @import { GoAnswer, GoValue } from "../types.js" */
+/** @import { GoAnswer } from "../types.js" */
 
 const EXAMPLE = `(;FF[4]GM[1]SZ[9]KM[6.5]
 AB[db][eb][bc][dc][cd][dd][ce][cf][df][ef][bg][dg][dh][eh][di][he]
@@ -17,7 +17,7 @@ AW[fb][gb][ec][fc][hc][fd][be][de][fe][ff][gf][eg][gg][fh][gh])`;
 /**
  * The server's picture, with a value in the place of each region's letter.
  * @param {GoAnswer} answer
- * @param {keyof GoValue} figure
+ * @param {"mean" | "temperature"} figure
  */
 function board({ svg, summary, report }, figure) {
   const drawn = picture(svg, { class: "goban", role: "img", "aria-label": summary });
@@ -44,7 +44,7 @@ function board({ svg, summary, report }, figure) {
 /** @param {GoAnswer} answer */
 function regions({ report, words }) {
   const rows = report.regions.flatMap((region, n) => {
-    const both = (/** @type {keyof GoValue} */ figure) =>
+    const both = (/** @type {"mean" | "temperature"} */ figure) =>
       [region[figure], region.white_komaster?.[figure]]
         .filter(Boolean)
         .join(" or ")

@@ -8,7 +8,7 @@ import { komasterChoice, part } from "./sums.js";
 import { Thermographs } from "./thermograph.js";
 
 /** @import { Address } from "../address.js" */
-/** @import { Answers, Figures, Side, WinningMove } from "../types.js" */
+/** @import { Answers, ValueFigures, Role, WinningMove } from "../types.js" */
 
 const EXAMPLES = {
   "A switch": "{3||2|1}",
@@ -32,14 +32,14 @@ const RELATIONS = {
   "<>": "confused with",
 };
 
-/** @param {Figures} game */
+/** @param {ValueFigures} game */
 function numbers({ mean, temperature, left_stop, right_stop }) {
   const stops = { "Left stop": left_stop, "Right stop": right_stop };
   return figures({ Mean: mean, Temperature: temperature, ...stops });
 }
 
 /**
- * @param {Side} side
+ * @param {Role} side
  * @param {WinningMove | null} winning
  */
 function winningWords(side, winning) {
