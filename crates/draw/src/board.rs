@@ -162,8 +162,16 @@ impl Cells<'_> {
             Look::Rack => canvas.disc(at, STONE + 1.5, fill),
             Look::Othello => canvas.tile(at, (CELL - 2.0, CELL - 2.0), 2.0, fill),
             look if diagram.hexagonal => {
-                let fill = if look == Look::Havannah { self.tint(row, place) } else { fill };
+                // In Hex a cell takes its owner's colour, so that chains can be seen to join.
+                let fill = match (look, owner) {
+                    (Look::Havannah, _) => self.tint(row, place),
+                    (Look::Hex, Some(owner)) => sides(look)[owner as usize].colour,
+                    _ => fill,
+                };
                 let outline = "M0-26l22.5 13v26l-22.5 13l-22.5-13v-26z";
+                if look == Look::Hex {
+                    canvas.figure(at, 1.07, outline, palette.ground, "none");
+                }
                 canvas.figure(at, 1.0, outline, fill, "none");
             }
             // Where moves name no row, stones drop into slots.

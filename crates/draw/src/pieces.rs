@@ -28,7 +28,7 @@ pub fn draw(
         (_, None, Some(letter)) if letter.is_alphanumeric() => {
             canvas.text(at, 26.0, BLACK, &letter.to_string());
         }
-        (_, None, _) => {}
+        (_, None, _) | (Look::Hex, ..) => {}
         (Look::Chess, Some(owner), Some(man)) => chessmen::draw(canvas, at, man, colour(owner)),
         (Look::Amazons, Some(owner), _) => chessmen::draw(canvas, at, 'q', colour(owner)),
         (Look::Noughts, Some(Player::First), _) => cross(canvas, at, 12.0, BLACK, 5.0),

@@ -67,11 +67,35 @@ export function picture(svg, attributes = {}) {
 
 /**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Attributes} [attributes]
  */
 export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/**
+ * An action that the second click of a double click doesn't repeat, on whatever has come under it.
+ * @param {() => unknown} action
+ */
+export function single(action) {
+  return (/** @type {MouseEvent} */ event) => event.detail > 1 || action();
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+export function copyButton(label, text) {
+  const copy = async () => {
+    const isCopied = await navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    fill(element, isCopied ? "Copied" : "The browser won't copy it");
+  };
+  const element = button(label, copy, { "aria-live": "polite" });
+  return element;
 }
 
 /** @param {string} label */
@@ -102,6 +126,35 @@ export function select(options, attributes = {}) {
  */
 export function field(label, control, shape = "") {
   return h("label", { class: `field ${shape}` }, h("span", {}, label), control);
+}
+
+/**
+ * Says under a control what is wrong with it.
+ * @param {Element} control
+ * @param {string} why
+ */
+export function flag(control, why) {
+  const words = h("small", { class: "flaw", role: "alert" }, why);
+  control.ariaInvalid = "true";
+  control.closest(".field")?.after(words);
+  if (control.matches(":focus")) words.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Element} within */
+export function unflag(within) {
+  within.querySelectorAll(".flaw").forEach((words) => words.remove());
+  within.querySelectorAll("[aria-invalid]").forEach((control) => (control.ariaInvalid = null));
+}
+
+/**
+ * A way to set a control later, which does nothing if it has been typed in since.
+ * @param {{value: string}} control
+ */
+export function unlessEdited(control) {
+  const before = control.value;
+  return (/** @type {string} */ value) => {
+    if (control.value === before) control.value = value;
+  };
 }
 
 /**

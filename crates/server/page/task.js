@@ -60,10 +60,11 @@ export class Task {
    * @template {keyof Answers} K
    * @param {string} doing such as "Proving"
    * @param {K} kind
-   * @param {object} question
+   * @param {object | string} question
+   * @param {(why: string) => unknown} [refuse] shows an error, if its place is elsewhere
    * @returns {Promise<Answers[K] | null>}
    */
-  async ask(doing, kind, question) {
+  async ask(doing, kind, question, refuse = (why) => this.fail(why)) {
     this.cancel();
     const job = (this.#job = /** @type {{ticket?: number}} */ ({}));
     const [started, detail] = [performance.now(), h("span", { class: "detail" })];
@@ -82,7 +83,7 @@ export class Task {
     }
     if (this.#job !== job) return null;
     this.cancel();
-    if (reply.error !== undefined) this.fail(reply.error);
+    if (reply.error !== undefined) refuse(reply.error);
     return /** @type {Answers[K] | undefined} */ (reply.answer) ?? null;
   }
 

@@ -3,7 +3,9 @@
 import type {
   Auction,
   BidReport,
+  Check,
   GameInfo,
+  GameReview,
   GoEndgame,
   Ledger,
   PayolaAdvice,
@@ -21,7 +23,7 @@ import type {
 
 export type * from "./reports.js";
 
-export type Source = { name: string } | { file: [data: string, parameters: string] };
+export type Source = { name: string } | { file: [data: string, parameters: string, name: string] };
 export type Pair<T> = Record<Player, T>;
 
 export interface Reply {
@@ -34,7 +36,14 @@ export interface Reply {
 
 export interface Answers {
   games: GameInfo[];
+  gallery: Card[];
+  examples: Card[];
+  text: string;
   position: Shown;
+  reply: string;
+  review: GameReview;
+  check: Check;
+  report: string;
   judge: Judged;
   prove: Judged;
   map: Judged;
@@ -53,6 +62,13 @@ export interface Answers {
     hint: BidReport;
   };
   payola: { report: PayolaAdvice; svg: string | null };
+}
+
+export interface Card {
+  name: string;
+  title?: string | null;
+  summary: string;
+  svg: string;
 }
 
 export interface Judged {
@@ -89,6 +105,9 @@ export interface Shown extends Judged {
   /** X's score, if the game is over. */
   result: Score | null;
   svg: string;
+  players: Pair<{ name: string | null; colour: string }>;
+  /** Why a lenient record stops short. */
+  refusal: string | null;
   layout: Layout | null;
   /** Null if they are too many. */
   moves: Move[] | null;
@@ -111,6 +130,7 @@ export type Drawings = (string | null)[];
 export interface GoAnswer {
   moves: number;
   summary: string;
+  assumptions: string;
   words: { kind: string; lines: [string, string] }[];
   svg: string;
   report: GoEndgame;

@@ -1,12 +1,21 @@
 // Numbers and players in words.
 
-/** @import { Player, Score, Role } from "./types.js" */
+/** @import { Exact, Pair, Player, Score, Shown, Role } from "./types.js" */
 
 /** @type {Record<Player, string>} */
 export const LETTER = { first: "X", second: "O" };
 
 /** @type {Record<Role, string>} */
 export const SIDE = { left: "Left", right: "Right" };
+
+/**
+ * What a game calls its players.
+ * @param {Shown} shown
+ * @returns {Pair<string>}
+ */
+export function namesOf({ players: { first, second } }) {
+  return { first: first.name ?? LETTER.first, second: second.name ?? LETTER.second };
+}
 
 /** @param {Player} player */
 export function other(player) {
@@ -22,9 +31,45 @@ export function toNumber(exact) {
   return above / below;
 }
 
+/**
+ * A number with a true minus sign.
+ * @param {Score} exact
+ */
+export function minus(exact) {
+  return String(exact).replace("-", "−");
+}
+
 /** @param {Score} exact */
 export function signed(exact) {
-  return toNumber(exact) > 0 ? `+${exact}` : String(exact).replace("-", "−");
+  return toNumber(exact) > 0 ? `+${exact}` : minus(exact);
+}
+
+/**
+ * To two places at most.
+ * @param {Score} exact
+ */
+export function decimal(exact) {
+  return Number(toNumber(exact).toFixed(2));
+}
+
+/**
+ * The same, and marked if it is rounded.
+ * @param {Exact} exact
+ */
+export function about(exact) {
+  const below = exact.split("/")[1];
+  if (below === undefined) return minus(exact);
+  return `${100 % Number(below) === 0 ? "" : "about "}${minus(toNumber(exact).toFixed(2))}`;
+}
+
+/**
+ * As Go books write a number, such as `−2 1/3`.
+ * @param {Exact} exact
+ */
+export function mixed(exact) {
+  const [above, below] = exact.split("/").map(BigInt);
+  const size = above < 0 ? -above : above;
+  return minus(below && size > below ? `${above / below}\u00a0${size % below}/${below}` : exact);
 }
 
 /** @param {number} part */

@@ -39,11 +39,13 @@ pub fn examples() -> Answer {
     static CARDS: OnceLock<Answer> = OnceLock::new();
     let card = |(name, text): (&str, &str)| {
         let comment = text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim);
+        let comment = comment.collect::<Vec<_>>().join(" ");
         let title = text.lines().find_map(|line| line.strip_prefix("name = "));
         Ok::<_, Error>(json!({
             "name": name,
             "title": title.map(|title| title.trim_matches('"')),
-            "summary": comment.collect::<Vec<_>>().join(" "),
+            // What to try is said in the command's words.
+            "summary": comment.split(" Try ").next(),
             "svg": portrait(&Game::from_rules(text)?),
         }))
     };

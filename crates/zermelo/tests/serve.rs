@@ -97,13 +97,19 @@ fn only_its_own_host_and_origin_are_answered() {
         (format!("{own}Origin: http://{host}0\r\n"), 403),
         (format!("{own}Origin: null\r\n"), 403),
     ] {
-        assert_eq!(server.send("GET /", &headers, "").0, expected, "{headers}");
+        for line in ["GET /", "GET /design/report.html", "GET /examples/y.toml"] {
+            assert_eq!(server.send(line, &headers, "").0, expected, "{line} {headers}");
+        }
         let headers = format!("{headers}{JSON}Content-Length: 12\r\n");
         let (status, _) = server.send("POST /internal/jobs", &headers, r#"{"games":{}}"#);
         assert_eq!(status, expected, "{headers}");
     }
-    let page = server.send("GET /", &own, "").1;
-    assert!(page.contains("content-security-policy: default-src 'self'"), "{page}");
+    for (line, is_styled_within) in [("GET /", false), ("GET /design/report.html", true)] {
+        let page = server.send(line, &own, "").1;
+        assert!(page.contains("content-security-policy: default-src 'self';"), "{page}");
+        assert_eq!(page.contains("unsafe-inline"), is_styled_within, "{page}");
+        assert!(!page.contains("script-src"), "{page}");
+    }
 }
 
 #[test]
@@ -140,6 +146,16 @@ fn no_path_that_a_request_names_is_read() {
     for name in [&graph, "-"] {
         refuses(json!({"position": {"game": {"name": name}, "moves": []}}), "unknown game");
         refuses(json!({"prove": {"game": {"name": name}, "position": "a"}}), "unknown game");
+        let (game, place) =
+            (json!({"name": name}), json!({"game": {"name": name}, "position": "a"}));
+        refuses(json!({"reply": {"place": place, "strength": "best"}}), "unknown game");
+        refuses(json!({"review": {"place": place, "moves": []}}), "unknown game");
+        refuses(json!({"check": {"game": game}}), "unknown game");
+        refuses(json!({"report": {"game": game, "title": ""}}), "unknown game");
+        // The name of an uploaded file tells its format, and nothing is read from it.
+        assert!(
+            server.ask(json!({"check": {"game": {"file": ["", "", name]}}}))["error"].is_string()
+        );
     }
     for (expression, why) in [
         (format!("go({board:?})"), "files may not be read here"),
@@ -152,8 +168,8 @@ fn no_path_that_a_request_names_is_read() {
         refuses(json!({"economist": {"expression": expression, "answers": []}}), why);
     }
     refuses(json!({"value": {"expression": "0", "komaster": "up"}}), "the option komaster");
-    for path in [format!("GET {graph}"), format!("GET /../../../../../../../..{graph}")] {
-        assert_eq!(server.send(&path, &server.host_header(), "").0, 404);
+    for folder in ["", "/../../../../../../../..", "/examples/../../../../../../../.."] {
+        assert_eq!(server.send(&format!("GET {folder}{graph}"), &server.host_header(), "").0, 404);
     }
 }
 
@@ -213,5 +229,16 @@ fn every_move_of_every_game_with_a_board_can_be_clicked_but_a_pass() {
             }
             record.extend(random.choice(moves).map(|mv| mv["name"].clone()));
         }
+    }
+}
+
+#[test]
+fn a_network_that_is_too_large_gets_the_pages_own_way_out() {
+    let server = Server::start(&["--memory", "64M", "--threads", "1"]);
+    let place = json!({"game": {"name": "amazons:6x6"}, "position": ".O..O./....../....../....../....../.X..X. X"});
+    for kind in ["proper", "map"] {
+        let reply = server.ask(json!({kind: place}));
+        let error = reply["error"].as_str().unwrap_or_else(|| panic!("{reply}"));
+        assert!(error.contains("choose a smaller board") && !error.contains("--"), "{error}");
     }
 }

@@ -1,16 +1,33 @@
 // A board on which moves are clicked. The server says which cells make each move.
 
-import { button, fill, h, picture } from "../dom.js";
+import { button, fill, h, picture, single } from "../dom.js";
+import { LETTER } from "../words.js";
 
-/** @import { Layout, Move, Shown } from "../types.js" */
+/** @import { Layout, Move, Player, Shown } from "../types.js" */
 
 /**
  * What to show for the best of some moves.
- * @typedef {(names: string[]) => {mark: HTMLElement, words: string} | null} Badge
+ * @typedef {(names: string[]) => {mark: HTMLElement | null, words: string} | null} Badge
  */
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** With more cells than this to choose from, a cell has its dot only under the pointer. */
+const MAX_DOTS = 30;
+
+/**
+ * A player's colour, name and letter.
+ * @param {Shown} shown
+ * @param {Player} player
+ */
+function nameplate({ players, plies, ply, result }, player) {
+  const [{ name, colour }, piece] = [players[player], h("i")];
+  const isMover = result === null && plies[ply].mover === player;
+  piece.style.background = colour;
+  const label = name === null ? [LETTER[player]] : [name, h("small", {}, ` (${LETTER[player]})`)];
+  return h("p", { class: isMover ? "player mover" : "player" }, piece, h("span", {}, label));
+}
 
 export class Board {
   #picture = h("div");
@@ -18,7 +35,8 @@ export class Board {
   #spots = h("div", { class: "spots", role: "group", "aria-label": "Moves on the board" });
   #frame = h("div", { class: "board" }, this.#picture, this.#last, this.#spots);
   #choices = h("div", { class: "choices" });
-  element = h("div", {}, this.#frame, this.#choices);
+  #bar = h("div", { class: "bar" }, h("p"), this.#choices, h("p"));
+  element = h("div", { class: "stage" }, this.#bar, this.#frame);
   /** @type {Layout | null} */
   #layout = null;
   /** @type {Move[]} */
@@ -46,7 +64,10 @@ export class Board {
    * @param {Shown} shown
    * @param {Move[]} moves those that may be played
    */
-  show({ svg, layout, last }, moves) {
+  show(shown, moves) {
+    const { svg, layout, last } = shown;
+    this.#bar.firstChild?.replaceWith(nameplate(shown, "first"));
+    this.#bar.lastChild?.replaceWith(nameplate(shown, "second"));
     const drawn = picture(svg);
     const { width, height } = drawn.viewBox.baseVal;
     this.#frame.style.setProperty("--width", `${width}px`);
@@ -74,14 +95,14 @@ export class Board {
     (this.#buttons.get(this.#cursor) ?? this.#spots).focus({ preventScroll: true });
   }
 
-  /** The moves that the clicks so far complete, and those that go on through each spot. */
-  #options() {
+  /** The moves that some clicks complete, and those that go on through each spot. */
+  #options(clicks = this.#path) {
     /** @type {Map<number, string[]>} */
     const next = new Map();
     const complete = [];
     for (const { name, paths } of this.#moves) {
-      for (const path of paths.filter((path) => this.#path.every((at, n) => path[n] === at))) {
-        const spot = path.at(this.#path.length);
+      for (const path of paths.filter((path) => clicks.every((at, n) => path[n] === at))) {
+        const spot = path.at(clicks.length);
         if (spot === undefined) complete.push(name);
         else if (!next.get(spot)?.push(name)) next.set(spot, [name]);
       }
@@ -92,7 +113,9 @@ export class Board {
   /** @param {number} spot */
   #click(spot) {
     this.#cursor = spot;
-    this.#path = this.#options().next.has(spot) ? [...this.#path, spot] : [];
+    if (this.#options().next.has(spot)) this.#path = [...this.#path, spot];
+    // A click on the move's own cells puts its piece down, and one on another piece picks that up.
+    else this.#path = this.#path.includes(spot) ? [] : [spot];
     const { complete, next } = this.#options();
     if (complete.length === 1 && next.size === 0) {
       this.#path = [];
@@ -111,7 +134,9 @@ export class Board {
   #draw() {
     const hadFocus = this.element.contains(document.activeElement);
     const { complete, next } = this.#options();
-    const spots = [...new Set([...next.keys(), ...this.#path])].sort((a, b) => a - b);
+    const firsts = this.#options([]).next.keys();
+    const spots = [...new Set([...next.keys(), ...this.#path, ...firsts])].sort((a, b) => a - b);
+    this.#spots.classList.toggle("crowded", next.size > MAX_DOTS && this.#path.length === 0);
     this.#markers = [];
     this.#buttons = new Map(spots.map((spot) => [spot, this.#button(spot, next.get(spot))]));
     const shortcuts = this.#moves.flatMap(({ name, shortcuts }) => {
@@ -125,14 +150,20 @@ export class Board {
     const unplaced = this.#moves.filter((move) => move.paths.length === 0);
     const names = this.#path.length > 0 ? complete : unplaced.map((move) => move.name);
     const choices = names.map((name) => {
-      const choice = button(name, () => this.#play(name), { class: "move" });
+      const choice = button(
+        name,
+        single(() => this.#play(name)),
+        { class: "move" },
+      );
       this.#markers.push(() => fill(choice, name, " ", this.#badge([name])?.mark));
       return choice;
     });
     this.mark(this.#badge);
-    const prompt = next.size === 0 ? "Which move?" : "Choose the next cell.";
+    const prompt = next.size === 0 ? "Which move?" : "Where next?";
     const begun = this.#path.length > 0;
     const back = begun && button("Back", () => this.#reset());
+    this.#choices.classList.toggle("over", begun && next.size === 0);
+    this.#bar.classList.toggle("long", unplaced.length > 2);
     fill(this.#choices, begun && h("span", { role: "status" }, prompt), choices, back);
     if (hadFocus) this.focus();
     if (hadFocus && this.#buttons.size === 0) choices[0]?.focus({ preventScroll: true });

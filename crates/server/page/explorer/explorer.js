@@ -1,9 +1,10 @@
 // The explorer: which position is shown, and what is asked about it.
 
 import { listed } from "../address.js";
-import { fill, h } from "../dom.js";
-import { Files } from "../files.js";
+import { h } from "../dom.js";
 import { Task } from "../task.js";
+import { namesOf } from "../words.js";
+import { reconciled } from "./marks.js";
 import { bidColumn, properColumn, ranked } from "./moves.js";
 import { Panels } from "./panels.js";
 import { Picker } from "./picker.js";
@@ -11,27 +12,12 @@ import { Picker } from "./picker.js";
 /** @import { Address } from "../address.js" */
 /** @import { Judged, Shown, Source, Verdict } from "../types.js" */
 /** @import { Extra } from "./moves.js" */
-/** @import { Choice } from "./picker.js" */
-
-const FIRST_GAME = "tictactoe";
+/** @import { Refuse } from "./panels.js" */
 
 export class Explorer {
-  element = h("div", { class: "stack" });
   #task = new Task();
-  #files = new Files("game", this.#task, (file) =>
-    this.#choose({ game: null, file, parameters: null, position: null }),
-  );
-  #panels = new Panels({
-    play: (moves) => this.#play(moves),
-    jump: (ply) => this.#visit(this.#moves(), ply),
-    prove: (kind) => this.#judge(kind),
-    inspect: (kind) => {
-      this.#address.set({ show: kind }, { replace: true });
-      this.#inspect();
-    },
-  });
-  /** @type {Picker | null} */
-  #picker = null;
+  /** @type {{moves: string[], ply: number} | null} the position that is asked for, until it shows */
+  #awaited = null;
   /** @type {Source | null} */
   #game = null;
   /** @type {Shown | null} */
@@ -43,36 +29,44 @@ export class Explorer {
   /** @type {Map<string, Judged>} the positions whose moves are all proved */
   #proofs = new Map();
   #address;
+  #picker;
+  #panels;
 
   /** @param {Address} address */
   constructor(address) {
     this.#address = address;
-    this.#files.acceptDrops(this.element);
+    this.#picker = new Picker(address, this.#task, () => this.show());
+    /** @type {import("./panels.js").Actions} */
+    const actions = {
+      play: (moves, refuse) => this.#play(moves, refuse),
+      jump: (ply) => this.#visit(this.#moves(), ply),
+      step: (plies) => this.#step(plies),
+      prove: (kind) => this.#judge(kind),
+      review: (record, refuse) => this.#review(record, refuse),
+      inspect: (kind) => {
+        address.set({ show: kind }, { replace: true });
+        this.#inspect();
+      },
+    };
+    this.#panels = new Panels(actions, this.#picker.about);
     this.#panels.element.hidden = true;
-    fill(this.element, this.#task.element);
+    const title = h("h1", { class: "unseen" }, "Explorer");
+    const parts = [title, this.#picker.element, this.#task.element, this.#panels.element];
+    this.element = h("div", { class: "stack tight" }, parts);
+  }
+
+  /** @param {File} file */
+  load(file) {
+    return this.#picker.load(file);
   }
 
   async show() {
-    if (!this.#picker) {
-      const games = await this.#task.ask("Starting", "games", {});
-      if (!games) return;
-      const chooser = this.#files.chooser("Load a file…");
-      this.#picker = new Picker(games, chooser, (choice) => this.#choose(choice));
-      const title = h("h1", { class: "unseen" }, "Explorer");
-      fill(this.element, title, this.#picker.element, this.#task.element, this.#panels.element);
-    }
     const address = this.#address;
-    const [file, name] = [address.get("file"), address.get("game") ?? FIRST_GAME];
-    const parameters = address.get("parameters") ?? "";
-    this.#picker.show({ game: name, file, parameters, position: address.get("position") });
     this.#panels.extra.value = address.get("show") ?? "";
     this.#panels.extra.value ||= "";
     this.#cancel();
-
-    const data = file === null ? null : this.#files.get(file);
-    /** @type {Source | null} */
-    let game = file === null ? { name } : null;
-    if (data !== null) game = { file: [data, parameters] };
+    this.#task.cancel();
+    const game = await this.#picker.source();
     if (JSON.stringify(game) !== JSON.stringify(this.#game)) {
       this.#verdicts.clear();
       this.#proofs.clear();
@@ -80,14 +74,14 @@ export class Explorer {
     }
     [this.#game, this.#shown] = [game, null];
     const ply = /^\d{1,6}$/.test(address.get("at") ?? "") ? Number(address.get("at")) : null;
-    const isShown = await this.#visit(address.list("moves"), ply, { replace: true });
-    if (!isShown && this.#task.element.querySelector(".error")) this.#panels.element.hidden = true;
-  }
-
-  /** @param {Choice} choice */
-  #choose(choice) {
-    this.#address.set({ ...choice, moves: null, at: null });
-    this.show();
+    const shown = await this.#visit(address.list("moves"), ply, { isBookmark: true });
+    if (shown) this.#picker.confirm(shown);
+    else if (this.#task.element.querySelector(".error")) this.#panels.element.hidden = true;
+    if (shown && address.get("review")) {
+      address.set({ review: null }, { replace: true });
+      this.#panels.review.element.scrollIntoView({ block: "nearest" });
+      this.#review("", (why) => this.#task.fail(why));
+    }
   }
 
   #cancel() {
@@ -102,28 +96,66 @@ export class Explorer {
     return { game: this.#game, position: this.#shown?.plies[this.#shown.ply].position };
   }
 
-  /** @param {string[]} names */
-  #play(names) {
+  /**
+   * @param {string[]} names
+   * @param {Refuse} [refuse]
+   */
+  async #play(names, refuse) {
     const [moves, ply] = [this.#moves(), this.#shown?.ply ?? 0];
     const follows = names.every((name, n) => moves[ply + n] === name);
-    if (follows) return this.#visit(moves, ply + names.length);
-    return this.#visit([...moves.slice(0, ply), ...names], null);
+    const line = follows ? moves : [...moves.slice(0, ply), ...names];
+    return (await this.#visit(line, follows ? ply + names.length : null, { refuse })) !== null;
+  }
+
+  /** @param {number} plies */
+  #step(plies) {
+    const { moves, ply } = this.#awaited ?? { moves: this.#moves(), ply: this.#shown?.ply ?? 0 };
+    if (ply + plies >= 0 && ply + plies <= moves.length) this.#visit(moves, ply + plies);
   }
 
   /**
-   * Shows a position of a record, and says whether it could.
+   * Puts a record on the board, unless it is empty, and finds the mistakes of the game there.
+   * @param {string} record
+   * @param {Refuse} refuse
+   */
+  async #review(record, refuse) {
+    const shown = record ? await this.#visit([record], null, { refuse }) : this.#shown;
+    if (!shown) return;
+    const [moves, { review }] = [this.#moves(), this.#panels];
+    review.clear();
+    if (moves.length === 0) return refuse("there are no moves: paste some, or play them");
+    const place = { game: this.#game, position: shown.plies[0].position };
+    const graded = await review.task.ask("Grading", "review", { place, moves });
+    if (!graded) return;
+    review.show(moves, graded, namesOf(shown), (ply) => {
+      this.#visit(this.#moves(), ply);
+      this.element.querySelector(".position")?.scrollIntoView({ block: "nearest" });
+    });
+    this.#panels.showRecord();
+  }
+
+  /**
+   * Shows a position of a record, and gives it if it could. A bookmark is shown as far as its moves
+   * are legal.
    * @param {string[]} moves
    * @param {number | null} ply null for the last
-   * @param {{replace?: boolean}} [history]
+   * @param {{isBookmark?: boolean, refuse?: Refuse}} [options]
    */
-  async #visit(moves, ply, history) {
-    const record = { game: this.#game, start: this.#address.get("position"), moves, ply };
-    const shown = this.#game && (await this.#task.ask("Setting up", "position", record));
-    if (!shown) return false;
+  async #visit(moves, ply, { isBookmark = false, refuse } = {}) {
+    const start = this.#address.get("position");
+    const record = { game: this.#game, start, moves, ply, lenient: isBookmark };
+    const awaited = (this.#awaited = { moves, ply: ply ?? moves.length });
+    const shown = this.#game && (await this.#task.ask("Setting up", "position", record, refuse));
+    if (this.#awaited === awaited) this.#awaited = null;
+    if (!shown) return null;
     this.#cancel();
+    // A record may name its own start.
+    const [before, first] = [this.#shown, shown].map((game) => game?.plies[0].position);
+    const position = before === undefined || before === first ? start : (first ?? null);
     [this.#shown, this.#extra] = [shown, null];
     const at = shown.ply === shown.plies.length - 1 ? null : shown.ply;
-    this.#address.set({ moves: listed(this.#moves()), at }, history);
+    if (shown.refusal) this.#task.fail(shown.refusal);
+    else this.#address.set({ position, moves: listed(this.#moves()), at }, { replace: isBookmark });
     this.#panels.element.hidden = false;
     this.#panels.showPosition(shown);
     const known = shown.solution ? shown : this.#proofs.get(shown.plies[shown.ply].position);
@@ -131,12 +163,13 @@ export class Explorer {
     if (known) this.#survey();
     else this.#judge("judge");
     this.#inspect();
-    return true;
+    return shown;
   }
 
   /** @param {Judged} judged of the position that is shown */
-  #learn({ solution, mapped }) {
+  #learn(judged) {
     if (!this.#shown) return;
+    const [solution, mapped] = [judged.solution && reconciled(judged.solution), judged.mapped];
     const here = this.#shown.plies[this.#shown.ply];
     Object.assign(this.#shown, { solution, mapped });
     here.verdict = solution;
@@ -191,11 +224,12 @@ export class Explorer {
     task.cancel();
     if (this.#extra) this.#panels.showVerdicts((this.#extra = null));
     if (!kind || this.#shown?.result !== null) return;
+    const names = namesOf(this.#shown);
     const column = await (kind === "proper"
       ? task.ask("Mixing", "proper", place).then((answer) => answer && properColumn(answer))
       : task
           .ask("Pricing", "bid", { place, rule: kind })
-          .then((answer) => answer && bidColumn(answer)));
+          .then((answer) => answer && bidColumn(answer, names)));
     if (column) this.#panels.showVerdicts((this.#extra = column));
   }
 }

@@ -1,13 +1,14 @@
 // The list of the legal moves, with what is known of each.
 
-import { button, fill, h, note, table } from "../dom.js";
-import { counted, LETTER, percent, signed, toNumber } from "../words.js";
-import { brief, byMerit, guess, mark, moveWords, SIGN } from "./marks.js";
+import { button, field, fill, flag, form, h, input, note, single, table } from "../dom.js";
+import { unflag, unlessEdited } from "../dom.js";
+import { counted, percent, signed, toNumber } from "../words.js";
+import { brief, byMerit, guess, mark, moveWords, outcomeOf, SIGN } from "./marks.js";
 
-/** @import { Answers, Move, Player, Solution } from "../types.js" */
+/** @import { Answers, Move, Pair, Player, Solution } from "../types.js" */
 /** @import { Badge } from "./board.js" */
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 /**
  * A further column of the list.
@@ -36,22 +37,27 @@ function share(low, high) {
   return percent(low) === percent(high) ? percent(low) : `${percent(low)} to ${percent(high)}`;
 }
 
-/** @param {Answers["bid"]} answer */
-export function bidColumn({ report, shares }) {
+/**
+ * @param {Answers["bid"]} answer
+ * @param {Pair<string>} names
+ */
+export function bidColumn({ report, shares }, names) {
   const cells = new Map(shares.map(([name, bounds]) => [name, share(...bounds)]));
-  let words = `If each move is auctioned, X wins with more than ${share(report.low, report.high)} of all the money.`;
-  if (report.decided) {
-    words = `If each move is auctioned, ${LETTER[report.decided]} prevails whatever the purses.`;
-  }
+  const result = {
+    first: `${names.first} wins ${report.loops ? "with any money at all" : "whatever is bid"}`,
+    second: `${names.second} wins or draws whatever is bid`,
+    open: `${names.first} wins with more than ${share(report.low, report.high)} of all the money`,
+  }[report.decided ?? "open"];
+  let words = `If each move is auctioned, ${result}. A draw counts for ${names.second}.`;
   for (const player of /** @type {Player[]} */ (["first", "second"])) {
     const name = report.moves?.[player].move ?? "";
     if (report.bids && cells.has(name)) {
-      const bid = `${LETTER[player]} bids ${report.rough ? "about " : ""}${percent(report.bids[player])}`;
+      const bid = `${names[player]} bids ${report.rough ? "about " : ""}${percent(report.bids[player])}`;
       cells.set(name, `${cells.get(name)} · ${bid}`);
       words += ` ${bid} of its own purse, to choose ${name}.`;
     }
   }
-  return { heading: "X then needs", cells, words };
+  return { heading: `${names.first} then needs`, cells, words };
 }
 
 /**
@@ -72,12 +78,12 @@ export function ranked(moves, solution) {
   const isBest = (/** @type {string} */ name) => Number(name === solution?.best);
   return moves
     .map((move) => move.name)
-    .sort((a, b) => isBest(b) - isBest(a) || byMerit(verdicts.get(a), verdicts.get(b)));
+    .sort((a, b) => byMerit(verdicts.get(a), verdicts.get(b)) || isBest(b) - isBest(a));
 }
 
 /**
  * Marks each cell with the best move through it. It is a loss or a draw only if no move there is
- * unproved.
+ * unproved. Of unproved moves, only the best guess is marked.
  * @param {Solution | null} solution
  * @returns {Badge}
  */
@@ -85,9 +91,27 @@ export function badges(solution) {
   const verdicts = verdictsOf(solution);
   return (names) => {
     const all = names.flatMap((name) => verdicts.get(name) ?? []).sort(byMerit);
-    const best = all[0]?.outcome === "win" ? all[0] : (all.find((one) => !one.exact) ?? all[0]);
-    return best ? { mark: mark(best.outcome, brief(best)), words: moveWords(best) } : null;
+    const open = all.find((one) => outcomeOf(one) === "unknown");
+    const best = all[0] && outcomeOf(all[0]) === "win" ? all[0] : (open ?? all[0]);
+    if (!best) return null;
+    const isMarked = best !== open || names.includes(solution?.best ?? "");
+    return { mark: isMarked ? mark(outcomeOf(best), brief(best)) : null, words: moveWords(best) };
   };
+}
+
+/**
+ * A field for a move, with any objection beside it.
+ * @param {(move: string, refuse: (why: string) => unknown) => Promise<boolean>} play
+ */
+export function typedMove(play) {
+  const typed = input({ class: "code" });
+  const send = async () => {
+    const [move, set] = [typed.value.trim(), unlessEdited(typed)];
+    unflag(element);
+    if (move && (await play(move, (why) => flag(typed, why)))) set("");
+  };
+  const element = form(send, field("Type a move", typed, "wide"));
+  return element;
 }
 
 export class MoveList {
@@ -111,16 +135,23 @@ export class MoveList {
       return;
     }
     const [verdicts, names] = [verdictsOf(solution), ranked(moves, solution)];
-    const listed = names.slice(0, MOST_LISTED);
-    const buttons = listed.map((name) => button(name, () => this.#play(name), { class: "move" }));
+    const listed = names.slice(0, MAX_LISTED);
+    const buttons = listed.map((name) =>
+      button(
+        name,
+        single(() => this.#play(name)),
+        { class: "move" },
+      ),
+    );
     const rows = listed.map((name, index) => {
       const verdict = verdicts.get(name);
       const unproved = name === solution?.best ? "best guess" : "not proved";
-      const words = verdict?.exact ? moveWords(verdict) : unproved;
+      const outcome = verdict ? outcomeOf(verdict) : "unknown";
+      const words = verdict && outcome !== "unknown" ? moveWords(verdict) : unproved;
       const score = verdict?.score ?? null;
       return [
         buttons[index],
-        verdict && mark(verdict.outcome, `${SIGN[verdict.outcome]} ${words}`),
+        verdict && mark(outcome, `${SIGN[outcome]} ${words}`),
         score === null ? verdict && h("em", {}, guess(verdict)) : signed(score),
         ...(extra ? [extra.cells.get(name) ?? "–"] : []),
       ];

@@ -2,21 +2,27 @@
 
 import { picture, s } from "../dom.js";
 import { LETTER } from "../words.js";
-import { positionWords, SIGN } from "./marks.js";
+import { LABEL_HEIGHT, labelWidth, Room, shortName } from "./labels.js";
+import { outcomeOf, positionWords, SIGN } from "./marks.js";
 
-/** @import { NetworkNode, Verdict } from "../types.js" */
+/** @import { NetworkNode, Pair, Verdict } from "../types.js" */
 
 /** @typedef {{x: number, y: number, depth: number}} Point */
 
-const [ACROSS, DOWN, MARGIN] = [196, 108, 14];
-const [WIDTH, HEIGHT] = [84, 66];
-const LONGEST_LABEL = 9;
+const [DOWN, MARGIN] = [114, 14];
+const [WIDTH, HEIGHT] = [96, 72];
+
+/** What fits in the box of a position that has no board, and in a player's name under it. */
+const [MAX_LINES, MAX_LETTERS, MAX_NAME] = [5, 16, 10];
 
 /** The room between two lines that run back under the picture. */
 const LANE = 22;
 
-/** @param {NetworkNode[]} nodes */
-function arrange(nodes) {
+/**
+ * @param {NetworkNode[]} nodes
+ * @param {number} across the distance between columns
+ */
+function arrange(nodes, across) {
   const deepest = Math.max(...nodes.map((node) => node.line.length));
   /** @type {Point[]} */
   const points = [];
@@ -35,10 +41,10 @@ function arrange(nodes) {
     column.sort((a, b) => pull(a) - pull(b));
     column.forEach((n, row) => {
       const y = MARGIN + HEIGHT / 2 + DOWN * (row + (rows - column.length) / 2);
-      points[n] = { x: 3 * MARGIN + WIDTH / 2 + ACROSS * depth, y, depth };
+      points[n] = { x: 3 * MARGIN + WIDTH / 2 + across * depth, y, depth };
     });
   });
-  return { points, width: 7 * MARGIN + WIDTH + ACROSS * deepest, height: MARGIN + DOWN * rows };
+  return { points, width: 7 * MARGIN + WIDTH + across * deepest, height: MARGIN + DOWN * rows };
 }
 
 /**
@@ -58,13 +64,14 @@ function reaches(nodes, from, to) {
  * @param {NetworkNode} to
  * @returns {Verdict["outcome"]}
  */
-function outcomeOf(from, { mover, verdict: { outcome } }) {
+function effect(from, { mover, verdict }) {
+  const outcome = outcomeOf(verdict);
   if (mover === from.mover || outcome === "draw" || outcome === "unknown") return outcome;
   return outcome === "win" ? "loss" : "win";
 }
 
 /**
- * The path of a move to the next ply, and the place of its label.
+ * The path of a move to the next ply, and the places for its label, the best first.
  * @param {Point} from
  * @param {Point} to
  */
@@ -72,7 +79,11 @@ function onward(from, to) {
   const [start, end] = [from.x + WIDTH / 2, to.x - WIDTH / 2 - 7];
   const middle = (start + end) / 2;
   const d = `M${start} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${end} ${to.y}`;
-  return { d, x: start + 0.6 * (end - start), y: from.y + 0.72 * (to.y - from.y) };
+  const along = (/** @type {number} */ t) => ({
+    x: start + (end - start) * (1.5 * t * (1 - t) + t ** 3),
+    y: from.y + (to.y - from.y) * t * t * (3 - 2 * t),
+  });
+  return { d, places: [0.64, 0.56, 0.5, 0.44, 0.36, 0.72, 0.28].map(along) };
 }
 
 /**
@@ -87,47 +98,74 @@ function backward(from, to, foot, lane) {
   const [y, aside] = [foot + LANE * lane, 2 + 7 * (lane % 4)];
   const down = `M${start} ${from.y + 14}h${aside}q8 0 8 8V${y - 8}q0 8 -8 8`;
   const up = `H${end - aside / 2}q-8 0 -8 -8V${to.y + 8}q0 -8 8 -8H${end}`;
-  return { d: down + up, x: (start + end) / 2, y };
+  return { d: down + up, places: [{ x: (start + end) / 2, y }] };
 }
 
 /**
- * @param {string[]} names of the moves from one position to another
+ * @param {string} text
  * @param {Verdict["outcome"]} outcome
- * @param {boolean} isLoop
+ * @param {string} title
  * @param {{x: number, y: number}} at
  */
-function drawLabel(names, outcome, isLoop, { x, y }) {
-  const letters = [...names[0]];
-  const name =
-    letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : names[0];
-  const text = `${name}${names.length > 1 ? " …" : ""} ${SIGN[outcome]}${isLoop ? " ↺" : ""}`;
-  const width = 6.2 * [...text].length + 10;
+function drawLabel(text, outcome, title, { x, y }) {
+  const [width, height] = [labelWidth(text), LABEL_HEIGHT];
   return s(
     "g",
     { class: `label ${outcome}`, transform: `translate(${x} ${y})` },
-    s("title", {}, names.join(", ")),
-    s("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }),
+    s("title", {}, title),
+    s("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
     s("text", { y: 4 }, text),
   );
 }
 
 /**
+ * The facts or the words of a position that has no board.
+ * @param {Element} plate
+ * @returns {string[]}
+ */
+function factsOf(plate) {
+  return plate.getAttribute("aria-label")?.match(/\([^()]*\)|[^\s()]+/g) ?? [];
+}
+
+/**
+ * A position's board. If it has none, then its text, or as much as fits of what is new in it.
+ * @param {NetworkNode} node
+ * @param {NetworkNode} here
+ */
+function portrait(node, here) {
+  const inside = { x: 4 - WIDTH / 2, y: 4 - HEIGHT / 2, width: WIDTH - 8, height: HEIGHT - 8 };
+  const drawn = picture(node.svg, inside);
+  if (!drawn.classList.contains("plate")) return [drawn];
+  const [all, old] = [factsOf(drawn), factsOf(picture(here.svg))];
+  const fresh = all.filter((fact) => !old.includes(fact));
+  const facts = all.length > MAX_LINES && fresh.length > 0 ? fresh : all;
+  const lines = facts.length > MAX_LINES ? [...facts.slice(0, MAX_LINES - 1), "…"] : facts;
+  return lines.map((line, n) => {
+    const letters = [...line];
+    const text =
+      letters.length > MAX_LETTERS ? `…${letters.slice(1 - MAX_LETTERS).join("")}` : line;
+    return s("text", { class: "fact", y: 12.5 * (n - (lines.length - 1) / 2) + 3.5 }, text);
+  });
+}
+
+/**
  * @param {NetworkNode} node
  * @param {Point} point
+ * @param {Element[]} inside
+ * @param {Pair<string>} names
  * @param {(line: string[]) => unknown} play
  */
-function drawNode(node, { x, y }, play) {
-  const [words, isHere] = [positionWords(node.verdict, node.mover), node.line.length === 0];
+function drawNode(node, { x, y }, inside, names, play) {
+  const [words, isHere] = [positionWords(node.verdict, node.mover, names), node.line.length === 0];
   const go = () => isHere || play(node.line);
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     go();
   };
-  const turn = node.leaf ? "" : `${LETTER[node.mover]} to move`;
+  const turn = node.leaf ? "" : `${names[node.mover]} to move`;
   const label = `${isHere ? "Here" : `After ${node.line.join(" ")}`}: ${words}`;
   const box = { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT };
-  const inside = { x: box.x + 4, y: box.y + 4, width: WIDTH - 8, height: HEIGHT - 8 };
   return s(
     "g",
     {
@@ -139,7 +177,7 @@ function drawNode(node, { x, y }, play) {
     },
     s("title", {}, label),
     s("rect", { ...box, rx: 8 }),
-    picture(node.svg, inside),
+    inside,
     s("text", { y: HEIGHT / 2 + 14 }, words.replace(/ pl(y|ies)$/, "")),
     s(
       "text",
@@ -152,26 +190,38 @@ function drawNode(node, { x, y }, play) {
 
 /**
  * @param {NetworkNode[]} nodes the first is the position on the board
+ * @param {Pair<string>} players
  * @param {(line: string[]) => unknown} play
  */
-export function networkPicture(nodes, play) {
-  const { points, width, height } = arrange(nodes);
+export function networkPicture(nodes, players, play) {
+  const names = Object.values(players).some((name) => name.length > MAX_NAME) ? LETTER : players;
+  const short = nodes.map(({ moves }) => {
+    const all = moves.map(([name]) => name);
+    return new Map(all.map((name) => [name, shortName(name, all)]));
+  });
+  const widest = Math.max(0, ...short.flatMap((names) => [...names.values()]).map(labelWidth));
+  const { points, width, height } = arrange(nodes, WIDTH + Math.max(104, widest + 76));
+  const room = new Room();
   /** @type {Record<"loops" | "lines" | "labels", SVGElement[]>} */
   const { loops, lines, labels } = { loops: [], lines: [], labels: [] };
   let lanes = 0;
   nodes.forEach((node, from) => {
     for (const to of new Set(node.moves.map((move) => move[1]))) {
-      const names = node.moves.filter((move) => move[1] === to).map((move) => move[0]);
+      const moves = node.moves.filter((move) => move[1] === to).map((move) => move[0]);
       const isOnward = points[to].depth === points[from].depth + 1;
-      const { d, ...at } = isOnward
+      const { d, places } = isOnward
         ? onward(points[from], points[to])
         : backward(points[from], points[to], height, lanes++);
-      const [outcome, isLoop] = [outcomeOf(node, nodes[to]), reaches(nodes, to, from)];
+      const [outcome, isLoop] = [effect(node, nodes[to]), reaches(nodes, to, from)];
       const head = `M${points[to].x - WIDTH / 2} ${points[to].y}l-9 -4.5v9z`;
+      const [title, more] = [moves.join(", "), moves.length > 1 ? " …" : ""];
       if (isLoop) loops.push(s("path", { class: "loop", d }));
-      lines.push(s("path", { class: `line ${outcome}`, d }));
+      lines.push(s("path", { class: `line ${outcome}`, d }, s("title", {}, title)));
       lines.push(s("path", { class: `head ${outcome}`, d: head }));
-      labels.push(drawLabel(names, outcome, isLoop, at));
+      const text = `${short[from].get(moves[0])}${more} ${SIGN[outcome]}${isLoop ? " ↺" : ""}`;
+      // A move that finds no room for its label is named when the pointer rests on its line.
+      const at = room.take(places, labelWidth(text));
+      if (at) labels.push(drawLabel(text, outcome, title, at));
     }
   });
   const size = { width, height: height + LANE * lanes };
@@ -181,8 +231,8 @@ export function networkPicture(nodes, play) {
     loops,
     lines,
     labels,
-    nodes.map((node, n) => drawNode(node, points[n], play)),
+    nodes.map((node, n) => drawNode(node, points[n], portrait(node, nodes[0]), names, play)),
   );
-  whole.style.minWidth = `${0.72 * width}px`;
+  whole.style.minWidth = `${0.85 * width}px`;
   return whole;
 }

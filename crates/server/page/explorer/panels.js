@@ -1,20 +1,25 @@
 // The explorer's elements, and how a position and its verdicts fill them.
 
-import { button, card, field, fill, form, h, headline, input, note, select } from "../dom.js";
+import { button, card, field, fill, h, headline, note, select } from "../dom.js";
 import { Task } from "../task.js";
-import { LETTER, signed } from "../words.js";
+import { namesOf, signed } from "../words.js";
 import { Board } from "./board.js";
-import { grounds, mark, positionWords, resultWords, SIGN } from "./marks.js";
-import { badges, MoveList } from "./moves.js";
+import { grounds, mark, outcomeOf, positionWords, resultWords, SIGN } from "./marks.js";
+import { badges, MoveList, typedMove } from "./moves.js";
 import { networkPicture } from "./network.js";
 import { recordList, valueChart } from "./record.js";
+import { Review } from "./review.js";
 
 /** @import { NetworkNode, Shown } from "../types.js" */
 /** @import { Extra } from "./moves.js" */
 
+/** @typedef {(why: string) => unknown} Refuse shows an error beside its field */
+
 /**
  * @typedef {object} Actions
- * @property {(moves: string[]) => Promise<boolean>} play
+ * @property {(moves: string[], refuse?: Refuse) => Promise<boolean>} play
+ * @property {(plies: number) => unknown} step
+ * @property {(record: string, refuse: Refuse) => unknown} review
  * @property {(ply: number) => unknown} jump
  * @property {(kind: "prove" | "map") => unknown} prove
  * @property {(kind: string) => unknown} inspect
@@ -34,7 +39,7 @@ export class Panels {
   #record = h("div");
   #chart = h("div");
   #network = h("div", { class: "scroll", tabindex: -1 });
-  #typed = input({ class: "code" });
+  #chartTitle = h("h2");
   /** @type {Shown | null} */
   #shown = null;
   #actions;
@@ -42,10 +47,12 @@ export class Panels {
   #moves;
   #buttons;
 
-  /** @param {Actions} actions */
-  constructor(actions) {
+  /**
+   * @param {Actions} actions
+   * @param {HTMLElement} about what the game is
+   */
+  constructor(actions, about) {
     const play = (/** @type {string} */ name) => actions.play([name]);
-    const step = (/** @type {number} */ by) => actions.jump((this.#shown?.ply ?? 0) + by);
     const best = () => {
       const name = this.#shown?.solution?.best ?? null;
       if (name !== null) play(name);
@@ -56,31 +63,26 @@ export class Panels {
     this.#moves = new MoveList(play);
     this.#buttons = {
       start: button("Start", () => actions.jump(0), key("S")),
-      undo: button("Undo", () => step(-1), key("U")),
-      redo: button("Redo", () => step(1), key("R")),
+      undo: button("Undo", () => actions.step(-1), key("U")),
+      redo: button("Redo", () => actions.step(1), key("R")),
       best: button("Play best", best, key("B")),
       prove: button("Prove", () => actions.prove("prove"), { class: "primary" }),
       map: button("Map from here", () => actions.prove("map")),
     };
     this.extra = select(EXTRAS, { onchange: () => actions.inspect(this.extra.value) });
-    this.element = this.#arrange();
+    this.review = new Review(actions.review);
+    this.element = this.#arrange(about);
     addEventListener("keydown", (event) => this.#press(event));
   }
 
-  #arrange() {
+  /** @param {HTMLElement} about */
+  #arrange(about) {
     const { start, undo, redo, best, prove, map } = this.#buttons;
-    const type = async () => {
-      if (await this.#actions.play([this.#typed.value.trim()])) this.#typed.value = "";
-    };
-    const board = card(
-      "",
-      this.#headline,
-      this.#board.element,
-      h("div", { class: "controls" }, start, undo, redo, best),
-      this.#record,
-    );
+    const board = h("div", { class: "card position" }, this.#board.element);
+    const controls = h("div", { class: "controls" }, start, undo, redo, best);
+    const status = h("div", { class: "card status" }, this.#headline, controls, this.#record);
     const moves = card(
-      "Moves",
+      "",
       h(
         "div",
         { class: "grounds" },
@@ -90,10 +92,17 @@ export class Panels {
       ),
       this.#moves.element,
       this.tasks.extra.element,
-      form(type, field("Show", this.extra, "wide"), field("Type a move", this.#typed)),
+      h(
+        "div",
+        { class: "pair" },
+        field("Show", this.extra),
+        typedMove((move, refuse) => this.#actions.play([move], refuse)),
+      ),
+      about,
     );
     const chart = card(
-      "X's score through the game",
+      "",
+      this.#chartTitle,
       this.#chart,
       note("Solid points are proved, and hollow ones are estimates."),
       this.tasks.chart.element,
@@ -113,23 +122,34 @@ export class Panels {
       this.tasks.network.element,
       legend,
     );
-    const side = h("div", { class: "stack side" }, moves, chart);
-    return h("div", { class: "stack" }, h("div", { class: "columns" }, board, side), network);
+    return h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "table" }, board, status, h("div", { class: "stack side" }, moves)),
+      h("div", { class: "columns" }, chart, this.review.element),
+      network,
+    );
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const isTyping = event.target instanceof Element && event.target.matches("input, select");
+    const isTyping =
+      event.target instanceof Element && event.target.matches("input, select, textarea");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     const shortcut = event.key.toUpperCase();
     const pressed = Object.values(this.#buttons).find((b) => b.ariaKeyShortcuts === shortcut);
-    if (pressed?.isConnected) pressed.click();
+    // Undo and Redo count from the ply that is on its way, so they work while they look disabled.
+    const by = { U: -1, R: 1 }[shortcut];
+    if (!pressed?.isConnected) return;
+    if (by) this.#actions.step(by);
+    else pressed.click();
   }
 
   /** Takes away the last game. */
   clear() {
     this.element.hidden = true;
     fill(this.#network);
+    this.review.clear();
   }
 
   /** @param {Shown} shown */
@@ -143,16 +163,16 @@ export class Panels {
   showVerdicts(extra) {
     if (!this.#shown) return;
     const { plies, ply, result, solution, mapped, moves } = this.#shown;
-    const [{ mover }, isOver] = [plies[ply], result !== null];
+    const [{ mover }, isOver, names] = [plies[ply], result !== null, namesOf(this.#shown)];
     const isProved = solution?.exact && Object.values(solution.moves ?? {}).every((m) => m.exact);
     if (result !== null) {
-      fill(this.#headline, resultWords(result));
-      fill(this.#grounds, `The score is ${signed(result)} for X.`);
+      fill(this.#headline, resultWords(result, names));
+      fill(this.#grounds, `The score is ${signed(result)} for ${names.first}.`);
     } else {
-      const words = solution && `${positionWords(solution, mover)}.`;
-      const verdict = h(solution?.exact ? "span" : "em", {}, words);
-      fill(this.#headline, h("span", { class: "turn" }, `${LETTER[mover]} to move. `), verdict);
-      fill(this.#grounds, solution && grounds(solution, mover, mapped));
+      const words = solution && `${positionWords(solution, mover, names)}.`;
+      const verdict = h(solution && outcomeOf(solution) !== "unknown" ? "span" : "em", {}, words);
+      fill(this.#headline, h("span", { class: "turn" }, `${names[mover]} to move. `), verdict);
+      fill(this.#grounds, solution && grounds(solution, names[mover], mapped));
     }
     this.#board.mark(badges(solution));
     this.#moves.show(moves, solution, extra);
@@ -173,18 +193,26 @@ export class Panels {
     if (!this.#shown) return;
     const [{ plies, ply }, { jump }] = [this.#shown, this.#actions];
     const hadFocus = this.#record.contains(document.activeElement);
-    fill(this.#record, recordList(plies, ply, jump));
-    fill(this.#chart, valueChart(plies, ply, jump));
+    const names = namesOf(this.#shown);
+    const mistakes = this.review.plies(plies.slice(1).map((ply) => ply.move));
+    fill(this.#record, recordList(plies, ply, jump, names, mistakes));
+    fill(this.#chartTitle, `${names.first}'s score through the game`);
+    fill(this.#chart, valueChart(plies, ply, jump, names));
     const current = this.#record.querySelector("[aria-current]");
-    if (hadFocus && current instanceof HTMLElement) current.focus({ preventScroll: true });
+    if (!(current instanceof HTMLElement)) return;
+    current.closest("ol")?.scrollTo(0, current.offsetTop - current.offsetHeight);
+    if (hadFocus) current.focus({ preventScroll: true });
   }
 
   /** @param {NetworkNode[]} nodes */
   showNetwork(nodes) {
+    if (!this.#shown) return;
     const play = (/** @type {string[]} */ line) => {
       this.#network.focus({ preventScroll: true });
       this.#actions.play(line);
     };
-    fill(this.#network, networkPicture(nodes, play)).classList.remove("stale");
+    fill(this.#network, networkPicture(nodes, namesOf(this.#shown), play)).classList.remove(
+      "stale",
+    );
   }
 }

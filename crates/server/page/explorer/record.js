@@ -1,10 +1,10 @@
 // The game so far: its moves, and a chart of its value.
 
 import { button, h, note, s } from "../dom.js";
-import { LETTER, signed } from "../words.js";
+import { signed } from "../words.js";
 import { guess, positionWords, worth } from "./marks.js";
 
-/** @import { Ply, Verdict } from "../types.js" */
+/** @import { Pair, Ply, Verdict } from "../types.js" */
 
 const [WIDTH, HEIGHT] = [440, 124];
 const [LEFT, RIGHT, TOP, BOTTOM] = [36, 428, 12, 96];
@@ -23,19 +23,22 @@ function forFirst({ mover }, verdict) {
  * @param {Ply[]} plies
  * @param {number} current
  * @param {(ply: number) => unknown} jump
+ * @param {Pair<string>} names
+ * @param {Set<number>} mistakes the plies at which a review has found one
  */
-export function recordList(plies, current, jump) {
+export function recordList(plies, current, jump, names, mistakes) {
   if (plies.length === 1) return note("No move has been played.");
   const items = plies.slice(1).map((ply, index) => {
     const before = plies[index];
     const isMistake =
-      before.verdict?.exact &&
-      ply.verdict?.exact &&
-      forFirst(before, before.verdict) !== forFirst(ply, ply.verdict);
+      mistakes.has(index + 1) ||
+      (before.verdict?.exact &&
+        ply.verdict?.exact &&
+        forFirst(before, before.verdict) !== forFirst(ply, ply.verdict));
     const link = button(ply.move, () => jump(index + 1), {
       class: "move",
       "aria-current": index + 1 === current ? "step" : null,
-      "aria-label": `${LETTER[before.mover]} ${ply.move}${isMistake ? ", a mistake" : ""}`,
+      "aria-label": `${names[before.mover]} ${ply.move}${isMistake ? ", a mistake" : ""}`,
     });
     if (isMistake) link.append(h("b", { class: "mistake", title: "It gives up value" }, "?"));
     return h("li", { class: index < current ? null : "ahead" }, link);
@@ -47,8 +50,9 @@ export function recordList(plies, current, jump) {
  * @param {Ply[]} plies
  * @param {number} current
  * @param {(ply: number) => unknown} jump
+ * @param {Pair<string>} names
  */
-export function valueChart(plies, current, jump) {
+export function valueChart(plies, current, jump, names) {
   const points = plies.flatMap((ply, n) => {
     const { verdict, mover } = ply;
     return verdict ? [{ n, verdict, mover, value: forFirst(ply, verdict) }] : [];
@@ -73,7 +77,7 @@ export function valueChart(plies, current, jump) {
     return s("path", { class: from.verdict.exact && to.verdict.exact ? "proved" : "guessed", d });
   });
   const dots = points.map(({ n, verdict, mover, value }) => {
-    const words = verdict.exact ? "" : `, ${guess(verdict)} for ${LETTER[mover]}`;
+    const words = verdict.exact ? "" : `, ${guess(verdict)} for ${names[mover]}`;
     return s(
       "circle",
       {
@@ -83,10 +87,10 @@ export function valueChart(plies, current, jump) {
         r: last > 40 ? 2.5 : 4,
         onclick: () => jump(n),
       },
-      s("title", {}, `Ply ${n}: ${positionWords(verdict, mover)}${words}`),
+      s("title", {}, `Ply ${n}: ${positionWords(verdict, mover, names)}${words}`),
     );
   });
-  const label = "X's score at each ply";
+  const label = `${names.first}'s score at each ply`;
   return s(
     "svg",
     { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },

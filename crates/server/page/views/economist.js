@@ -2,9 +2,9 @@
 
 import { listed } from "../address.js";
 import { button, card, examples, field, figures, fill, form, h, headline } from "../dom.js";
-import { input, note, select, submit, table, view } from "../dom.js";
+import { input, note, select, single, submit, table, view } from "../dom.js";
 import { Task } from "../task.js";
-import { SIDE, signed } from "../words.js";
+import { minus, SIDE, signed, toNumber } from "../words.js";
 import { komasterChoice, part } from "./sums.js";
 
 /** @import { Address } from "../address.js" */
@@ -39,23 +39,36 @@ const USUAL = {
 };
 
 /**
+ * A move, with true minus signs. The hyphen between two squares stays.
+ * @param {string} move
+ */
+function notation(move) {
+  return move.replace(/(?<![\w+])-(?=\d)/g, "−");
+}
+
+/**
  * Who acts, what happens, the tax, and Left's wealth.
  * @param {LedgerEntry} entry
  */
 function entryRow(entry) {
   const bids =
-    "left_bid" in entry && `Bids of ${entry.left_bid ?? "none"} and ${entry.right_bid ?? "none"}`;
+    "left_bid" in entry &&
+    `Bids of ${minus(entry.left_bid ?? "none")} and ${minus(entry.right_bid ?? "none")}`;
   switch (entry.event) {
     case "role":
       return [SIDE[entry.buyer], `${bids}: buys the role of Left in part ${entry.part}`, "", ""];
     case "auction":
       return entry.mover
-        ? [SIDE[entry.mover], h("b", {}, `${bids}: the tax is ${entry.tax}`), "", ""]
+        ? [SIDE[entry.mover], h("b", {}, `${bids}: the tax is ${minus(entry.tax ?? 0)}`), "", ""]
         : ["", h("b", {}, "Nobody bids, and the game is counted"), "", ""];
     case "forecast":
       return [
         "",
-        h("em", {}, `Without tax the board would end at ${entry.forecast} ± ${entry.error_bound}`),
+        h(
+          "em",
+          {},
+          `Without tax the board would end at ${minus(entry.forecast)} ± ${entry.error_bound}`,
+        ),
         "",
         "",
       ];
@@ -65,18 +78,51 @@ function entryRow(entry) {
       const where = ` in part ${entry.part}${entry.ko ? ", taking the ko" : ""}`;
       const words = [
         "Plays ",
-        h("code", {}, entry.move),
-        `${where}; its mean goes from ${entry.mean_before} to ${entry.mean}`,
+        h("code", {}, notation(entry.move)),
+        `${where}; its mean goes from ${minus(entry.mean_before)} to ${minus(entry.mean)}`,
       ];
-      return [SIDE[entry.player], words, signed(entry.payment), entry.wealth];
+      return [SIDE[entry.player], words, signed(entry.payment), minus(entry.wealth)];
     }
   }
 }
 
+/**
+ * Who wins the kos, if there are any.
+ * @param {Ledger} ledger
+ */
+function komasterWords({ komaster, hyperactive }) {
+  const matters = hyperactive ? ", which affects the means" : "";
+  return komaster ? ` ${SIDE[komaster]} is komaster${matters}.` : "";
+}
+
 /** @param {Ledger} ledger */
-function outcome({ result, forecast, ordinary }) {
-  if (!ordinary) return `Left ends with ${result}; the economic value is ${forecast}.`;
-  return `Left ends with ${result}${ordinary.exact ? `; perfect play gives ${ordinary.exact}` : ""}.`;
+function outcome(ledger) {
+  const { result, forecast, roles, ordinary } = ledger;
+  const perfect = ordinary?.exact ? `; perfect play gives ${minus(ordinary.exact)}` : "";
+  const measure = ordinary ? perfect : `; the economic value is ${minus(forecast)}`;
+  const price = `${toNumber(roles) < 0 ? "paid" : "received"} ${roles.replace("-", "")}`;
+  return [
+    headline(`Left ends with ${minus(result ?? 0)}${measure}.${komasterWords(ledger)}`),
+    roles !== "0" &&
+      h("p", {}, `Left also ${price} for the roles, which is no part of that result.`),
+    ledger.komaster && note("With ko, the bounds on the forecasts are not guaranteed."),
+    ledger.barred && note("Moves that close a cycle longer than a ko were barred."),
+  ];
+}
+
+/** @param {Ledger} ledger */
+function ledgerCard({ forecast, taxes, roles, log, komaster }) {
+  const rows = table(["Player", "What happens", "Tax", "Wealth"], log.map(entryRow));
+  rows.classList.add("ledger");
+  return card(
+    `The ledger, from Left's side${komaster ? `, with ${SIDE[komaster]} as komaster` : ""}`,
+    figures({
+      "Sum of the means": minus(forecast),
+      Taxes: minus(taxes),
+      "Price of roles": minus(roles),
+    }),
+    log.length > 0 ? rows : note("Nothing has happened yet."),
+  );
 }
 
 export class Economist {
@@ -89,6 +135,7 @@ export class Economist {
     komaster: komasterChoice(() => this.#begin()),
   };
   #game = h("div", { class: "columns" });
+  #isUnderWay = false;
   #address;
 
   /** @param {Address} address */
@@ -117,12 +164,17 @@ export class Economist {
   }
 
   #begin() {
+    if (this.#isUnderWay && !confirm("Give up this game, and start a new one?")) {
+      this.#address.fill(this.#fields, USUAL);
+      return;
+    }
     this.#address.setFrom(this.#fields, { answers: null });
     this.show();
   }
 
   show() {
     this.#address.fill(this.#fields, USUAL);
+    this.#isUnderWay = false;
     fill(this.#game);
     return this.#replay(this.#address.list("answers"));
   }
@@ -139,6 +191,7 @@ export class Economist {
     if (!answer) return;
     const hadFocus = this.#game.contains(document.activeElement);
     this.#address.set({ answers: listed(answers) }, { replace: !hadFocus });
+    this.#isUnderWay = answers.length > 0 && answer.question !== null;
     this.#draw(answer, answers);
     const first = this.#game.querySelector("input, button");
     if (hadFocus && first instanceof HTMLElement) first.focus({ preventScroll: true });
@@ -153,34 +206,50 @@ export class Economist {
     const controls = h(
       "div",
       { class: "fields" },
-      question && button("Do as Sentestrat would", () => give("auto")),
-      question && button("Let it finish", () => give("finish")),
-      answers.length > 0 && button("Undo", () => this.#replay(answers.slice(0, -1))),
+      question &&
+        button(
+          "Do as Sentestrat would",
+          single(() => give("auto")),
+        ),
+      question &&
+        button(
+          "Let it finish",
+          single(() => give("finish")),
+        ),
+      answers.length > 0 &&
+        button(
+          "Undo",
+          single(() => this.#replay(answers.slice(0, -1))),
+        ),
     );
     const parts = (question ?? ledger).parts.map((one, n) => {
-      return [n + 1, part(one.game, drawings[n]), one.mean, one.temperature, SIDE[one.left]];
+      return [
+        n + 1,
+        part(notation(one.game), drawings[n]),
+        minus(one.mean),
+        minus(one.temperature),
+        SIDE[one.left],
+      ];
     });
-    const log = table(["Player", "What happens", "Tax", "Wealth"], ledger.log.map(entryRow));
-    const { forecast, taxes, roles } = ledger;
-    log.classList.add("ledger");
+    const ledgers = [ledger, ledger.right_komaster ?? []].flat();
+    const asked = question && [
+      ...this.#ask(question, give),
+      ledger.komaster && note(komasterWords(ledger)),
+    ];
     fill(
       this.#game,
       h(
         "div",
         { class: "stack" },
-        card("", question ? this.#ask(question, give) : headline(outcome(ledger)), controls),
+        card("", asked ?? ledgers.flatMap(outcome), controls),
         card(
-          question ? "The parts" : "The parts at the start",
+          `The parts${question ? "" : " at the start"}${ledgers.length > 1 ? ", with Left as komaster" : ""}`,
           table(["Part", "Game", "Mean", "Temperature", "Plays Left"], parts),
         ),
       ),
-      card(
-        "The ledger, from Left's side",
-        figures({ "Sum of the means": forecast, Taxes: taxes, "Price of roles": roles }),
-        ledger.log.length > 0 ? log : note("Nothing has happened yet."),
-      ),
+      h("div", { class: "stack" }, ledgers.map(ledgerCard)),
     );
-    log.scrollTop = log.scrollHeight;
+    this.#game.querySelectorAll(".ledger").forEach((log) => (log.scrollTop = log.scrollHeight));
   }
 
   /**
@@ -188,13 +257,20 @@ export class Economist {
    * @param {(answer: string) => unknown} give
    */
   #ask({ player, topic }, give) {
-    const pass = button("Pass", () => give("pass"));
+    const pass = button(
+      "Pass",
+      single(() => give("pass")),
+    );
     if (topic.about === "move") {
       const moves = topic.moves.map(([label, { part, move }]) =>
-        button(`${move} in part ${part}`, () => give(label), { class: "move" }),
+        button(
+          `${notation(move)} in part ${part}`,
+          single(() => give(label)),
+          { class: "move" },
+        ),
       );
       return [
-        headline(`${SIDE[player]} to move${topic.tax ? `, at a tax of ${topic.tax}` : ""}.`),
+        headline(`${SIDE[player]} to move${topic.tax ? `, at a tax of ${minus(topic.tax)}` : ""}.`),
         h("div", { class: "fields offered" }, moves, topic.may_pass && pass),
       ];
     }
@@ -202,7 +278,7 @@ export class Economist {
     const what =
       topic.about === "role"
         ? `the role of Left in part ${topic.part}`
-        : `the tax${topic.below ? `, below ${topic.below}` : ""}`;
+        : `the tax${topic.below ? `, below ${minus(topic.below)}` : ""}`;
     const send = () => give(bid.value.trim());
     return [
       headline(`${SIDE[player]} bids for ${what}.`),

@@ -2,9 +2,9 @@
 
 import { button, card, field, figures, fill, form, h, headline, input, note } from "../dom.js";
 import { picture, s, select, submit, table, view } from "../dom.js";
-import { Files } from "../files.js";
+import { chooser, Files } from "../files.js";
 import { Task } from "../task.js";
-import { signed, toNumber } from "../words.js";
+import { counted, decimal, minus, mixed, signed, toNumber } from "../words.js";
 import { komasterChoice } from "./sums.js";
 
 /** @import { Address } from "../address.js" */
@@ -13,6 +13,14 @@ import { komasterChoice } from "./sums.js";
 const EXAMPLE = `(;FF[4]GM[1]SZ[9]KM[6.5]
 AB[db][eb][bc][dc][cd][dd][ce][cf][df][ef][bg][dg][dh][eh][di][he]
 AW[fb][gb][ec][fc][hc][fd][be][de][fe][ff][gf][eg][gg][fh][gh])`;
+
+/**
+ * A settled region has no move, and so no miai value.
+ * @param {string} temperature
+ */
+function miai(temperature, written = mixed(temperature)) {
+  return toNumber(temperature) < 0 ? "–" : written;
+}
 
 /**
  * The server's picture, with a value in the place of each region's letter.
@@ -25,7 +33,8 @@ function board({ svg, summary, report }, figure) {
   for (const { label, [figure]: exact } of report.regions) {
     const spot = drawn.querySelector(`[data-region="${label}"]`);
     if (!(spot instanceof SVGCircleElement)) continue;
-    const value = exact.length > 6 ? `≈${toNumber(exact).toFixed(2)}` : exact;
+    const written = exact.length > 6 ? `≈${minus(decimal(exact))}` : mixed(exact);
+    const value = figure === "temperature" ? miai(exact, written) : written;
     const width = Math.max(24, 6.4 * value.length + 8);
     const transform = `translate(${spot.cx.baseVal.value} ${spot.cy.baseVal.value})`;
     const tag = s(
@@ -44,12 +53,10 @@ function board({ svg, summary, report }, figure) {
 /** @param {GoAnswer} answer */
 function regions({ report, words }) {
   const rows = report.regions.flatMap((region, n) => {
-    const both = (/** @type {"mean" | "temperature"} */ figure) =>
-      [region[figure], region.white_komaster?.[figure]]
-        .filter(Boolean)
-        .join(" or ")
-        .replaceAll("-", "−");
-    const row = [h("b", {}, region.label), both("mean"), both("temperature"), words[n].kind];
+    const cases = [region, region.white_komaster ?? []].flat();
+    const count = cases.map((one) => mixed(one.mean)).join(" or ");
+    const value = cases.map((one) => miai(one.temperature)).join(" or ");
+    const row = [h("b", {}, region.label), count, value, words[n].kind];
     return region.label ? [[...row, ...words[n].lines]] : [];
   });
   const leftOut = report.left_out.map(({ label }) => [
@@ -72,13 +79,40 @@ function regions({ report, words }) {
   ];
 }
 
+/**
+ * What the count rests on, under the names that the command gives it.
+ * @param {GoAnswer} answer
+ */
+function basis({ report, assumptions }) {
+  const { dead, marked, regions, result } = report;
+  const tally = (/** @type {GoAnswer["report"]["black"]} */ { territory, prisoners }) =>
+    `${counted(territory, "point")} of territory and ${counted(prisoners, "prisoner")}`;
+  const barred = regions.flatMap((region) => (region.barred && region.label) || []).join(", ");
+  const lines = {
+    Black: tally(report.black),
+    White: tally(report.white),
+    Dead: dead.join(" "),
+    Marked:
+      marked.length > 0 &&
+      `${marked.join(" ")}. These are marked in the file, whose marks can be ignored above.`,
+    "Left out":
+      report.left_out.length > 0 &&
+      "To narrow a region that is too large, name safe or dead stones, or take a later move.",
+    Assumed: assumptions,
+    Barred: barred && `A cycle longer than a ko, which may change the value of ${barred}.`,
+    Recorded: result,
+  };
+  const given = Object.entries(lines).filter(([, text]) => text);
+  const pairs = given.flatMap(([name, text]) => [h("dt", {}, name), h("dd", {}, text)]);
+  return h("dl", { class: "basis" }, pairs);
+}
+
 export class GoEndgame {
   #task = new Task();
-  #files = new Files("go", this.#task, (file) => {
-    const unset = Object.fromEntries(Object.keys(this.#fields).map((key) => [key, null]));
-    this.#address.set({ ...unset, file });
-    this.show();
-  });
+  #files = new Files("go");
+  #previous = button("◀", () => this.#step(-1), { "aria-label": "Previous move" });
+  #next = button("▶", () => this.#step(1), { "aria-label": "Next move" });
+  #count = h("output");
   #fields = {
     move: input({ type: "number", min: 0, onchange: () => this.#send() }),
     komi: input({ placeholder: "the file's" }),
@@ -93,6 +127,7 @@ export class GoEndgame {
   );
   #name = h("span", {});
   #board = h("div");
+  #findings = card("");
   #result = h("div", { class: "columns go" });
   /** @type {GoAnswer | null} */
   #answer = null;
@@ -102,7 +137,7 @@ export class GoEndgame {
   /** @param {Address} address */
   constructor(address) {
     const { move, komi, komaster, safe, dead, marks } = this.#fields;
-    const example = () => this.#files.load(new File([EXAMPLE], "example.sgf"));
+    const example = () => this.load(new File([EXAMPLE], "example.sgf"));
     this.#address = address;
     this.#form = form(
       () => this.#send(),
@@ -121,14 +156,32 @@ export class GoEndgame {
         "div",
         { class: "drop" },
         this.#name,
-        this.#files.chooser("Choose a file…"),
+        chooser("Choose a file…", (file) => this.load(file)),
         button("Try an example", example),
       ),
       this.#form,
       this.#task.element,
       this.#result,
     );
-    this.#files.acceptDrops(this.element);
+    const steps = h("div", { class: "controls" }, this.#previous, this.#count, this.#next);
+    const legend = note(
+      "Squares are territory. The triangle is the last move, and the ring the move to play. Faded stones are dead; dotted ones are presumed safe.",
+    );
+    const position = card("", steps, this.#board, legend, field("On the board", this.#figure));
+    fill(this.#result, position, this.#findings);
+  }
+
+  /** @param {File} file */
+  async load(file) {
+    const cleared = Object.keys(this.#fields);
+    if (await this.#files.load(file, this.#task, this.#address, cleared)) this.show();
+  }
+
+  /** @param {number} moves */
+  #step(moves) {
+    const [{ move }, last] = [this.#fields, this.#answer?.moves ?? 0];
+    move.value = String(Math.max(0, Math.min(last, Number(move.value || last) + moves)));
+    this.#send();
   }
 
   #send() {
@@ -146,11 +199,12 @@ export class GoEndgame {
     this.#address.fill(this.#fields);
     this.#task.cancel();
     const name = this.#address.get("file");
-    const file = name === null ? null : this.#files.get(name);
+    const file = name === null ? null : this.#files.get(name, this.#task);
     fill(this.#name, file === null ? "Drop an SGF file or a text diagram here." : h("b", {}, name));
-    this.#form.hidden = this.#result.hidden = file === null;
-    if (file === null) return;
-    this.#result.classList.add("stale");
+    this.#form.hidden = file === null;
+    this.#result.hidden = file === null || this.#answer === null;
+    if (name === null || file === null) return;
+    [this.#board, this.#findings].forEach((element) => element.classList.add("stale"));
     const answer = await this.#task.ask("Counting", "go", {
       file,
       move: move.value ? Math.max(0, Math.floor(move.valueAsNumber)) : null,
@@ -162,22 +216,21 @@ export class GoEndgame {
     });
     if (!answer) return;
     const { report, summary } = (this.#answer = answer);
-    [move.max, move.value] = [String(answer.moves), String(report.moves)];
+    this.#files.keep(name);
+    move.max = move.placeholder = String(answer.moves);
+    fill(this.#count, answer.moves > 0 ? `Move ${report.moves} of ${answer.moves}` : "No moves");
+    this.#previous.ariaDisabled = String(report.moves === 0);
+    this.#next.ariaDisabled = String(report.moves === answer.moves);
     this.#draw();
-    const legend = note(
-      "Squares are territory, and the ring is the move to play. Faded stones are dead; dotted ones are presumed safe.",
-    );
     const count = figures({
       Settled: signed(report.settled),
-      "In regions": signed(report.in_regions),
-      "The move": signed(report.turn),
-      "Less komi": report.komi,
-      Forecast: signed(report.forecast),
+      "In regions": signed(decimal(report.in_regions)),
+      "The move": signed(decimal(report.turn)),
+      "Less komi": minus(decimal(report.komi)),
+      Forecast: signed(decimal(report.forecast)),
     });
-    fill(
-      this.#result,
-      card("", this.#board, legend, field("On the board", this.#figure)),
-      card("", headline(summary), count, regions(answer)),
-    ).classList.remove("stale");
+    fill(this.#findings, headline(summary), count, regions(answer), basis(answer));
+    [this.#board, this.#findings].forEach((element) => element.classList.remove("stale"));
+    this.#result.hidden = false;
   }
 }

@@ -1,15 +1,19 @@
 // Bids for Payola Diplomacy.
 
-import { button, card, field, figures, fill, form, h, headline, input, note } from "../dom.js";
-import { picture, submit, table, view } from "../dom.js";
+import { button, card, copyButton, field, figures, fill, flag, form, h } from "../dom.js";
+import { headline, input, note, picture, submit, table, unflag, view } from "../dom.js";
 import { Task } from "../task.js";
-import { theatreFields, toToml } from "./theatres.js";
+import { about } from "../words.js";
+import { blame, theatreFields, toToml } from "./theatres.js";
 
 /** @import { Address } from "../address.js" */
 /** @import { Answers, TheatreAdvice } from "../types.js" */
 /** @import { Theatre } from "./theatres.js" */
 
 const SWEEP = "0..2:0.1";
+
+/** How long the typing must rest before the sheet follows it. */
+const PAUSE_MS = 300;
 
 /** @type {Theatre} */
 const EXAMPLE = {
@@ -39,14 +43,17 @@ function readTheatres(json) {
 /** @param {TheatreAdvice} theatre */
 function theatreCard({ name, kind, opponent, cost, stake_ratio, seasons, no_break_even }) {
   const rows = seasons.map(({ after, tally, bid, units }) => {
-    const split = units.map((one) => `${one.unit} ${one.secret ? "up to " : ""}${one.bid}`);
+    const split = units.map((one) => `${one.unit} ${one.secret ? "up to " : ""}${about(one.bid)}`);
     const secret = units.some((one) => one.secret) ? ", in secret" : "";
     const season = after.length > 0 ? `if ${after.join(", ")}` : "now";
-    return [season, tally, h("b", {}, bid), units.length > 1 && split.join(", ") + secret];
+    return [season, tally, h("b", {}, about(bid)), units.length > 1 && split.join(", ") + secret];
   });
   return card(
     `${name}: ${kind}${opponent && ` against ${opponent}`}`,
-    figures({ Cost: cost, "Stake ratio that takes it": stake_ratio }),
+    figures({
+      Cost: cost && about(cost),
+      "Stake ratio that takes it": stake_ratio && about(stake_ratio),
+    }),
     no_break_even && note(`No bid for ${no_break_even} breaks even.`),
     rows.length > 0 && table(["Season", "Control", "Bid", "Split"], rows),
   );
@@ -57,13 +64,17 @@ function describe({ report, svg }) {
   const { offered, cost, offers, budget, warnings, theatres } = report;
   const bare = theatres.flatMap((theatre) => theatre.offers).filter((one) => !one.offer);
   const sheet = [...offers, ...bare.map((one) => `${one.amount} to ${one.unit}`)];
-  const short = `The plans can spend ${budget.most_spent}, so the sheet is cut to your balance.`;
+  const short = `The plans can spend ${about(budget.most_spent)}, so the sheet is cut to your balance.`;
   const chart = svg && picture(svg, { class: "plot", role: "img" });
   return [
     card(
       "",
-      headline(`Offer ${offered} AgP this season.`, cost && ` The plans cost ${cost} AgP in all.`),
+      headline(
+        `Offer ${offered} AgP this season.`,
+        cost && ` The plans cost ${about(cost)} AgP in all.`,
+      ),
       sheet.length > 0 && h("pre", { class: "sheet" }, sheet.join("\n")),
+      sheet.length > 0 && h("div", {}, copyButton("Copy", `${sheet.join("\n")}\n`)),
       budget.short && note(short),
       warnings.map((warning) => note(`⚠ ${warning}`)),
     ),
@@ -74,12 +85,14 @@ function describe({ report, svg }) {
 
 export class Payola {
   #task = new Task();
-  #balance = input({ placeholder: "no limit" });
+  #balance = input({ name: "balance", placeholder: "no limit" });
   #list = h("div", { class: "stack whole" });
-  #file = h("pre", { class: "sheet numbered" });
+  #file = h("pre", { class: "sheet" });
   #advice = h("div", { class: "stack" });
   /** @type {Theatre[]} */
   #theatres = [];
+  #timer = 0;
+  #form;
   #address;
 
   /** @param {Address} address */
@@ -87,19 +100,17 @@ export class Payola {
     const add = () => {
       this.#theatres.push({});
       this.#drawForm();
+      this.#change();
       this.#list.lastElementChild?.querySelector("input")?.focus();
     };
-    const send = () => {
-      address.set({ balance: this.#balance.value, theatres: JSON.stringify(this.#theatres) });
-      this.#advise();
-    };
-    const fields = form(
-      send,
+    this.#form = form(
+      () => this.#advise(),
       this.#list,
       field("Your silver", this.#balance, "narrow"),
       button("Add a theatre", add),
       submit("Find the bids"),
     );
+    this.#form.addEventListener("input", () => this.#change({ replace: true }));
     const file = h("details", {}, h("summary", {}, "As a file for zermelo payola"), this.#file);
     this.#address = address;
     this.element = view(
@@ -108,7 +119,7 @@ export class Payola {
       h(
         "div",
         { class: "columns" },
-        h("div", { class: "stack" }, fields, this.#task.element, file),
+        h("div", { class: "stack" }, this.#form, this.#task.element, file),
         this.#advice,
       ),
     );
@@ -119,6 +130,7 @@ export class Payola {
       theatreFields(theatre, () => {
         this.#theatres.splice(n, 1);
         this.#drawForm();
+        this.#change();
         this.#balance.focus();
       }),
     );
@@ -129,17 +141,47 @@ export class Payola {
     this.#balance.value = this.#address.get("balance") ?? "";
     this.#theatres = readTheatres(this.#address.get("theatres"));
     this.#drawForm();
+    fill(this.#advice);
     return this.#advise();
+  }
+
+  /**
+   * Takes away the sheet, and asks for a new one. Its secret splits are drawn afresh, since an
+   * opponent who has seen the old ones could guess them.
+   * @param {{replace?: boolean}} [history]
+   */
+  #change(history) {
+    this.#task.cancel();
+    this.#advice.querySelector(".card:has(.headline)")?.remove();
+    this.#advice.classList.add("stale");
+    clearTimeout(this.#timer);
+    const state = { balance: this.#balance.value, theatres: JSON.stringify(this.#theatres) };
+    this.#address.set({ ...state, seed: null }, history);
+    this.#timer = setTimeout(() => this.#advise(), PAUSE_MS);
   }
 
   async #advise() {
     const toml = toToml(this.#balance.value, this.#theatres);
-    const lines = toml.trimEnd().split("\n");
-    fill(this.#file, ...lines.map((line) => h("span", {}, `${line}\n`)));
-    fill(this.#advice);
-    const answer = await this.#task.ask("Pricing", "payola", { toml, sweep: SWEEP });
-    if (answer) fill(this.#advice, describe(answer));
-    // An error names a line of the file.
-    else this.#file.closest("details")?.setAttribute("open", "");
+    const seed = /^\d{1,15}$/.exec(this.#address.get("seed") ?? "");
+    clearTimeout(this.#timer);
+    fill(this.#file, toml);
+    const refuse = (/** @type {string} */ error) => {
+      const { theatre = -1, key = "", why = error } = blame(toml, error) ?? {};
+      const control = (this.#list.children[theatre] ?? this.#form).querySelector(`[name="${key}"]`);
+      unflag(this.#form);
+      fill(this.#advice);
+      if (control) flag(control, why);
+      else this.#task.fail(why);
+    };
+    if (this.#theatres.length === 0) {
+      fill(this.#advice, note("Add a theatre to get its offers.")).classList.remove("stale");
+      return;
+    }
+    const question = { toml, sweep: SWEEP, seed: seed && Number(seed[0]) };
+    const answer = await this.#task.ask("Pricing", "payola", question, refuse);
+    if (!answer) return;
+    unflag(this.#form);
+    this.#address.set({ seed: answer.report.seed }, { replace: true });
+    fill(this.#advice, describe(answer)).classList.remove("stale");
   }
 }

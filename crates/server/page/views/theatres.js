@@ -1,6 +1,6 @@
 // Payola theatres as a form, and the form as a theatre file.
 
-import { button, field, h, input, select } from "../dom.js";
+import { button, field, h, input, select, single } from "../dom.js";
 
 /** @typedef {Record<string, string | undefined>} Theatre the text of each field */
 
@@ -27,7 +27,7 @@ function setting(key, text, isNumber) {
  */
 function unitOf(offer) {
   return offer
-    .replace(/^\W+/, "")
+    .replace(/^[\W\d]+/, "")
     .split(/[\s-]+/, 2)
     .join(" ");
 }
@@ -51,6 +51,23 @@ export function toToml(balance, theatres) {
 }
 
 /**
+ * The field that an error in the file is about, and the error without its line.
+ * @param {string} toml
+ * @param {string} error
+ * @returns {{theatre: number, key: string, why: string} | null} the theatre is −1 for the balance
+ */
+export function blame(toml, error) {
+  const [, line, place, cause] = /^line (\d+)(?:, ([^:]*))?: (.*)/.exec(error) ?? [];
+  if (!line) return null;
+  const lines = toml.split("\n").slice(0, Number(line));
+  const theatre = lines.filter((text) => text === "[[theatre]]").length - 1;
+  const key = (/^(\w+) =/.exec(lines.at(-1) ?? "") ?? /has no (\w+)/.exec(cause))?.[1] ?? "name";
+  const isRepeated = key === "offers" && cause.startsWith("duplicate key");
+  const why = isRepeated ? "a unit has two offers" : cause.replace(`${key}: `, "");
+  return { theatre, key, why: place ? `${place}: ${why}` : why };
+}
+
+/**
  * The fields of one theatre, which keep it up to date.
  * @param {Theatre} theatre
  * @param {() => unknown} remove
@@ -61,13 +78,13 @@ export function theatreFields(theatre, remove) {
    * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} control
    */
   const bound = (key, control = input()) => {
+    control.name = key;
     control.value = theatre[key] ?? control.value;
     control.addEventListener("input", () => (theatre[key] = control.value));
     return control;
   };
   const plan = input({
     class: "code",
-    required: true,
     placeholder: "if F Pie then win else F Mar",
   });
   const offers = h("textarea", { class: "code", rows: 2, placeholder: ": F Pie - Tus" });
@@ -79,11 +96,11 @@ export function theatreFields(theatre, remove) {
     field("Opponent", bound("opponent")),
     field("Kind", bound("kind", select({ defence: "Defence", attack: "Attack" }))),
     field("Plan", bound("plan", plan), "whole"),
-    field("Your stake", bound("stake", input({ required: true })), "narrow"),
+    field("Your stake", bound("stake"), "narrow"),
     field("Their stake", bound("their_stake", input({ placeholder: "the same" })), "narrow"),
     field("Satisfaction α", bound("satisfaction", input({ placeholder: "1" })), "narrow"),
     field("Overbid β", bound("overbid", input({ placeholder: "1" })), "narrow"),
     field("Offers, one a line, without amounts", bound("offers", offers), "whole"),
-    button("Remove", remove),
+    button("Remove", single(remove)),
   );
 }

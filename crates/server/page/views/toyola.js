@@ -23,7 +23,7 @@ function hint({ hint: { decided, high, money }, plan }, you) {
   const advice = `${plan?.[0]}, to choose ${plan?.[1]}.`;
   const words = note(
     decided
-      ? `${LETTER[decided]} prevails, whatever is bid. `
+      ? `${decided === "first" ? "X wins" : "O wins or draws"}, whatever is bid. `
       : `X needs more than ${percent(high)} of all the money. `,
     money?.exact && money.prevails === you
       ? `You can force a win: bid ${advice}`
@@ -82,15 +82,19 @@ export class Toyola {
 
   /** @param {string} answer a bid or a move */
   async #answer(answer) {
-    fill(this.#turn);
+    // The form stays, in case the question fails.
+    this.#turn.inert = true;
     await this.#replay([...this.#address.list("answers"), answer]);
+    this.#turn.inert = false;
     (this.#turn.querySelector("input") ?? this.#board).focus();
   }
 
-  show() {
+  async show() {
     this.#address.fill(this.#fields, USUAL);
+    const again = button("Try again", () => this.show());
     fill(this.#turn);
-    return this.#replay(this.#address.list("answers"), { replace: true });
+    await this.#replay(this.#address.list("answers"), { replace: true });
+    if (this.#task.element.querySelector(".error")) fill(this.#turn, again);
   }
 
   /**
@@ -116,6 +120,7 @@ export class Toyola {
     const isChoosing = moves.length < game.auctions.length;
     this.#board.show(shown, isChoosing ? (shown.moves ?? []) : []);
     this.#drawMoney(game, you);
+    fill(this.#turn);
     if (over) {
       const how = winner === "first" ? "X has three in a row" : "X is stopped";
       const who = (winner ?? "second") === you ? "You win!" : "The computer wins.";

@@ -1,48 +1,12 @@
-// The page in Chromium, used as a person would. Any error on the console fails a test.
+// The page in Chromium, used as a person would: a tour of each view, and then the other files.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { inRepository, start } from "./browser.js";
-
-const PATIENCE_MS = 120_000;
-
-const { address, browser, stop } = await start(inRepository("target/debug/zermelo"));
-after(stop);
-
-function scenario(name, hash, steps, options = {}) {
-  test(name, async () => {
-    const context = await browser.newContext(options);
-    context.setDefaultTimeout(PATIENCE_MS);
-    const errors = [];
-    context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    context.on("weberror", (error) => errors.push(error.error().stack));
-    context.on(
-      "request",
-      (request) => request.url().startsWith(address) || errors.push(request.url()),
-    );
-    try {
-      const page = await context.newPage();
-      await page.goto(`${address}#${hash}`);
-      await steps(page);
-    } finally {
-      await context.close();
-      assert.deepEqual(errors, []);
-    }
-  });
-}
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const cell = (page, name) => page.locator(`.spot[aria-label^="${name},"]`);
-const sees = (page, text) => page.getByText(text).first().waitFor();
-const atPly = (page, ply) => page.locator(`.record li:nth-child(${ply}) [aria-current]`).waitFor();
-const row = (page, move, text) =>
-  page.locator(".moves tr", { has: button(page, move), hasText: text }).waitFor();
-const figure = (page, name, value) =>
-  page.locator(`dt:text-is("${name}") + dd:text-is("${value}")`).first().waitFor();
-const load = (page, name, buffer) =>
-  page.setInputFiles("input[type=file]", { name, mimeType: "text/plain", buffer });
-const example = (path) => readFileSync(inRepository(`examples/${path}`));
+import { address, atPly, button, cell, drop, example, figure, hold } from "./scenario.js";
+import { load, row, scenario, sees } from "./scenario.js";
+import "./analyses.scenarios.js";
+import "./explorer.scenarios.js";
+import "./files.scenarios.js";
+import "./players.scenarios.js";
 
 scenario(
   "MiniMancala is played to the end, past a loop",
@@ -75,7 +39,7 @@ scenario("Connect Four is played to the end, and undone", "explore?game=connect4
   // The top of a column is as good as the cell where the stone lands.
   const board = await page.locator(".board").boundingBox();
   await page.mouse.click(board.x + 0.87 * board.width, board.y + 0.14 * board.height);
-  await sees(page, "X has won.");
+  await sees(page, "Red has won.");
   assert.match(page.url(), /moves=4\+4\+5\+5\+6\+6\+7$/);
 
   await button(page, "Undo").click();
@@ -83,7 +47,7 @@ scenario("Connect Four is played to the end, and undone", "explore?game=connect4
   await page.reload();
   await atPly(page, 6);
   await page.goBack();
-  await sees(page, "X has won.");
+  await sees(page, "Red has won.");
 });
 
 scenario("a game is played by keyboard alone", "explore", async (page) => {
@@ -120,7 +84,7 @@ scenario("a chooser tells apart moves on the same cells", `explore?${PROMOTION}`
   await cell(page, "e7").click();
   await cell(page, "e8").click();
   await page.locator(".choices button", { hasText: "e8=R" }).click();
-  await sees(page, "X has won.");
+  await sees(page, "White has won.");
 });
 
 const CAPTURE = new URLSearchParams({ game: "checkers", position: "B:W6,15:B1" });
@@ -128,28 +92,23 @@ scenario("a capture is clicked square by square", `explore?${CAPTURE}`, async (p
   await cell(page, "1").click();
   await cell(page, "10").click();
   await cell(page, "19").click();
-  await sees(page, "X has won.");
+  await sees(page, "Black has won.");
   assert.equal(await page.locator(".spot.last").count(), 3);
 });
 
 scenario("a click outlasts the arrival of the marks", "values", async (page) => {
-  let resolve;
-  const pressed = new Promise((done) => (resolve = done));
-  await page.route("**/internal/jobs", async (route) => {
-    if (route.request().postDataJSON().judge) await pressed;
-    await route.continue();
-  });
+  const release = await hold(page, "judge");
   await page.goto(`${address}#explore?game=connect4`);
   await cell(page, "column 4").hover();
   await page.mouse.down();
-  resolve();
+  release();
   await page.locator(".board .mark").first().waitFor();
   await page.mouse.up();
   await atPly(page, 1);
 });
 
 scenario("a long solve shows progress, and is cancelled", "explore?game=othello", async (page) => {
-  await sees(page, "The estimate for X is ≈");
+  await sees(page, "The estimate for Black is ≈");
   assert.equal(await page.locator(":is(.board, .moves) .mark:not(.unknown)").count(), 0);
   await button(page, "Prove").click();
   const proving = page.locator(".progress", { hasText: /Proving… searching, [\d,]+ position/ });
@@ -213,12 +172,7 @@ scenario("a ko has a thermograph, with a slider for the tax", "values", async (p
 });
 
 scenario("a dropped SGF file has its values on the board", "go", async (page) => {
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "corridors.sgf"));
-    return transfer;
-  }, example("go/corridors.sgf").toString());
-  await page.dispatchEvent(".drop", "drop", { dataTransfer });
+  await drop(page, ".drop", "corridors.sgf", example("go/corridors.sgf"));
   await sees(page, "Forecast:");
   // A move in a corridor of n points is worth 1 − 2^(1 − n).
   const tags = await page.locator(".goban .tag").allTextContents();
@@ -269,6 +223,9 @@ scenario(
   "values",
   async (page) => {
     for (const [name, last] of [
+      ["Games", ".tile"],
+      ["Play", ".board svg"],
+      ["Design", ".figures"],
       ["Explorer", ".network"],
       ["Values", ".tax circle"],
       ["Go endgame", ".drop"],
@@ -276,7 +233,7 @@ scenario(
       ["Toyola", "details"],
       ["Payola", ".plot"],
     ]) {
-      await page.getByRole("link", { name }).click();
+      await page.getByRole("link", { name, exact: true }).click();
       await page.locator(last).first().waitFor();
       const overflow = () =>
         document.documentElement.scrollWidth - document.documentElement.clientWidth;
