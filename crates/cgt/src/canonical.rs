@@ -69,7 +69,7 @@ impl Store {
             }
         }
         best.push(option);
-        self.budget.check_stop()
+        self.step()
     }
 }
 
@@ -142,11 +142,11 @@ impl Form<'_> {
         if let Some(entry) = self.known.find(place, |entry| (entry.0, entry.1) == (other, side)) {
             return Ok(entry.2);
         }
-        let budget = &self.store.budget;
-        let as_good = !budget.deeper(|| self.has_refutation(side, other))?;
+        let (store, lease) = (self.store, &self.store.lease);
+        let as_good = !store.deeper(|| self.has_refutation(side, other))?;
         self.steps += 1;
         if self.steps > UNREMEMBERED {
-            make_room(&mut self.known, hash, budget)?;
+            make_room(&mut self.known, hash, lease)?;
             self.known.insert_unique(place, (other, side, as_good), hash);
         }
         Ok(as_good)
@@ -173,7 +173,7 @@ impl Form<'_> {
 impl Drop for Form<'_> {
     fn drop(&mut self) {
         if self.steps > UNREMEMBERED {
-            self.store.budget.give_back(self.known.allocation_size());
+            self.store.lease.shrink(self.known.allocation_size());
         }
     }
 }

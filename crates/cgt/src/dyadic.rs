@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use dashu_int::ops::DivRem;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -27,10 +28,14 @@ impl Dyadic {
 
     /// The same number, if its denominator is a power of two.
     pub fn from_ratio(ratio: &RBig) -> Option<Dyadic> {
-        let exponent = ratio.denominator().trailing_zeros()?;
-        (ratio.denominator() >> exponent)
-            .is_one()
-            .then(|| Dyadic::new(ratio.numerator().clone(), exponent))
+        Dyadic::from_fraction(ratio.numerator().clone(), ratio.denominator())
+    }
+
+    /// A fraction in any terms, if in lowest terms its denominator is a power of two.
+    pub fn from_fraction(numerator: IBig, denominator: &UBig) -> Option<Dyadic> {
+        let exponent = denominator.trailing_zeros()?;
+        let (quotient, remainder) = numerator.div_rem(IBig::from(denominator >> exponent));
+        remainder.is_zero().then(|| Dyadic::new(quotient, exponent))
     }
 
     /// The same number as a general fraction.

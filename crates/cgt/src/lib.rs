@@ -5,10 +5,12 @@
 //! Ways*, and in Siegel, *Combinatorial Game Theory*.
 
 pub mod boards;
-mod budget;
 mod canonical;
 mod dyadic;
+mod effort;
+mod failure;
 mod infinitesimals;
+pub mod language;
 mod nus;
 mod order;
 mod rebuild;
@@ -19,8 +21,8 @@ mod temperature;
 mod text;
 mod value;
 
-pub use budget::{Budget, Failure};
 pub use dyadic::Dyadic;
+pub use failure::Failure;
 pub use nus::Nus;
 pub use order::Outcome;
 pub use store::{Options, Store};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use dashu_int::{IBig, Sign, UBig};
 
-use crate::budget::MAX_LISTED;
+use crate::failure::MAX_LISTED;
 use crate::store::List;
 use crate::{Dyadic, Failure, Side, Store, Value};
 

@@ -83,8 +83,8 @@ impl Store {
             return Ok(known);
         }
         *misses += 1;
-        self.comparisons.note_misses(*misses, &self.budget)?;
-        let at_most = !self.budget.deeper(|| self.left_wins_difference(a, b, misses))?;
+        self.comparisons.note_misses(*misses, &self.lease)?;
+        let at_most = !self.deeper(|| self.left_wins_difference(a, b, misses))?;
         self.comparisons.set(a, b, at_most);
         Ok(at_most)
     }

@@ -1,14 +1,16 @@
 //! Working something out for every subposition of a value, once each, from the leaves up.
 
 use hashbrown::HashTable;
+use zermelo_core::Lease;
 
 use crate::store::{make_room, mix};
 use crate::{Failure, Side, Store, Value};
 
-/// What has been worked out so far. The budget pays for it while it lives.
+/// What has been worked out so far.
 pub(crate) struct Known<'a, T> {
     store: &'a Store,
     table: HashTable<(Value, T)>,
+    lease: Lease,
 }
 
 fn hash(value: Value) -> u64 {
@@ -17,7 +19,7 @@ fn hash(value: Value) -> u64 {
 
 impl<'a, T: Copy> Known<'a, T> {
     pub fn new(store: &'a Store) -> Known<'a, T> {
-        Known { store, table: HashTable::new() }
+        Known { store, table: HashTable::new(), lease: store.new_lease() }
     }
 
     pub fn get(&self, value: Value) -> Option<T> {
@@ -26,7 +28,7 @@ impl<'a, T: Copy> Known<'a, T> {
 
     pub fn set(&mut self, value: Value, result: T) -> Result<(), Failure> {
         let rehash = |entry: &(Value, T)| hash(entry.0);
-        make_room(&mut self.table, rehash, &self.store.budget)?;
+        make_room(&mut self.table, rehash, &self.lease)?;
         self.table.entry(hash(value), |entry| entry.0 == value, rehash).insert((value, result));
         Ok(())
     }
@@ -43,7 +45,7 @@ impl<'a, T: Copy> Known<'a, T> {
             return Ok(known);
         }
         let store = self.store;
-        let result = store.budget.deeper(|| {
+        let result = store.deeper(|| {
             if let Some(result) = end(value)? {
                 return Ok(result);
             }
@@ -57,11 +59,5 @@ impl<'a, T: Copy> Known<'a, T> {
         })?;
         self.set(value, result)?;
         Ok(result)
-    }
-}
-
-impl<T> Drop for Known<'_, T> {
-    fn drop(&mut self) {
-        self.store.budget.give_back(self.table.allocation_size());
     }
 }

@@ -104,10 +104,10 @@ impl Store {
         if let Some(known) = self.fine_stops.get(value, key).and_then(|known| self.as_nus(known)) {
             return Ok((known.number, known.nimber == 1));
         }
-        let best = self.budget.deeper(|| self.best_cut(self.options(value, side)?, side))?;
+        let best = self.deeper(|| self.best_cut(self.options(value, side)?, side))?;
         let (stop, above) = best.unwrap_or_default();
         let known = self.nus(&Nus { number: stop.clone(), ups: 0, nimber: above.into() })?;
-        self.fine_stops.set(value, key, known, &self.budget)?;
+        self.fine_stops.set(value, key, known, &self.lease)?;
         Ok((stop, above))
     }
 

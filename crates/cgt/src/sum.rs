@@ -29,7 +29,7 @@ impl Store {
         {
             return self.nus(&a.plus(&b)?);
         }
-        let sum = self.budget.deeper(|| match () {
+        let sum = self.deeper(|| match () {
             _ if self.is_number(a) => self.translate(b, a),
             _ if self.is_number(b) => self.translate(a, b),
             _ if b.small().is_none() && self.records.get(b).negative() == Some(a) => {
@@ -37,7 +37,7 @@ impl Store {
             }
             _ => self.add_by_play(a, b),
         })?;
-        self.sums.set(a, b, sum, &self.budget)?;
+        self.sums.set(a, b, sum, &self.lease)?;
         Ok(sum)
     }
 
@@ -83,7 +83,7 @@ impl Store {
             .and_then(|s| Value::pack((-s.units).into(), (-s.ups).into(), s.nimber.into()));
         small
             .or_else(|| self.records.get(value).negative())
-            .map_or_else(|| self.budget.deeper(|| self.negate_stored(value)), Ok)
+            .map_or_else(|| self.deeper(|| self.negate_stored(value)), Ok)
     }
 
     fn negate_stored(&self, value: Value) -> Result<Value, Failure> {

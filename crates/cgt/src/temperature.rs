@@ -45,27 +45,25 @@ impl Tree for Forms<'_> {
     }
 }
 
-/// Finds thermographs, within a share of the budget that it holds while it lives.
+/// Finds thermographs, within a share of the memory that it holds while it lives.
 struct Thermometer<'a> {
     store: &'a Store,
     thermographer: Thermographer<Forms<'a>>,
-    bytes: usize,
 }
 
 impl<'a> Thermometer<'a> {
     fn new(store: &'a Store, method: Method) -> Result<Thermometer<'a>, Failure> {
-        let bytes = store.budget.spare() / 3 * 2;
-        store.budget.take(bytes)?;
-        let settings =
-            Settings { method, context: store.budget.context(bytes), ..Settings::default() };
+        let context = store.context().up_to(store.context().memory() / 3 * 2);
+        let settings = Settings { method, context, ..Settings::default() };
         let thermographer = Thermographer::new(Forms { store, failure: None }, settings);
-        Ok(Thermometer { store, thermographer, bytes })
+        Ok(Thermometer { store, thermographer })
     }
 
     fn thermograph(&mut self, value: Value) -> Result<Thermograph, Failure> {
         let value = self.thermographer.tree().stand_in(value)?;
         let thermograph = self.thermographer.thermograph(&value).map_err(|error| match error {
             thermography::Error::Interrupted => Failure::Interrupted,
+            thermography::Error::Intricate => Failure::Intricate,
             _ => Failure::Memory,
         });
         self.thermographer.tree().failure.map_or(thermograph, Err)
@@ -79,12 +77,6 @@ impl<'a> Thermometer<'a> {
         // Without ko every slope is 0 or 1, so every corner is dyadic.
         let dyadic = |number: Rational| Dyadic::from_ratio(&number.to_big()).unwrap_or_default();
         Ok((dyadic(thermograph.mean()), dyadic(thermograph.temperature())))
-    }
-}
-
-impl Drop for Thermometer<'_> {
-    fn drop(&mut self) {
-        self.store.budget.give_back(self.bytes);
     }
 }
 

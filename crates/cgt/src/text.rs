@@ -6,6 +6,8 @@
 
 use std::fmt::Write;
 
+use zermelo_core::Lease;
+
 use crate::rebuild::Known;
 use crate::store::mix;
 use crate::{Dyadic, Failure, Side, Store, Value};
@@ -16,6 +18,9 @@ const MAX_DEPTH: u32 = 200;
 
 /// In a longer value, a subposition gets a name if it is longer than this.
 const MAX_UNNAMED: usize = 40;
+
+/// The label of a value shows at most this many of its subpositions.
+const MAX_LABELLED: usize = 400;
 
 /// What a subposition would be like if written out in full.
 #[derive(Clone, Copy)]
@@ -32,8 +37,8 @@ struct Writer<'a> {
     names: Known<'a, usize>,
     named: usize,
     text: String,
-    /// The bytes taken from the budget for the text.
-    paid: usize,
+    /// For the text.
+    lease: Lease,
 }
 
 impl Store {
@@ -59,13 +64,55 @@ impl Store {
         };
         let (mut measures, names) = (Known::new(self), Known::new(self));
         let whole = measures.fold(value, &mut end, &mut join)?;
-        let mut writer =
-            Writer { store: self, measures, names, named: 0, text: String::new(), paid: 0 };
+        let mut writer = Writer {
+            store: self,
+            measures,
+            names,
+            named: 0,
+            text: String::new(),
+            lease: self.new_lease(),
+        };
         if whole.length > MAX_CHARS || whole.depth > MAX_DEPTH {
             writer.define_options(value)?;
         }
         writer.write(value)?;
-        Ok(std::mem::take(&mut writer.text))
+        Ok(writer.text)
+    }
+
+    /// The same for a small value, and for a large one its beginning and `…`. It takes little time
+    /// however large the value is.
+    pub fn label(&self, value: Value) -> Result<String, Failure> {
+        let mut beginning = String::new();
+        if self.begin_text(value, &mut { MAX_LABELLED }, &mut beginning)? {
+            self.text(value)
+        } else {
+            Ok(beginning + "…")
+        }
+    }
+
+    /// Writes at most `room` subpositions, and says whether that was all of them.
+    fn begin_text(
+        &self,
+        value: Value,
+        room: &mut usize,
+        text: &mut String,
+    ) -> Result<bool, Failure> {
+        let Some(less) = room.checked_sub(1) else { return Ok(false) };
+        *room = less;
+        if let Some(name) = self.name(value)? {
+            text.push_str(&name);
+            return Ok(true);
+        }
+        for (side, opening) in [(Side::Left, '{'), (Side::Right, '|')] {
+            for (index, option) in self.options(value, side)?.enumerate() {
+                text.push(if index == 0 { opening } else { ',' });
+                if !self.deeper(|| self.begin_text(option, room, text))? {
+                    return Ok(false);
+                }
+            }
+        }
+        text.push('}');
+        Ok(true)
     }
 
     /// The text of a value that needs no braces.
@@ -112,7 +159,7 @@ impl Writer<'_> {
                 if self.measures.get(option).is_some_and(is_long)
                     && self.names.get(option).is_none()
                 {
-                    store.budget.deeper(|| self.define_options(option))?;
+                    store.deeper(|| self.define_options(option))?;
                     self.named += 1;
                     let _ = write!(self.text, "G{} = ", self.named);
                     self.write(option)?;
@@ -127,10 +174,7 @@ impl Writer<'_> {
     fn write(&mut self, value: Value) -> Result<(), Failure> {
         let store = self.store;
         // The caller will hold a copy or two as it prints.
-        if let Some(more) = (3 * self.text.len()).checked_sub(self.paid) {
-            store.budget.take(more)?;
-            self.paid += more;
-        }
+        self.lease.resize(3 * self.text.len())?;
         if let Some(number) = self.names.get(value) {
             let _ = write!(self.text, "G{number}");
         } else if let Some(name) = store.name(value)? {
@@ -139,17 +183,11 @@ impl Writer<'_> {
             for (side, opening) in [(Side::Left, '{'), (Side::Right, '|')] {
                 for (index, option) in self.options(value, side)?.into_iter().enumerate() {
                     self.text.push(if index == 0 { opening } else { ',' });
-                    store.budget.deeper(|| self.write(option))?;
+                    store.deeper(|| self.write(option))?;
                 }
             }
             self.text.push('}');
         }
         Ok(())
-    }
-}
-
-impl Drop for Writer<'_> {
-    fn drop(&mut self) {
-        self.store.budget.give_back(self.paid);
     }
 }

@@ -36,7 +36,7 @@ mod walls;
 pub use followers::{Follower, Followers, Stability};
 pub use lines::{Kind, SemiStable, Step};
 pub use rational::Rational;
-pub use settings::{Counts, Cycles, Error, Method, Settings};
+pub use settings::{Counts, Cycles, Error, MAX_CORNERS, MAX_PLACES, Method, Settings};
 pub use sum::{Place, Product};
 pub use thermograph::Thermograph;
 pub use thermographer::Thermographer;

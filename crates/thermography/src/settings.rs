@@ -4,6 +4,13 @@ use zermelo_core::Context;
 
 use crate::Side;
 
+/// The most corners in a wall or a scaffold. Each follower takes time in proportion to its
+/// corners, so with this limit the time is linear in the number of followers.
+pub const MAX_CORNERS: usize = 1000;
+
+/// The most binary places in a number that is a follower. Its walls have up to a corner for each.
+pub const MAX_PLACES: usize = 1000;
+
 /// Which followers are solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -63,6 +70,9 @@ pub enum Error<P> {
     /// The memory, or the limit on positions or moves, ran out.
     #[error("the game has too many followers")]
     TooLarge,
+    /// A wall has more than [`MAX_CORNERS`], or a number more than [`MAX_PLACES`].
+    #[error("the thermograph is too intricate")]
+    Intricate,
     /// The caller asked for a stop.
     #[error("interrupted")]
     Interrupted,

@@ -100,7 +100,7 @@ impl<T: Tree> Thermographer<T> {
         for frame in stack {
             self.network.nodes[frame.id as usize].state = State::Unsolved;
         }
-        result
+        if self.network.walls.is_too_intricate { Err(Error::Intricate) } else { result }
     }
 
     fn work(&mut self, root: NodeId, stack: &mut Vec<Frame>) -> Result<(), Error<T::Position>> {
@@ -122,6 +122,9 @@ impl<T: Tree> Thermographer<T> {
             if wanted.is_none() {
                 self.network.set_shape(frame.id, frame.shape);
                 self.solved += 1;
+                if self.network.walls.is_too_intricate {
+                    return Err(Error::Intricate);
+                }
                 stack.pop();
             }
         }
@@ -133,6 +136,8 @@ impl<T: Tree> Thermographer<T> {
         let bytes = self.network.bytes().saturating_add(beside);
         if context.stopped() {
             Err(Error::Interrupted)
+        } else if self.network.walls.is_too_intricate {
+            Err(Error::Intricate)
         } else if bytes > context.memory()
             || self.network.opened > *most_positions
             || self.network.moves() > *most_moves

@@ -10,6 +10,7 @@ use std::hash::Hash;
 use foldhash::fast::FixedState;
 
 use crate::interner::Interner;
+use crate::settings::{MAX_CORNERS, MAX_PLACES};
 use crate::thermograph::walls;
 use crate::{Rational, Side, Thermograph, Trajectory};
 
@@ -35,6 +36,8 @@ type Memo<K, V> = HashMap<K, V, FixedState>;
 pub(crate) struct Walls {
     trajectories: Interner<Trajectory>,
     heap_bytes: usize,
+    /// Whether a limit on corners or places has been passed. No later result may be used.
+    pub is_too_intricate: bool,
     maxima: Memo<(Wall, Wall), Wall>,
     opposites: Memo<(Wall, i64, bool), Wall>,
     verticals: Memo<i64, Wall>,
@@ -47,6 +50,7 @@ impl Walls {
         Walls {
             trajectories: Interner::new(),
             heap_bytes: 0,
+            is_too_intricate: false,
             maxima: Memo::default(),
             opposites: Memo::default(),
             verticals: Memo::default(),
@@ -59,6 +63,7 @@ impl Walls {
         let (number, is_new) = self.trajectories.intern(trajectory);
         if is_new {
             self.heap_bytes += self.trajectories[number].heap_bytes();
+            self.is_too_intricate |= self.trajectories[number].corners().nth(MAX_CORNERS).is_some();
         }
         Wall(number)
     }
@@ -148,6 +153,10 @@ impl Walls {
     }
 
     pub fn number(&mut self, number: &Rational) -> Shape {
+        if number.binary_places().is_some_and(|places| places > MAX_PLACES) {
+            self.is_too_intricate = true;
+            return self.number(&Rational::ZERO);
+        }
         self.remembered(
             |store| &mut store.numbers,
             number.clone(),

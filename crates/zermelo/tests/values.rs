@@ -204,6 +204,27 @@ fn nesting_past_the_limit_is_refused() {
 }
 
 #[test]
+fn numbers_and_thermographs_past_their_limits_are_refused() {
+    let error = calculator().value(&"7".repeat(200_000)).unwrap_err();
+    assert!(error.to_string().contains("limit for a number is 20000 digits"), "{error}");
+
+    // Each level is hotter than the last, and adds a corner to a wall.
+    let level = |n: u64| match n % 2 {
+        0 => format!("G{} = {{{}|G{n}}};", n + 1, n * n),
+        _ => format!("G{} = {{G{n}|-{}}};", n + 1, n * n),
+    };
+    let deep = format!("G0 = 0; {}", (0..20_000).map(level).collect::<String>());
+    let halves = format!(
+        "G0 = 1; {}",
+        (0..1500).map(|n| format!("G{} = {{0|G{n}}};", n + 1)).collect::<String>()
+    );
+    for expression in [deep, halves] {
+        let error = zermelo::thermograph(&expression, &Default::default(), &Resources::default());
+        assert!(error.unwrap_err().to_string().contains("too intricate"));
+    }
+}
+
+#[test]
 fn random_text_is_answered_or_refused() {
     let words = [
         "{", "}", "|", "||", ",", "(", ")", "-", "+", "±", "1", "/", "2", "*", "^", "v", "G", "H",

@@ -3,6 +3,7 @@
 //! A game that splits into [`Regions`] is valued by `search`, with a table that every board and
 //! thread shares. Any other is valued by `plain`, which is also the oracle of the tests.
 
+mod job;
 mod plain;
 mod search;
 mod table;
@@ -10,13 +11,13 @@ mod table;
 mod tests;
 mod trial;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use zermelo_core::{Context, Fault, Player, Regions};
 use zermelo_network::DynRules;
 
 use crate::{Failure, Side, Store, Value};
+use job::{Job, Threads, check_whole_board};
 use plain::Plain;
 use search::Search;
 use table::Table;
@@ -55,23 +56,10 @@ pub struct Evaluator {
     families: Mutex<Vec<(&'static str, Arc<Table>)>>,
 }
 
-/// Threads that start when there is first enough work for them.
-struct Threads {
-    count: usize,
-    pool: OnceLock<Option<ThreadPool>>,
-}
-
-impl Threads {
-    fn pool(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
-        self.pool.get_or_init(|| (self.count > 1).then(start).flatten()).as_ref()
-    }
-}
-
 impl Evaluator {
     /// An evaluator with the context's threads. Its memory and its stop are the store's.
     pub fn new(store: Arc<Store>, context: &Context) -> Evaluator {
-        let threads = Threads { count: context.threads, pool: OnceLock::new() };
+        let threads = Threads::new(context.threads);
         Evaluator { store, threads, families: Mutex::default() }
     }
 
@@ -79,7 +67,10 @@ impl Evaluator {
     pub fn value(&self, rules: &dyn DynRules, key: &[u64]) -> Result<Value, BoardError> {
         match rules.as_regions() {
             Some(regions) => self.search(&*regions, |search| search.board_value(key)),
-            None => Plain::new(&self.store, rules).value(key),
+            None => {
+                check_whole_board(&self.store, rules, key);
+                Plain::new(&self.store, rules).value(key)
+            }
         }
     }
 
@@ -129,7 +120,7 @@ impl Evaluator {
     /// Frees all that is remembered of regions, and says whether there was any.
     pub fn forget(&self) -> bool {
         let families = self.families.lock().unwrap_or_else(PoisonError::into_inner);
-        families.iter().map(|(_, table)| table.clear(self.store.budget())).sum::<usize>() > 0
+        families.iter().map(|(_, table)| table.clear(&self.store.lease)).sum::<usize>() > 0
     }
 
     fn search<T>(
@@ -138,7 +129,8 @@ impl Evaluator {
         work: impl Fn(&mut Search) -> Result<T, Failure>,
     ) -> Result<T, BoardError> {
         let (table, is_first) = self.table(regions.family());
-        let attempt = || work(&mut Search::new(&self.store, regions, &table, &self.threads));
+        let job = Job::new(&self.store, &self.threads);
+        let attempt = || work(&mut Search::new(&self.store, regions, &table, &job));
         let mut result = attempt();
         // Earlier boards may have taken the room that this one needs; and later ones will need it.
         if matches!(result, Err(Failure::Memory)) && self.forget() && !is_first {

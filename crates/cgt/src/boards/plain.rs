@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use zermelo_core::Lease;
 use zermelo_network::DynRules;
 
 use super::{BoardError, with_turn};
@@ -15,13 +16,12 @@ pub struct Plain<'a> {
     rules: &'a dyn DynRules,
     /// By the key with Left to move. A position that is still being valued has `None`.
     known: HashMap<Vec<u64>, Option<Value>>,
-    /// The bytes taken from the budget.
-    taken: usize,
+    lease: Lease,
 }
 
 impl<'a> Plain<'a> {
     pub fn new(store: &'a Store, rules: &'a dyn DynRules) -> Self {
-        Plain { store, rules, known: HashMap::new(), taken: 0 }
+        Plain { store, rules, known: HashMap::new(), lease: store.new_lease() }
     }
 
     /// After an error, it must not be asked again.
@@ -30,10 +30,10 @@ impl<'a> Plain<'a> {
         if let Some(known) = self.known.get(&key) {
             return known.ok_or_else(|| BoardError::Loops(self.rules.position_text(&key)));
         }
-        self.take(ENTRY_BYTES + 8 * key.len())?;
+        self.lease.grow(ENTRY_BYTES + 8 * key.len()).map_err(Failure::from)?;
         self.known.insert(key.clone(), None);
-        let left = store.budget().deeper(|| self.options(&key, Side::Left))?;
-        let right = store.budget().deeper(|| self.options(&key, Side::Right))?;
+        let left = store.deeper(|| self.options(&key, Side::Left))?;
+        let right = store.deeper(|| self.options(&key, Side::Right))?;
         self.rules.check_fault()?;
         let value = store.game(&left, &right)?;
         self.known.insert(key, Some(value));
@@ -41,27 +41,12 @@ impl<'a> Plain<'a> {
     }
 
     fn options(&mut self, key: &[u64], side: Side) -> Result<Vec<Value>, BoardError> {
-        let (budget, mut next) = (self.store.budget(), Vec::new());
+        let (context, mut next) = (self.store.context(), Vec::new());
         let key = with_turn(self.rules, key, side)?;
         self.rules
-            .successors(&key, false, budget.spare() / 32, &mut next)
+            .successors(&key, false, context.memory() / 32, &mut next)
             .ok_or(Failure::Memory)?;
-        let bytes = 8 * next.capacity();
-        budget.take(bytes)?;
-        let options = next.chunks(key.len()).map(|key| self.value(key)).collect();
-        budget.give_back(bytes);
-        options
-    }
-
-    fn take(&mut self, bytes: usize) -> Result<(), Failure> {
-        self.store.budget().take(bytes)?;
-        self.taken += bytes;
-        Ok(())
-    }
-}
-
-impl Drop for Plain<'_> {
-    fn drop(&mut self) {
-        self.store.budget().give_back(self.taken);
+        let _listed = context.lease(8 * next.capacity()).map_err(Failure::from)?;
+        next.chunks(key.len()).map(|key| self.value(key)).collect()
     }
 }

@@ -10,9 +10,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 use zermelo_core::{Choice, Part, Region, Regions};
 
+use super::job::Job;
+use super::player;
 use super::table::{Fact, Table};
 use super::trial::Trial;
-use super::{Threads, player};
 use crate::store::List;
 use crate::{Failure, Side, Store, Value};
 
@@ -40,13 +41,13 @@ pub struct Search<'a> {
     pub store: &'a Store,
     pub regions: &'a dyn Regions,
     pub table: &'a Table,
-    threads: &'a Threads,
+    pub job: &'a Job<'a>,
     small: u32,
     // Stacks that the levels of the recursion share.
     pub choices: Vec<Choice>,
     pub trials: Vec<Trial>,
     parts: Vec<Part>,
-    /// For how many choices the budget has paid.
+    /// For how many choices memory is leased.
     paid: usize,
 }
 
@@ -55,14 +56,14 @@ impl<'a> Search<'a> {
         store: &'a Store,
         regions: &'a dyn Regions,
         table: &'a Table,
-        threads: &'a Threads,
+        job: &'a Job<'a>,
     ) -> Self {
         let (choices, trials, parts) = Default::default();
         Search {
             store,
             regions,
             table,
-            threads,
+            job,
             small: regions.small(),
             choices,
             trials,
@@ -73,6 +74,7 @@ impl<'a> Search<'a> {
 
     pub fn board_value(&mut self, key: &[u64]) -> Result<Value, Failure> {
         self.regions.split(key, &mut self.parts);
+        self.job.begin(&self.parts);
         let sum = self.add_up(0)?;
         self.total(&sum)
     }
@@ -95,7 +97,7 @@ impl<'a> Search<'a> {
         self.regions.choices(region, player(side), &mut self.choices);
         self.choices[first..].sort_unstable_by_key(|choice| -choice.promise);
         if self.choices.len() > self.paid {
-            self.store.budget().take((self.choices.len() - self.paid) * CHOICE_BYTES)?;
+            self.store.lease.grow((self.choices.len() - self.paid) * CHOICE_BYTES)?;
             self.paid = self.choices.len();
         }
         Ok(first..self.choices.len())
@@ -138,7 +140,7 @@ impl<'a> Search<'a> {
     pub fn value_of(&mut self, Open { region, negated, size }: Open) -> Result<Value, Failure> {
         let value = match self.table.value(&region) {
             Some(value) => value,
-            None => self.store.budget().deeper(|| self.evaluate(&region, size))?,
+            None => self.store.deeper(|| self.evaluate(&region, size))?,
         };
         if negated { self.store.negative(value) } else { Ok(value) }
     }
@@ -160,7 +162,9 @@ impl<'a> Search<'a> {
             (side, settled) = (!side, if value == before { settled + 1 } else { 1 });
         }
         self.choices.truncate(choices);
-        self.table.add(region, Fact::Equals(value), self.store.budget())?;
+        self.table.add(region, Fact::Equals(value), &self.store.lease)?;
+        self.job.note_valued(size);
+        self.job.check_reach(self.store);
         Ok(value)
     }
 
@@ -191,10 +195,10 @@ impl<'a> Search<'a> {
         // Smaller trials are over before another thread could take them.
         if size > 2 * self.small
             && options.len() > 1
-            && let Some(pool) = self.threads.pool()
+            && let Some(pool) = self.job.threads.pool()
         {
             let trial = |(index, option)| {
-                let mut search = Search::new(self.store, self.regions, self.table, self.threads);
+                let mut search = Search::new(self.store, self.regions, self.table, self.job);
                 search.reaches(option, side, target).map(|yes| yes.then_some(index)).transpose()
             };
             return pool
@@ -212,6 +216,6 @@ impl<'a> Search<'a> {
 
 impl Drop for Search<'_> {
     fn drop(&mut self) {
-        self.store.budget().give_back(self.paid * CHOICE_BYTES);
+        self.store.lease.shrink(self.paid * CHOICE_BYTES);
     }
 }

@@ -6,10 +6,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 use smallvec::SmallVec;
-use zermelo_core::{Region, hash};
+use zermelo_core::{Lease, Region, hash};
 
 use crate::store::make_room;
-use crate::{Budget, Failure, Side, Value};
+use crate::{Failure, Side, Value};
 
 const SHARDS: usize = 64;
 
@@ -64,7 +64,7 @@ impl<const WORDS: usize> Shards<WORDS> {
         shard.lock().iter_hash(place).filter(|held| held.0 == key).for_each(|held| visit(held.1));
     }
 
-    fn add(&self, region: &Region, fact: Fact, budget: &Budget) -> Result<(), Failure> {
+    fn add(&self, region: &Region, fact: Fact, lease: &Lease) -> Result<(), Failure> {
         let (key, place, shard) = self.locate(region);
         let (mut table, rehash) = (shard.lock(), |held: &Entry<WORDS>| hash(&held.0));
         if matches!(fact, Fact::Equals(_)) {
@@ -74,7 +74,7 @@ impl<const WORDS: usize> Shards<WORDS> {
         }
         let supersedes = |held: Fact| held == fact || matches!(held, Fact::Equals(_));
         if table.find(place, |held| held.0 == key && supersedes(held.1)).is_none() {
-            make_room(&mut table, rehash, budget)?;
+            make_room(&mut table, rehash, lease)?;
             table.insert_unique(place, (key, fact), rehash);
         }
         Ok(())
@@ -117,18 +117,18 @@ impl Table {
         facts
     }
 
-    pub fn add(&self, region: &Region, fact: Fact, budget: &Budget) -> Result<(), Failure> {
+    pub fn add(&self, region: &Region, fact: Fact, lease: &Lease) -> Result<(), Failure> {
         match region {
-            [_, 0, 0, 0] => self.0.add(region, fact, budget),
-            [_, _, 0, 0] => self.1.add(region, fact, budget),
-            _ => self.2.add(region, fact, budget),
+            [_, 0, 0, 0] => self.0.add(region, fact, lease),
+            [_, _, 0, 0] => self.1.add(region, fact, lease),
+            _ => self.2.add(region, fact, lease),
         }
     }
 
     /// Forgets everything, and says how many bytes that freed.
-    pub fn clear(&self, budget: &Budget) -> usize {
+    pub fn clear(&self, lease: &Lease) -> usize {
         let bytes = self.0.clear() + self.1.clear() + self.2.clear();
-        budget.give_back(bytes);
+        lease.shrink(bytes);
         bytes
     }
 }

@@ -95,7 +95,7 @@ impl Search<'_> {
     }
 
     fn run(&mut self, trial: &Trial) -> Result<bool, Failure> {
-        let (budget, Trial { region, size, side, target }) = (self.store.budget(), *trial);
+        let (store, Trial { region, size, side, target }) = (self.store, *trial);
         // Work on a sibling, or by another thread, may have settled it since it was posed.
         let facts = self.table.facts(&region);
         if let Some(answer) = self.infer(trial, &facts)? {
@@ -105,11 +105,12 @@ impl Search<'_> {
             return self.store.as_good(side, value, target);
         }
         let (choices, trials) = (self.choices.len(), self.trials.len());
-        let refuted = budget.deeper(|| self.is_refuted(trial))?;
+        let refuted = store.deeper(|| self.is_refuted(trial))?;
         self.choices.truncate(choices);
         self.trials.truncate(trials);
         let fact = if refuted { Fact::Misses(side, target) } else { Fact::Reaches(side, target) };
-        self.table.add(&region, fact, budget)?;
+        self.table.add(&region, fact, &store.lease)?;
+        self.job.check_reach(store);
         Ok(!refuted)
     }
 

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use zermelo_core::Zeroed;
+use zermelo_core::{Lease, Zeroed};
 
 use super::{mix, reserve};
-use crate::{Budget, Failure, Value};
+use crate::{Failure, Value};
 
 const FIRST_SIZE: usize = 1 << 12;
 const TRUE: u64 = 1 << 63;
@@ -24,9 +24,9 @@ pub(crate) struct Comparisons {
 }
 
 impl Comparisons {
-    pub fn new(budget: &Budget) -> Result<Comparisons, Failure> {
-        let most = (budget.spare() / 4 / 8).max(FIRST_SIZE);
-        budget.take(8 * FIRST_SIZE)?;
+    pub fn new(memory: usize, lease: &Lease) -> Result<Comparisons, Failure> {
+        let most = (memory / 4 / 8).max(FIRST_SIZE);
+        lease.grow(8 * FIRST_SIZE)?;
         let entries = reserve(most, |most| Zeroed::reserve(most.max(FIRST_SIZE)))?;
         Ok(Comparisons { entries, size: AtomicUsize::new(FIRST_SIZE), growing: Mutex::new(()) })
     }
@@ -50,32 +50,32 @@ impl Comparisons {
 
     /// Grows with the records, if there is memory to spare.
     #[inline]
-    pub fn keep_up_with(&self, record_words: usize, budget: &Budget) {
+    pub fn keep_up_with(&self, record_words: usize, lease: &Lease) {
         let size = self.size.load(Relaxed);
         if size < record_words / 2 {
-            self.grow(size, budget);
+            self.grow(size, lease);
         }
     }
 
     /// Hears how often one comparison has missed. If it outgrew the table, it would repeat its
     /// work exponentially often.
     #[inline]
-    pub fn note_misses(&self, misses: usize, budget: &Budget) -> Result<(), Failure> {
+    pub fn note_misses(&self, misses: usize, lease: &Lease) -> Result<(), Failure> {
         let size = self.size.load(Relaxed);
-        if misses > size / 4 && !self.grow(size, budget) && misses / HOPELESS > size {
+        if misses > size / 4 && !self.grow(size, lease) && misses / HOPELESS > size {
             return Err(Failure::Memory);
         }
         Ok(())
     }
 
     #[cold]
-    fn grow(&self, size: usize, budget: &Budget) -> bool {
+    fn grow(&self, size: usize, lease: &Lease) -> bool {
         if 2 * size > self.entries.len() {
             return false;
         }
         let _alone = self.growing.lock();
         if self.size.load(Relaxed) == size {
-            if budget.take(8 * size).is_err() {
+            if lease.grow(8 * size).is_err() {
                 return false;
             }
             self.entries.will_use(2 * size);

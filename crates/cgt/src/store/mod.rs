@@ -5,15 +5,15 @@ mod records;
 mod shards;
 
 use std::slice;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use smallvec::SmallVec;
-use zermelo_core::Context;
+use zermelo_core::{Context, Lease};
 
 use crate::stops::Cuts;
 use crate::value::UNIT_BITS;
-use crate::{Budget, Dyadic, Failure, Nus, Side, Value};
+use crate::{Dyadic, Failure, Nus, Side, Value};
 use comparisons::Comparisons;
 use records::Records;
 pub(crate) use shards::{Memo, make_room};
@@ -23,7 +23,12 @@ pub(crate) type List = SmallVec<[Value; 12]>;
 
 /// The canonical forms met so far. Any number of threads may use it at once.
 pub struct Store {
-    pub(crate) budget: Budget,
+    pub(crate) context: Context,
+    /// The bytes that were free when it was made.
+    pub(crate) capacity: usize,
+    /// What its own tables hold.
+    pub(crate) lease: Lease,
+    pub(crate) steps: AtomicU64,
     pub(crate) records: Records,
     pub(crate) comparisons: Comparisons,
     pub(crate) sums: Memo,
@@ -34,25 +39,22 @@ pub struct Store {
 impl Store {
     /// An empty store that keeps within the context's memory, and obeys its stop.
     pub fn new(context: &Context) -> Result<Store, Failure> {
-        let budget = Budget::new(context);
+        let (capacity, lease) = (context.memory(), context.lease(0)?);
         Ok(Store {
-            records: Records::new(context.memory())?,
-            comparisons: Comparisons::new(&budget)?,
+            records: Records::new(capacity)?,
+            comparisons: Comparisons::new(capacity, &lease)?,
             sums: Memo::default(),
             fine_stops: Memo::default(),
-            budget,
+            context: context.clone(),
+            capacity,
+            lease,
+            steps: AtomicU64::new(0),
         })
-    }
-
-    /// The memory that is left, for the store and for any table beside it.
-    #[inline]
-    pub fn budget(&self) -> &Budget {
-        &self.budget
     }
 
     /// Frees what only saves time. Every handle stays good.
     pub fn forget_sums(&self) {
-        self.sums.clear(&self.budget);
+        self.sums.clear(&self.lease);
     }
 
     /// An integer.
@@ -80,7 +82,7 @@ impl Store {
         {
             return Ok(small);
         }
-        self.records.intern_nus(nus, Cuts::of_nus(nus), &self.budget)
+        self.records.intern_nus(nus, Cuts::of_nus(nus), &self.lease)
     }
 
     /// The three parts of a game that is a number plus ups plus a nimber.
@@ -129,8 +131,8 @@ impl Store {
     /// sorted.
     pub(crate) fn intern(&self, left: &[Value], right: &[Value]) -> Result<Value, Failure> {
         let cuts = self.cuts_of_form(left, right);
-        let value = self.records.intern(left, right, cuts, &self.budget)?;
-        self.comparisons.keep_up_with(self.records.words(), &self.budget);
+        let value = self.records.intern(left, right, cuts, &self.lease)?;
+        self.comparisons.keep_up_with(self.records.words(), &self.lease);
         Ok(value)
     }
 }

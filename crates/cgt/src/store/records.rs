@@ -10,13 +10,13 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use smallvec::SmallVec;
-use zermelo_core::Zeroed;
+use zermelo_core::{Lease, Zeroed};
 
 use super::shards::Shards;
 use super::{mix, reserve};
 use crate::stops::Cuts;
 use crate::value::STORED;
-use crate::{Budget, Failure, Nus, Side, Value};
+use crate::{Failure, Nus, Side, Value};
 
 const NEGATIVE: usize = 2;
 const COUNTS: usize = 3;
@@ -73,15 +73,15 @@ impl Records {
         left: &[Value],
         right: &[Value],
         cuts: Cuts,
-        budget: &Budget,
+        lease: &Lease,
     ) -> Result<Value, Failure> {
-        self.find_or_add(form(left, right), cuts, budget)
+        self.find_or_add(form(left, right), cuts, lease)
     }
 
-    pub fn intern_nus(&self, nus: &Nus, cuts: Cuts, budget: &Budget) -> Result<Value, Failure> {
+    pub fn intern_nus(&self, nus: &Nus, cuts: Cuts, lease: &Lease) -> Result<Value, Failure> {
         let words: SmallVec<[u32; 16]> = nus.to_words().collect();
         let content = [NUS, words.len() as u32].into_iter().chain(words.iter().copied());
-        self.find_or_add(content, cuts, budget)
+        self.find_or_add(content, cuts, lease)
     }
 
     /// The counts come first, so a record of another length differs before its end.
@@ -95,7 +95,7 @@ impl Records {
         &self,
         content: impl Iterator<Item = u32> + Clone,
         cuts: Cuts,
-        budget: &Budget,
+        lease: &Lease,
     ) -> Result<Value, Failure> {
         let hash = digest(content.clone());
         let mut table = self.index.lock(spread(hash));
@@ -105,8 +105,8 @@ impl Records {
             return Ok(value);
         }
         let rehash = |&(hash, _): &(u32, Value)| spread(hash);
-        super::shards::make_room(&mut table, rehash, budget)?;
-        let start = self.allocate(COUNTS + content.clone().count(), budget)?;
+        super::shards::make_room(&mut table, rehash, lease)?;
+        let start = self.allocate(COUNTS + content.clone().count(), lease)?;
         let words = [cuts.left as u32, cuts.right as u32, 0].into_iter().chain(content);
         words.enumerate().for_each(|(index, word)| self.words[start + index].store(word, Relaxed));
         let value = Value::from_bits(STORED + (start / ALIGNMENT) as u32);
@@ -114,7 +114,7 @@ impl Records {
         Ok(value)
     }
 
-    fn allocate(&self, length: usize, budget: &Budget) -> Result<usize, Failure> {
+    fn allocate(&self, length: usize, lease: &Lease) -> Result<usize, Failure> {
         loop {
             let start = self.used.load(Relaxed);
             let end = start + length.next_multiple_of(ALIGNMENT);
@@ -123,12 +123,12 @@ impl Records {
             }
             let bytes = 4 * (end.next_multiple_of(STEP) - start.next_multiple_of(STEP));
             if bytes > 0 {
-                budget.take(bytes)?;
+                lease.grow(bytes)?;
             }
             if self.used.compare_exchange(start, end, Relaxed, Relaxed).is_ok() {
                 return Ok(start);
             }
-            budget.give_back(bytes);
+            lease.shrink(bytes);
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Hash tables that threads share by locking a part, and that grow only as the budget allows.
+//! Hash tables that threads share by locking a part, and that grow only as a lease allows.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
+use zermelo_core::Lease;
 
 use super::mix;
-use crate::{Budget, Failure, Value};
+use crate::{Failure, Value};
 
 const SHARDS: usize = 64;
 
@@ -34,15 +35,15 @@ impl<T> Shards<T> {
 pub(crate) fn make_room<T>(
     table: &mut HashTable<T>,
     hash: impl Fn(&T) -> u64,
-    budget: &Budget,
+    lease: &Lease,
 ) -> Result<(), Failure> {
     if table.len() == table.capacity() {
         // The old table and the new are both held while the entries move.
         let old = table.allocation_size();
         let most = 2 * old + 16 * size_of::<T>() + 64;
-        budget.take(most)?;
+        lease.grow(most)?;
         table.reserve(1, hash);
-        budget.give_back(most + old - table.allocation_size());
+        lease.shrink(most + old - table.allocation_size());
     }
     Ok(())
 }
@@ -58,19 +59,19 @@ impl Memo {
         self.0.lock(hash).find(hash, |entry| entry[..2] == [a, b]).map(|entry| entry[2])
     }
 
-    pub fn set(&self, a: Value, b: Value, result: Value, budget: &Budget) -> Result<(), Failure> {
+    pub fn set(&self, a: Value, b: Value, result: Value, lease: &Lease) -> Result<(), Failure> {
         let hash = |entry: &[Value; 3]| mix(entry[0].pair(entry[1]));
         let entry = [a, b, result];
         let mut table = self.0.lock(hash(&entry));
-        make_room(&mut table, hash, budget)?;
+        make_room(&mut table, hash, lease)?;
         table.entry(hash(&entry), |held| *held == entry, hash).or_insert(entry);
         Ok(())
     }
 
-    pub fn clear(&self, budget: &Budget) {
+    pub fn clear(&self, lease: &Lease) {
         for shard in self.0.0.iter() {
             let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
-            budget.give_back(std::mem::take(&mut *table).allocation_size());
+            lease.shrink(std::mem::take(&mut *table).allocation_size());
         }
     }
 }

@@ -2,21 +2,12 @@
 
 use std::path::Path;
 
-use zermelo_go::{Analysis, Board, RegionGame};
+use zermelo_cgt::language::GoSum;
+use zermelo_go::Analysis;
 use zermelo_thermography::Rational;
 
 use super::{GoOptions, GoRecord, Job};
 use crate::{Error, ErrorKind, Resources};
-
-/// The last position of a file. Its value is `settled` plus the `start` of each region.
-pub(crate) struct GoSum {
-    /// Black's lead in territory and prisoners, less komi, with what each region has `banked`.
-    pub settled: Rational,
-    /// Each region's name, such as `region A`, and its game.
-    pub regions: Vec<(String, RegionGame)>,
-    /// For the names of points.
-    pub board: Board,
-}
 
 /// Refuses a board with a region that is too large.
 pub(crate) fn go_sum(path: &Path, resources: &Resources) -> Result<GoSum, Error> {

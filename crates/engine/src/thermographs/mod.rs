@@ -155,7 +155,7 @@ fn number(text: &str, what: &str) -> Result<Rational, Error> {
             (&whole[..whole.len() - size.len()], format!("0{size}").parse::<u32>().ok()?);
         Some(format!("{sign}{}/{below}", u64::from(size) * u64::from(below) + u64::from(above)))
     };
-    let plain = crate::values::FRACTIONS.iter().find_map(with_fraction);
+    let plain = zermelo_cgt::language::FRACTIONS.iter().find_map(with_fraction);
     plain.as_deref().unwrap_or(text).parse().map_err(|()| {
         let text = zermelo_core::quoted(text);
         Error::bad_input(format!("{what} must be a number such as 2, -1/2 or 0.75, not {text}"))

@@ -1,8 +1,8 @@
 //! The games of an expression as trees whose positions and moves have names.
 
+use zermelo_cgt::language::{Follower, Walk};
 use zermelo_thermography::{Error as Unsolved, Place, Product, Rational, Side, Tree};
 
-use crate::values::{Follower, Walk};
 use crate::{Error, ErrorKind};
 
 /// A tree that can be reported on.
@@ -26,11 +26,11 @@ impl Named for Walk {
     }
 
     fn check(&mut self) -> Result<(), Error> {
-        Walk::check(self)
+        Walk::check(self).map_err(Error::value)
     }
 
     fn explain(&mut self, cause: Unsolved<Follower>) -> Error {
-        Walk::explain(self, cause)
+        Error::value(Walk::explain(self, cause))
     }
 }
 
@@ -118,6 +118,7 @@ impl Parts {
                 ErrorKind::TooLarge,
                 "the game has too many followers for the memory; allow more with --memory",
             ),
+            Unsolved::Intricate => Error::value(zermelo_cgt::Failure::Intricate),
             Unsolved::Interrupted => Error::new(ErrorKind::Interrupted, "interrupted"),
         }
     }

@@ -1,6 +1,7 @@
 //! Decides what an expression's thermograph is of: a canonical form, a tree, one game with ko, or
 //! a sum with ko, which has a thermograph for each part, and one of its own if it is small.
 
+use zermelo_cgt::language::{Summand, Walk};
 use zermelo_cgt::{Failure, Value};
 use zermelo_core::Context;
 use zermelo_thermography::economist::Board;
@@ -9,7 +10,6 @@ use zermelo_thermography::{self as inner, Cycles, Method, Product, Rational, Set
 use super::analysis::{Request, Subject, outline, walls};
 use super::names::Parts;
 use super::{Thermograph, ThermographMethod, komaster_of};
-use crate::values::{Summand, Walk};
 use crate::{Calculator, Error, ErrorKind, Komaster};
 
 /// The main lines of a canonical form are extras, and get only this many bytes.

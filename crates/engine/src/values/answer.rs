@@ -1,20 +1,18 @@
 //! Works out the answer to an expression that has been read.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use zermelo_cgt::{Dyadic, Failure, Outcome, Side, Value};
+use zermelo_cgt::language::{Interpreter, Problem, Question, Summand, Walk, Winner};
+use zermelo_cgt::{Dyadic, Failure, Outcome, Side, Store, Value};
+use zermelo_core::{Account, Context};
 use zermelo_thermography::{
     self as thermography, Cycles, Method, Settings, Thermograph, Thermographer,
 };
 
-use super::evaluate::Summand;
-use super::functions::Function;
-use super::problem::Problem;
 use super::report::*;
-use super::terms::{Kind, Question};
-use super::{Calculator, Walk};
-use crate::Exact;
+use crate::exact::Exact;
 use crate::thermographs::sum_with_ko;
 
 /// Beside a ko, the parts without loops are added up only while that takes this little.
@@ -23,12 +21,27 @@ const BYTES_TO_ADD: usize = 4 << 20;
 /// The thermograph of a part with a loop, for the komaster and then for the other side.
 type Fights = [Thermograph; 2];
 
-impl Calculator {
-    pub(super) fn answer(&mut self, question: Question) -> Result<ValueAnswer, Problem> {
+/// The work on one answer.
+pub(super) struct Answering<'a> {
+    pub interpreter: &'a mut Interpreter,
+    pub store: Arc<Store>,
+    pub komaster: Option<Komaster>,
+}
+
+/// A context for thermography, which holds no lease but keeps within what the store has left.
+pub(super) fn context_beside(store: &Store) -> Context {
+    Context { account: Account::new(store.context().memory()), ..store.context().clone() }
+}
+
+impl Answering<'_> {
+    pub fn answer(&mut self, question: Question) -> Result<ValueAnswer, Problem> {
         let term = match question {
             Question::Value(term) => term,
             Question::Comparison(a, relation, b) => {
-                let (a, b) = (self.operand(a, "to compare")?, self.operand(b, "to compare")?);
+                let (a, b) = (
+                    self.interpreter.operand(a, "to compare")?,
+                    self.interpreter.operand(b, "to compare")?,
+                );
                 let order = self.store.compare(a, b)?;
                 let sign = match order {
                     Some(Ordering::Less) => "<",
@@ -43,39 +56,41 @@ impl Calculator {
                 }));
             }
         };
-        if let Kind::Call(Function::Incentives(side), ref games) = self.terms[term].kind {
-            let game = self.operand(games[0], "to use here")?;
+        if let Some((game, side)) = self.interpreter.incentives_of(term) {
+            let game = self.interpreter.operand(game, "to use here")?;
             let texts =
                 self.store.incentives(game, side)?.into_iter().map(|gain| self.store.text(gain));
             let mut incentives = texts.collect::<Result<Vec<_>, _>>()?;
             incentives.sort();
             return Ok(ValueAnswer::Incentives(Incentives { incentives }));
         }
-        let parts = self.parts(term)?;
-        let game =
-            if self.loops(term)? { self.with_loops(&parts)? } else { self.without_loops(&parts)? };
+        let parts = self.interpreter.parts(term)?;
+        let game = if self.interpreter.loops(term)? {
+            self.with_loops(&parts)?
+        } else {
+            self.without_loops(&parts)?
+        };
         Ok(ValueAnswer::Game(Box::new(game)))
     }
 
     fn without_loops(&mut self, parts: &[Summand]) -> Result<GameValue, Problem> {
-        let values = self.values_of_parts(parts)?;
-        let sum = self.total(&values)?;
+        let values = self.interpreter.values_of_parts(parts)?;
+        let sum = self.interpreter.total(&values)?;
         let outcome = match self.store.outcome(sum) {
             Outcome::Left => OutcomeClass::Left,
             Outcome::Right => OutcomeClass::Right,
             Outcome::First => OutcomeClass::First,
             Outcome::Second => OutcomeClass::Second,
         };
-        let has_board = parts.iter().any(|part| self.is_board(part));
+        let has_board = parts.iter().any(|part| self.interpreter.is_board(part));
         // Without a board there is no part to show, and no move to name.
         let parts = if has_board { parts } else { &[] };
-        let left_move = self.winning_move(parts, &values, sum, Side::Left)?;
-        let right_move = self.winning_move(parts, &values, sum, Side::Right)?;
+        let left_move =
+            self.interpreter.winning_move(parts, &values, sum, Side::Left)?.map(winning_move);
+        let right_move =
+            self.interpreter.winning_move(parts, &values, sum, Side::Right)?.map(winning_move);
         // The thermograph and the text need room more than a later expression needs these tables.
-        if self.store.budget().spare() < self.store.budget().taken() {
-            self.store.forget_sums();
-            self.boards.forget();
-        }
+        self.interpreter.make_room();
         Ok(GameValue {
             figures: self.figures(sum)?,
             value: Some(self.store.text(sum)?),
@@ -100,91 +115,18 @@ impl Calculator {
     }
 
     fn describe(&mut self, part: &Summand) -> Result<ValuePart, Problem> {
-        let value = self.value_of_part(part)?;
-        let drawing = match self.meaning(part.term) {
-            Kind::Board(board) => board.drawing(&board.key),
-            _ => None,
-        };
+        let value = self.interpreter.value_of_part(part)?;
+        let drawing = self.interpreter.drawing(part);
         let (figures, value) = (self.figures(value)?, Some(self.store.text(value)?));
         Ok(ValuePart { expression: part.text.clone(), value, figures, drawing })
     }
 
-    fn is_board(&self, part: &Summand) -> bool {
-        matches!(self.meaning(part.term), Kind::Board(_) | Kind::Region(_))
-    }
-
-    /// A move on a board if there is one, and otherwise in another part.
-    fn winning_move(
-        &self,
-        parts: &[Summand],
-        values: &[Value],
-        sum: Value,
-        side: Side,
-    ) -> Result<Option<WinningMove>, Problem> {
-        if self.store.as_good(side, Value::ZERO, sum)? {
-            return Ok(None);
-        }
-        let mut order: Vec<usize> = (0..parts.len()).collect();
-        order.sort_by_key(|&part| !self.is_board(&parts[part]));
-        for part in order {
-            let rest = self.total(&[&values[..part], &values[part + 1..]].concat())?;
-            let (game, negated) = (self.meaning(parts[part].term), parts[part].negated);
-            let mover = if negated { !side } else { side };
-            if let Kind::Region(region) = game
-                && let Some((name, after)) =
-                    region.winning_move(&self.store, mover, self.signed(rest, !negated)?)?
-            {
-                let after = self.store.text(self.signed(after, negated)?)?;
-                return Ok(Some(WinningMove { part, name: Some(name), after, drawing: None }));
-            } else if let Kind::Board(board) = game {
-                let rest = self.signed(rest, negated)?;
-                if let Some(mv) =
-                    self.boards.winning_move(board.rules(), &board.key, mover, rest)?
-                {
-                    let (after, drawing) = (board.position(&mv.key), board.drawing(&mv.key));
-                    return Ok(Some(WinningMove { part, name: Some(mv.name), after, drawing }));
-                }
-            } else if let Some(option) = self.winning_option(values[part], rest, side)? {
-                let after = self.store.text(option)?;
-                return Ok(Some(WinningMove { part, name: None, after, drawing: None }));
-            }
-        }
-        Ok(None)
-    }
-
-    fn winning_option(
-        &self,
-        game: Value,
-        rest: Value,
-        side: Side,
-    ) -> Result<Option<Value>, Failure> {
-        let target = self.store.negative(rest)?;
-        // A vast nimber can't list its options, but it has every smaller nimber among them.
-        if let (Some(heap), Some(smaller)) = (self.store.as_nus(game), self.store.as_nus(target))
-            && (heap.ups, smaller.ups) == (0, 0)
-            && heap.number == smaller.number
-            && heap.nimber > smaller.nimber
-        {
-            return Ok(Some(target));
-        }
-        let options = match self.store.options(game, side) {
-            Err(Failure::VastNimber) => return Ok(None),
-            options => options?,
-        };
-        for option in options {
-            if self.store.as_good(side, option, target)? {
-                return Ok(Some(option));
-            }
-        }
-        Ok(None)
-    }
-
     fn with_loops(&mut self, parts: &[Summand]) -> Result<GameValue, Problem> {
-        let komaster = self.options.komaster.unwrap_or(Komaster::Left);
+        let komaster = self.komaster.unwrap_or(Komaster::Left);
         let (mut described, mut fights) = (Vec::new(), Vec::new());
         for part in parts {
             described.push(if part.loops {
-                let walk = self.walk_part(part, false)?;
+                let walk = self.interpreter.walk_part(part, false)?;
                 fights.push(self.fight(&walk, komaster.side())?);
                 let figures = thermal_figures(&fights[fights.len() - 1][0]);
                 ValuePart { expression: part.text.clone(), value: None, figures, drawing: None }
@@ -192,7 +134,7 @@ impl Calculator {
                 self.describe(part)?
             });
         }
-        let values = self.values_of_parts(parts)?;
+        let values = self.interpreter.values_of_parts(parts)?;
         let (mut mean, mut are_numbers) = (RBig::ZERO, true);
         for &value in &values {
             mean += self.store.mean_and_temperature(value)?.0.to_ratio();
@@ -202,7 +144,8 @@ impl Calculator {
         let figures_for = |master: usize, side| {
             let whole = match (&fights[..], &walks) {
                 ([only], _) if are_numbers => Some(only[master].shifted(&mean.clone().into())),
-                (_, Some(walks)) => sum_with_ko(walks, side, self.context())?,
+                (_, Some(walks)) => sum_with_ko(walks, side, context_beside(&self.store))
+                    .map_err(Problem::source)?,
                 (_, None) => None,
             };
             let means = fights.iter().map(|fight| fight[master].mean().to_big());
@@ -214,7 +157,7 @@ impl Calculator {
             }))
         };
         let figures = figures_for(0, komaster.side())?;
-        let other = match self.options.komaster {
+        let other = match self.komaster {
             None => Some(figures_for(1, thermography::Side::Right)?),
             Some(_) => None,
         };
@@ -242,18 +185,18 @@ impl Calculator {
         parts: &[Summand],
         values: &[Value],
     ) -> Result<Option<Vec<(Walk, usize)>>, Problem> {
-        let (most, mut sums) = (self.store.budget().taken() + BYTES_TO_ADD, [Value::ZERO; 2]);
+        let (most, mut sums) = (self.store.bytes() + BYTES_TO_ADD, [Value::ZERO; 2]);
         for &value in values {
             let sum = &mut sums[usize::from(self.store.is_nus(value))];
             match self.store.add(*sum, value) {
-                Ok(total) if self.store.budget().taken() <= most => *sum = total,
+                Ok(total) if self.store.bytes() <= most => *sum = total,
                 Err(Failure::Interrupted) => return Err(Failure::Interrupted.into()),
                 _ => return Ok(None),
             }
         }
-        let mut walks = Vec::from(sums.map(|sum| (self.walk_value(sum), 1)));
-        for (part, copies) in self.distinct_loops(parts) {
-            walks.push((self.walk_part(part, false)?, copies));
+        let mut walks = Vec::from(sums.map(|sum| (self.interpreter.walk_value(sum), 1)));
+        for (part, copies) in self.interpreter.distinct_loops(parts) {
+            walks.push((self.interpreter.walk_part(part, false)?, copies));
         }
         Ok(Some(walks))
     }
@@ -270,7 +213,7 @@ impl Calculator {
                 komaster,
                 method,
                 cycles,
-                context: self.context(),
+                context: context_beside(&self.store),
                 ..Settings::default()
             };
             let mut thermographer = Thermographer::new(walk.clone(), settings);
@@ -279,8 +222,12 @@ impl Calculator {
             thermograph.map_err(|error| walk.explain(error))
         };
         let own = solve(komaster)?;
-        Ok([own.clone(), if self.options.komaster.is_some() { own } else { solve(!komaster)? }])
+        Ok([own.clone(), if self.komaster.is_some() { own } else { solve(!komaster)? }])
     }
+}
+
+fn winning_move(Winner { part, name, after, drawing }: Winner) -> WinningMove {
+    WinningMove { part, name, after, drawing }
 }
 
 fn thermal_figures(thermograph: &Thermograph) -> ValueFigures {

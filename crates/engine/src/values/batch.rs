@@ -4,8 +4,9 @@ use std::fmt;
 use std::io::Read;
 
 use serde::{Serialize, Serializer};
+use zermelo_cgt::language::Reading;
 
-use super::{Calculator, Reading, ValueAnswer};
+use super::{Calculator, ValueAnswer};
 use crate::Error;
 use crate::input::{Stoppable, with_input};
 use zermelo_core::text::Lines;
@@ -59,7 +60,7 @@ impl<'a> ValueBatch<'a> {
         input: Box<dyn Read + 'a>,
         forgets: bool,
     ) -> Result<ValueBatch<'a>, Error> {
-        let lines = Some(Lines::new(Stoppable::new(input, &calculator.context)));
+        let lines = Some(Lines::new(Stoppable::new(input, calculator.store().context())));
         Ok(ValueBatch { calculator, lines, reading: Reading { comments: true, forgets } })
     }
 }
@@ -68,10 +69,10 @@ impl Iterator for ValueBatch<'_> {
     type Item = Result<ValueEntry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.calculator.context.stopped() {
+        while !self.calculator.store().context().stopped() {
             let line = match self.lines.as_mut()?.read() {
                 Ok(line) => line?,
-                Err(_) if self.calculator.context.stopped() => return None,
+                Err(_) if self.calculator.store().context().stopped() => return None,
                 Err(error) => {
                     self.lines = None;
                     return Some(Err(Error::unreadable(error)));

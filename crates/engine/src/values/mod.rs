@@ -1,54 +1,33 @@
 //! Combinatorial values: expressions, and what they are worth.
 //!
-//! Text becomes [`tokens`], then [`terms`], which [`evaluate`] turns into values in the store of
-//! `zermelo_cgt`. A term with a loop has no value, and goes to thermography as a [`Walk`].
+//! The language is in `zermelo_cgt`. This module gives it boards and files, and makes reports of
+//! what it finds.
 
 mod answer;
 mod batch;
-mod boards;
-mod drafting;
-mod evaluate;
-mod functions;
-mod go;
-mod names;
-mod parser;
-mod problem;
 mod report;
-mod source;
-mod terms;
-mod tokens;
-mod walk;
+mod sources;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use zermelo_cgt::boards::Evaluator;
-use zermelo_cgt::{Failure, Store, Value};
+use zermelo_cgt::language::{Interpreter, Reading, Summand, Walk};
+use zermelo_cgt::{Store, Value};
 use zermelo_core::Context;
+use zermelo_core::text::TextFormat;
 
 use crate::input::InputFile;
 use crate::{Error, Resources};
 pub use batch::{ValueBatch, ValueEntry};
-pub(crate) use evaluate::Summand;
 pub use report::{
     GameValue, Incentives, Komaster, OutcomeClass, ValueAnswer, ValueComparison, ValueFigures,
     ValuePart, WinningMove,
 };
-pub(crate) use tokens::FRACTIONS;
-pub(crate) use walk::{Follower, Walk};
-use zermelo_core::text::TextFormat;
 
-use evaluate::Findings;
-use functions::Library;
-use names::Variables;
-use parser::Parser;
-use problem::Problem;
-use terms::{Question, Term};
-
-/// About the most memory that the terms take for each byte of an expression.
-const BYTES_PER_LETTER: usize = size_of::<Term>();
+use answer::{Answering, context_beside};
+use sources::Games;
 
 /// How to read and answer expressions.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -118,47 +97,15 @@ pub fn read_expression(path: impl AsRef<Path>) -> Result<String, Error> {
 /// ```
 pub struct Calculator {
     options: ValueOptions,
-    resources: Resources,
-    context: Context,
-    store: Arc<Store>,
-    boards: Evaluator,
-    /// Whether the store holds nothing of an earlier expression.
-    is_fresh: bool,
-    terms: Vec<Term>,
-    findings: Vec<Findings>,
-    variables: Variables,
-    /// How many terms the variables need. The rest are those of the last expression.
-    kept: usize,
-    /// The bytes that the store's budget has set aside for the terms.
-    paid: usize,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Reading {
-    /// Whether a `;` that follows no definition begins a comment.
-    comments: bool,
-    /// Whether definitions end with the expression.
-    forgets: bool,
+    interpreter: Interpreter,
 }
 
 impl Calculator {
     /// A calculator that keeps within `resources`.
     pub fn new(options: &ValueOptions, resources: &Resources) -> Result<Calculator, Error> {
-        let context = resources.context()?;
-        let store = Arc::new(Store::new(&context).map_err(Error::value)?);
-        Ok(Calculator {
-            options: options.clone(),
-            resources: resources.clone(),
-            boards: Evaluator::new(Arc::clone(&store), &context),
-            context,
-            store,
-            is_fresh: true,
-            terms: Vec::new(),
-            findings: Vec::new(),
-            variables: Variables::new(),
-            kept: 0,
-            paid: 0,
-        })
+        let games = Games { resources: resources.clone(), no_files: options.no_files };
+        let interpreter = Interpreter::new(Arc::new(games), &resources.context()?);
+        Ok(Calculator { options: options.clone(), interpreter: interpreter.map_err(Error::value)? })
     }
 
     /// Answers an expression. If that succeeds, later ones can use the names that it defines.
@@ -167,50 +114,12 @@ impl Calculator {
     }
 
     fn ask(&mut self, expression: &str, reading: Reading) -> Result<ValueAnswer, Error> {
-        let attempt = |calculator: &mut Calculator| {
-            let (question, defined) = calculator.read(expression, reading.comments)?;
-            let answer = calculator.answer(question)?;
-            if !reading.forgets && !defined.is_empty() {
-                calculator.variables.extend(defined);
-                calculator.kept = calculator.terms.len();
-            }
-            Ok(answer)
-        };
-        // Earlier values may have taken the room that this one needs; and later ones will need it.
-        loop {
-            let was_fresh = std::mem::take(&mut self.is_fresh);
-            let result = self.store.clone().budget().on_new_stack(|| attempt(self));
-            if matches!(result, Err(Problem::Store(Failure::Memory))) {
-                self.forget_values().map_err(Error::value)?;
-                if !was_fresh {
-                    continue;
-                }
-            }
-            return result.map_err(Problem::error);
-        }
-    }
-
-    fn forget_values(&mut self) -> Result<(), Failure> {
-        self.store = Arc::new(Store::new(&self.context)?);
-        self.boards = Evaluator::new(Arc::clone(&self.store), &self.context);
-        self.findings.clear();
-        (self.is_fresh, self.paid) = (true, 0);
-        Ok(())
-    }
-
-    fn read(&mut self, expression: &str, comments: bool) -> Result<(Question, Variables), Problem> {
-        self.terms.truncate(self.kept);
-        self.findings.truncate(self.kept);
-        let (store, no_files) = (&*self.store, self.options.no_files);
-        let library = Library { store, resources: &self.resources, no_files };
-        store.budget().give_back(std::mem::take(&mut self.paid));
-        let bytes = expression.len() * BYTES_PER_LETTER + self.kept * size_of::<Term>();
-        store.budget().take(bytes)?;
-        self.paid = bytes;
-        let read = Parser::new(expression, &mut self.terms, &library)?
-            .expression(&self.variables, comments)?;
-        self.findings.resize(self.terms.len(), Findings::default());
-        Ok(read)
+        let komaster = self.options.komaster;
+        let answer = self.interpreter.ask(expression, reading, |interpreter, question| {
+            let store = Arc::clone(interpreter.store());
+            Answering { interpreter, store, komaster }.answer(question)
+        });
+        answer.map_err(Error::value)
     }
 }
 
@@ -219,49 +128,45 @@ impl Calculator {
     /// The parts of a sum, through brackets, names and minus signs. They are good until the next
     /// expression is read.
     pub(crate) fn summands(&mut self, expression: &str) -> Result<Vec<Summand>, Error> {
-        self.guarded(|calculator| match calculator.read(expression, false)?.0 {
-            Question::Value(term) => calculator.parts(term),
-            Question::Comparison(a, _, b) => {
-                let [a, b] = [a, b].map(|term| &calculator.terms[term].place);
-                Err(a.to(b).refuse("expected a game, not a comparison"))
-            }
-        })
+        let reading = Reading { forgets: true, ..Reading::default() };
+        let parts = self.interpreter.ask(expression, reading, |interpreter, question| {
+            interpreter.parts(interpreter.game_of(question)?)
+        });
+        parts.map_err(Error::value)
     }
 
     /// The sum of those that have no loops.
     pub(crate) fn canonical_sum(&mut self, summands: &[Summand]) -> Result<Value, Error> {
-        self.guarded(|calculator| {
-            let values = calculator.values_of_parts(summands)?;
-            calculator.total(&values)
-        })
+        let sum = self.interpreter.guarded(|interpreter| {
+            let values = interpreter.values_of_parts(summands)?;
+            interpreter.total(&values)
+        });
+        sum.map_err(Error::value)
+    }
+
+    /// Those that have loops, each once, with the number of times that the sum names it.
+    pub(crate) fn distinct_loops<'a>(&self, summands: &'a [Summand]) -> Vec<(&'a Summand, usize)> {
+        self.interpreter.distinct_loops(summands)
     }
 
     /// Without `as_written`, whatever has no loop goes by its canonical options.
     pub(crate) fn walk(&mut self, summand: &Summand, as_written: bool) -> Result<Walk, Error> {
-        self.guarded(|calculator| calculator.walk_part(summand, as_written))
+        let walk =
+            self.interpreter.guarded(|interpreter| interpreter.walk_part(summand, as_written));
+        walk.map_err(Error::value)
     }
 
     pub(crate) fn walk_value(&self, value: Value) -> Walk {
-        Walk::of_value(&self.store, value)
+        self.interpreter.walk_value(value)
     }
 
     pub(crate) fn store(&self) -> &Store {
-        &self.store
+        self.interpreter.store()
     }
 
     /// The stop, and the memory that is left.
     pub(crate) fn context(&self) -> Context {
-        Context {
-            account: zermelo_core::Account::new(self.store.budget().spare()),
-            ..self.context.clone()
-        }
-    }
-
-    fn guarded<T>(
-        &mut self,
-        work: impl FnOnce(&mut Calculator) -> Result<T, Problem>,
-    ) -> Result<T, Error> {
-        self.store.clone().budget().on_new_stack(|| work(self)).map_err(Problem::error)
+        context_beside(self.store())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lays out an expression's summands as the parts of a board.
 
+use zermelo_cgt::language::{Summand, Walk};
 use zermelo_core::Context;
 use zermelo_thermography::economist::{Board, Spot};
 use zermelo_thermography::{Cycles, Method, Rational, Settings, Side, Thermographer};
@@ -7,7 +8,6 @@ use zermelo_thermography::{Cycles, Method, Rational, Settings, Side, Thermograph
 use super::super::analysis::run;
 use super::super::names::Parts;
 use super::super::sums::heap_factor;
-use crate::values::{Summand, Walk};
 use crate::{Calculator, Error, ErrorKind};
 
 /// A game without loops is played as written, or on its board, unless that opens more positions

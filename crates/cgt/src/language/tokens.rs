@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
-use zermelo_cgt::{Dyadic, Nus};
 
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
 use super::terms::Relation;
+use crate::{Dyadic, Nus};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
@@ -43,7 +42,8 @@ const SPELLINGS: &[(&[&str], Token)] = &[
     (&[":="], Token::Sign('=')),
 ];
 
-pub(crate) const FRACTIONS: &[(char, u8, u8)] = &[
+/// Each sign for a fraction, with its numerator and denominator.
+pub const FRACTIONS: &[(char, u8, u8)] = &[
     ('½', 1, 2),
     ('¼', 1, 4),
     ('¾', 3, 4),
@@ -54,6 +54,9 @@ pub(crate) const FRACTIONS: &[(char, u8, u8)] = &[
     ('⅓', 1, 3),
     ('⅔', 2, 3),
 ];
+
+/// The most digits in a row. The time to read and print a number grows faster than its length.
+const MAX_DIGITS: usize = 20_000;
 
 const STARS: &str = "*∗⋆★⁎✱";
 
@@ -173,7 +176,7 @@ impl Lexer {
             (ups, arrows) = (ups + more, arrows + 1);
         }
         if arrows > 0
-            && let Some(count) = self.whole()
+            && let Some(count) = self.whole()?
         {
             if arrows > 1 || ups.abs() > 1 {
                 return Err(self.since(start).refuse("a count follows a single arrow, as in ^3"));
@@ -182,20 +185,27 @@ impl Lexer {
                 .map_err(|_| self.since(start).refuse("the limit for ups is 2^63 - 1"))?;
         }
         let start = self.at;
-        let nimber = if self.skip(STARS) { self.whole().unwrap_or(UBig::ONE) } else { UBig::ZERO };
+        let nimber = if self.skip(STARS) { self.whole()?.unwrap_or(UBig::ONE) } else { UBig::ZERO };
         let nimber = u64::try_from(nimber)
             .map_err(|_| self.since(start).refuse("the limit for a nimber is 2^64 - 1"))?;
         Ok(Nus { number, ups, nimber })
     }
 
-    fn whole(&mut self) -> Option<UBig> {
-        self.take_while(|letter| letter.is_ascii_digit()).parse().ok()
+    fn whole(&mut self) -> Result<Option<UBig>, Problem> {
+        let start = self.at;
+        let digits = self.take_while(|letter| letter.is_ascii_digit());
+        if digits.len() > MAX_DIGITS {
+            return Err(self
+                .since(start)
+                .refuse(format_args!("the limit for a number is {MAX_DIGITS} digits")));
+        }
+        Ok(digits.parse().ok())
     }
 
     /// `3`, `3/4`, `0.75`, `¾` or `1¾`; 0 if there is none.
     fn number(&mut self) -> Result<Dyadic, Problem> {
         let start = self.at;
-        let whole = self.whole();
+        let whole = self.whole()?;
         let fraction = self.take(|letter| FRACTIONS.iter().find(|entry| entry.0 == letter));
         let (numerator, denominator) = match (whole, fraction) {
             (whole, Some(&(_, above, below))) => {
@@ -207,7 +217,7 @@ impl Lexer {
         if denominator.is_zero() {
             return Err(self.since(start).refuse("the denominator is 0"));
         }
-        Dyadic::from_ratio(&RBig::from_parts(numerator.into(), denominator)).ok_or_else(|| {
+        Dyadic::from_fraction(numerator.into(), &denominator).ok_or_else(|| {
             self.since(start).refuse("this is no game's value: a denominator must be a power of 2")
         })
     }
@@ -215,9 +225,9 @@ impl Lexer {
     /// The numerator and the denominator of a number that begins with `whole`.
     fn rest_of_number(&mut self, whole: UBig, start: usize) -> Result<(UBig, UBig), Problem> {
         let end = self.at;
-        if self.skip(".") && !self.take_while(|letter| letter.is_ascii_digit()).is_empty() {
+        if self.skip(".") && self.whole()?.is_some() {
             let place = self.since(start);
-            let number = zermelo_core::text::read_number(place.text(), usize::MAX);
+            let number = zermelo_core::text::read_number(place.text(), MAX_DIGITS);
             let number = number.map_err(|why| place.refuse(why.about(place.text())))?;
             let (above, below) = number.into_parts();
             return Ok((above.into_parts().1, below));
@@ -229,7 +239,7 @@ impl Lexer {
             return Ok((whole, UBig::ONE));
         }
         self.skip_spaces();
-        let denominator = self.whole();
+        let denominator = self.whole()?;
         Ok((
             whole,
             denominator

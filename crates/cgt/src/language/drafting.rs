@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use zermelo_cgt::Value;
 use zermelo_thermography::Side;
 
-use super::Calculator;
 use super::evaluate::Summand;
+use super::interpreter::Interpreter;
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
 use super::terms::{Kind, TermId};
 use super::walk::{Follower, Ground, Walk, Written, with_turn};
+use crate::Value;
 
 /// Writes out the braces that a term leads to.
 struct Drafter<'a> {
-    calculator: &'a mut Calculator,
+    interpreter: &'a mut Interpreter,
     as_written: bool,
     /// Each term of braces, and whether it is negated. Their options are listed in this order.
     met: Vec<(TermId, bool)>,
@@ -26,16 +26,16 @@ impl Drafter<'_> {
     /// A term as a position, and an integer that is added to it.
     fn follower(&mut self, first: TermId, mut negated: bool) -> Result<(Follower, i32), Problem> {
         let (mut term, mut label, mut points) = (first, first, 0i32);
-        for _ in 0..=self.calculator.terms.len() {
-            let loops = self.calculator.loops(term)?;
+        for _ in 0..=self.interpreter.terms.len() {
+            let loops = self.interpreter.loops(term)?;
             let (kind, place) =
-                (&self.calculator.terms[term].kind, self.calculator.terms[term].place.clone());
+                (&self.interpreter.terms[term].kind, self.interpreter.terms[term].place.clone());
             match kind {
                 Kind::Name(meaning) => term = *meaning,
                 Kind::Braces(_) | Kind::PlusMinus(_) if loops || self.as_written => {
                     let number = *self.numbers.entry((term, negated)).or_insert(self.met.len());
                     if number == self.met.len() {
-                        let place = self.calculator.terms[label].place.clone();
+                        let place = self.interpreter.terms[label].place.clone();
                         self.met.push((term, negated));
                         self.written.push(Written { place, negated, options: Default::default() });
                     }
@@ -48,14 +48,14 @@ impl Drafter<'_> {
                         .map_err(|_| place.refuse("the integer is too large for a loop"))?;
                     (term, label, negated) = (next, next, negated != minus);
                 }
-                _ if loops => return Err(self.calculator.no_form(label, "to use here")),
+                _ if loops => return Err(self.interpreter.no_form(label, "to use here")),
                 _ => {
-                    let value = self.calculator.value_of(term)?;
-                    return Ok((Follower::Value(self.calculator.signed(value, negated)?), points));
+                    let value = self.interpreter.value_of(term)?;
+                    return Ok((Follower::Value(self.interpreter.signed(value, negated)?), points));
                 }
             }
         }
-        Err(self.calculator.terms[first]
+        Err(self.interpreter.terms[first]
             .place
             .refuse("this is defined by itself, with no move between"))
     }
@@ -68,14 +68,14 @@ impl Drafter<'_> {
     ) -> Result<((TermId, bool), i64), Problem> {
         let (mut walked, mut others) = (Vec::new(), Vec::new());
         for &(term, minus) in terms {
-            if terms.len() == 1 || self.calculator.loops(term)? {
+            if terms.len() == 1 || self.interpreter.loops(term)? {
                 walked.push((term, minus));
             } else {
-                let value = self.calculator.value_of(term)?;
-                others.push(self.calculator.signed(value, minus)?);
+                let value = self.interpreter.value_of(term)?;
+                others.push(self.interpreter.signed(value, minus)?);
             }
         }
-        let rest = self.calculator.store.as_number(self.calculator.total(&others)?);
+        let rest = self.interpreter.store.as_number(self.interpreter.total(&others)?);
         let integer = rest
             .filter(|rest| rest.exponent() == 0)
             .and_then(|rest| i32::try_from(rest.numerator()).ok());
@@ -91,9 +91,9 @@ impl Drafter<'_> {
     fn list_options(&mut self) -> Result<(), Problem> {
         let mut next = 0;
         while let Some(&(term, negated)) = self.met.get(next) {
-            let (sides, mirrored) = match &self.calculator.terms[term].kind {
+            let (sides, mirrored) = match &self.interpreter.terms[term].kind {
                 Kind::Braces(sides) => (sides.clone(), false),
-                _ => ([(); 2].map(|()| self.calculator.terms[term].operands()), true),
+                _ => ([(); 2].map(|()| self.interpreter.terms[term].operands()), true),
             };
             for (side, options) in sides.into_iter().enumerate() {
                 let minus = negated != (mirrored && side == 1);
@@ -107,8 +107,9 @@ impl Drafter<'_> {
     }
 }
 
-impl Calculator {
-    pub(super) fn walk_part(&mut self, part: &Summand, as_written: bool) -> Result<Walk, Problem> {
+impl Interpreter {
+    /// A part as a tree. Without `as_written`, whatever has no loop goes by its canonical options.
+    pub fn walk_part(&mut self, part: &Summand, as_written: bool) -> Result<Walk, Problem> {
         let mut walk = Walk::of_value(&self.store, Value::ZERO);
         (walk.start, walk.ground, walk.negated) = match self.meaning(part.term) {
             Kind::Board(board) if as_written => (
@@ -121,7 +122,7 @@ impl Calculator {
             }
             _ => {
                 let (met, numbers, written) = Default::default();
-                let mut drafter = Drafter { calculator: self, as_written, met, numbers, written };
+                let mut drafter = Drafter { interpreter: self, as_written, met, numbers, written };
                 let (start, points) = drafter.follower(part.term, part.negated)?;
                 drafter.list_options()?;
                 let ground = Ground::Written(drafter.written.into());

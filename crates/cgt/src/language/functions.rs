@@ -1,15 +1,13 @@
 //! The functions of expressions: their names, and what they do to values.
 
-use zermelo_catalogue::LITERALS;
-use zermelo_cgt::{Dyadic, Side, Store, Value};
 use zermelo_core::quoted;
 
-use super::boards::{ANY_GAME, Board};
 use super::go;
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
+use super::sources::{BoardArgument, Sources};
 use super::terms::{Kind, Term, TermId};
-use crate::{Error, Resources};
+use crate::{Dyadic, Side, Store, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Function {
@@ -43,6 +41,7 @@ const FUNCTIONS: &[(&str, &str, Function)] = &[
     ("miny(G)", "", Function::Miny),
 ];
 
+const ANY_GAME: &str = "game(\"GAME\", \"POSITION\")";
 const GO: &str = "go(\"FILE\")";
 
 pub(super) enum Argument {
@@ -60,28 +59,65 @@ fn is_called(usage: &str, name: &str) -> bool {
     !usage.is_empty() && plain(name_in(usage)) == plain(name)
 }
 
-fn usages() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.iter().map(|entry| entry.0).chain(LITERALS).chain([ANY_GAME, GO])
-}
-
 fn function(name: &str) -> Option<(&'static str, Function)> {
     let entry = FUNCTIONS.iter().find(|entry| is_called(entry.0, name) || is_called(entry.1, name));
     entry.map(|&(usage, _, function)| (usage, function))
 }
 
-/// How to use the function of this name, if there is one.
-pub(super) fn usage(name: &str) -> Option<&'static str> {
-    function(name).map(|(usage, _)| usage).or_else(|| usages().find(|usage| is_called(usage, name)))
-}
-
 /// What turns a call into a term. Boards and files are opened as they are read.
 pub(super) struct Library<'a> {
     pub store: &'a Store,
-    pub resources: &'a Resources,
-    pub no_files: bool,
+    pub sources: &'a dyn Sources,
 }
 
 impl Library<'_> {
+    fn usages(&self) -> impl Iterator<Item = &'static str> {
+        let literals = self.sources.literals().iter().copied();
+        FUNCTIONS.iter().map(|entry| entry.0).chain(literals).chain([ANY_GAME, GO])
+    }
+
+    /// How to use the function of this name, if there is one.
+    pub fn usage(&self, name: &str) -> Option<&'static str> {
+        function(name)
+            .map(|(usage, _)| usage)
+            .or_else(|| self.usages().find(|usage| is_called(usage, name)))
+    }
+
+    /// The board of a call, if it has the right arguments.
+    fn board(
+        &self,
+        usage: &str,
+        arguments: &[Argument],
+        terms: &[Term],
+    ) -> Result<Option<Kind>, Problem> {
+        let board = match arguments {
+            [Argument::Text(game)] if usage == ANY_GAME => self.sources.board(game, None)?,
+            [Argument::Text(game), Argument::Text(position)] if usage == ANY_GAME => {
+                self.sources.board(game, Some(position))?
+            }
+            _ if usage == ANY_GAME => return Ok(None),
+            _ => {
+                let plain = |argument: &Argument| match argument {
+                    Argument::Text(text) => Some(BoardArgument::Text(text.clone())),
+                    Argument::Game(term) => match &terms[*term].kind {
+                        Kind::Literal(nus) if nus.is_number() && nus.number.exponent() == 0 => {
+                            u64::try_from(nus.number.numerator()).ok().map(BoardArgument::Number)
+                        }
+                        _ => None,
+                    },
+                };
+                let arguments: Option<Vec<_>> = arguments.iter().map(plain).collect();
+                let arguments = arguments.ok_or_else(|| {
+                    Problem::input(
+                        "a board is given by text in quotation marks, or by whole numbers",
+                    )
+                })?;
+                self.sources.literal(usage, &arguments)?
+            }
+        };
+        Ok(Some(Kind::Board(board)))
+    }
+
     pub fn call(
         &self,
         name: &Place,
@@ -89,8 +125,8 @@ impl Library<'_> {
         arguments: &[Argument],
         terms: &mut Vec<Term>,
     ) -> Result<Kind, Problem> {
-        let Some(usage) = usage(name.text()) else {
-            let known = usages().map(name_in).collect::<Vec<_>>().join(", ");
+        let Some(usage) = self.usage(name.text()) else {
+            let known = self.usages().map(name_in).collect::<Vec<_>>().join(", ");
             return Err(name.refuse(format_args!(
                 "unknown function {}; there are {known}",
                 quoted(name.text())
@@ -107,19 +143,11 @@ impl Library<'_> {
                     .filter(|games| games.len() == usage.split(',').count())
                     .map(|games| Kind::Call(function, games)))
             }
-            (None, _) if usage == GO && self.no_files => {
-                Err(Error::bad_input("files may not be read here").into())
-            }
             (None, [Argument::Text(path)]) if usage == GO => {
                 go::open(path, call, self, terms).map(Some)
             }
             (None, _) if usage == GO => Ok(None),
-            (None, _) if usage == ANY_GAME => {
-                Board::any(arguments, self.no_files).map(|board| board.map(Kind::Board))
-            }
-            (None, _) => {
-                Board::literal(usage, arguments, terms).map(|board| Some(Kind::Board(board)))
-            }
+            (None, _) => self.board(usage, arguments, terms),
         };
         kind.map_err(|error| call.point(error))?
             .ok_or_else(|| call.refuse(format_args!("write {usage}")))

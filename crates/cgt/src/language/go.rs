@@ -1,19 +1,16 @@
 //! `go("FILE")`: a Go endgame as the sum of its regions.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use zermelo_cgt::{Dyadic, Failure, Store, Value};
 use zermelo_go::{RegionGame, State};
 use zermelo_thermography::{Side, Tree};
 
 use super::functions::Library;
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
 use super::terms::{Kind, Term};
-use crate::Error;
-use crate::go_endgame::go_sum;
+use crate::{Dyadic, Failure, Store, Value};
 
 /// A region with more positions than this is left to top-down thermography.
 const MAX_POSITIONS: usize = 20_000;
@@ -32,12 +29,9 @@ pub(super) fn open(
     library: &Library,
     terms: &mut Vec<Term>,
 ) -> Result<Kind, Problem> {
-    let mut resources = library.resources.clone();
-    resources.memory =
-        resources.memory.map(|memory| memory.saturating_sub(library.store.budget().taken() as u64));
-    let sum = go_sum(Path::new(path), &resources)?;
+    let sum = library.sources.go(path, library.store.bytes())?;
     let settled = Dyadic::from_ratio(&sum.settled.to_big()).ok_or_else(|| {
-        Error::bad_input("the komi is no game's value: its denominator must be a power of 2")
+        Problem::input("the komi is no game's value: its denominator must be a power of 2")
     })?;
     let (first, board) = (terms.len(), Arc::new(sum.board));
     let mut add = |name: &str, kind| {
@@ -63,14 +57,14 @@ impl Region {
     pub fn winning_move(
         &self,
         store: &Store,
-        mover: zermelo_cgt::Side,
+        mover: Side,
         target: Value,
     ) -> Result<Option<(String, Value)>, Failure> {
         let (mut game, mut known) = (self.game.clone(), HashMap::new());
         if game.number(&self.game.start).is_some() {
             return Ok(None);
         }
-        for mv in game.moves(&self.game.start, Side::BOTH[mover as usize].into()) {
+        for mv in game.moves(&self.game.start, mover.into()) {
             let Some(next) = form(&mut game, mv.next, store, &mut known)? else { continue };
             let after = store.add(next, store.integer(mv.points.into())?)?;
             if store.as_good(mover, after, target)? {
@@ -100,7 +94,7 @@ fn form(
     let mut options = [Vec::new(), Vec::new()];
     for side in Side::BOTH {
         for mv in game.moves(&state, side.into()) {
-            let Some(next) = store.budget().deeper(|| form(game, mv.next, store, known))? else {
+            let Some(next) = store.deeper(|| form(game, mv.next, store, known))? else {
                 return Ok(None);
             };
             options[side as usize].push(store.add(next, store.integer(mv.points.into())?)?);

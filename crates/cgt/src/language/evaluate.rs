@@ -2,26 +2,18 @@
 
 use std::collections::HashMap;
 
-use zermelo_cgt::Value;
-
-use super::Calculator;
+use super::interpreter::Interpreter;
+use super::place::{Place, printable};
 use super::problem::Problem;
-use super::source::{Place, printable};
 use super::terms::{Kind, TermId};
+use crate::Value;
 
 /// Names are opened this many times in the search for summands. A few definitions could
 /// otherwise make exponentially many.
 const MAX_OPENED: usize = 1000;
 
-/// What is known of a term.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Findings {
-    loops: Option<bool>,
-    pub value: Option<Value>,
-}
-
 /// One part of a sum.
-pub(crate) struct Summand {
+pub struct Summand {
     /// As it was written, with a minus sign if it is subtracted.
     pub text: String,
     /// Whether it has no canonical form.
@@ -45,15 +37,15 @@ pub(super) fn signed_text(place: &Place, negated: bool) -> String {
     }
 }
 
-impl Calculator {
+impl Interpreter {
     /// Whether play from a term can reach a loop.
-    pub(super) fn loops(&mut self, term: TermId) -> Result<bool, Problem> {
+    pub fn loops(&mut self, term: TermId) -> Result<bool, Problem> {
         if let Some(known) = self.findings[term].loops {
             return Ok(known);
         }
         // If the search below comes back here, that is a loop.
         self.findings[term].loops = Some(true);
-        let loops = self.store.clone().budget().deeper(|| {
+        let loops = self.store.clone().deeper(|| {
             for operand in self.terms[term].operands() {
                 if self.loops(operand)? {
                     return Ok::<_, Problem>(true);
@@ -69,7 +61,7 @@ impl Calculator {
     }
 
     /// The value of a term that something needs the canonical form of.
-    pub(super) fn operand(&mut self, term: TermId, purpose: &str) -> Result<Value, Problem> {
+    pub fn operand(&mut self, term: TermId, purpose: &str) -> Result<Value, Problem> {
         if self.loops(term)? {
             return Err(self.no_form(term, purpose));
         }
@@ -87,7 +79,7 @@ impl Calculator {
         if let Some(known) = self.findings[term].value {
             return Ok(known);
         }
-        let value = self.store.clone().budget().deeper(|| {
+        let value = self.store.clone().deeper(|| {
             let operands =
                 self.terms[term].operands().into_iter().map(|operand| self.value_of(operand));
             let operands = operands.collect::<Result<Vec<Value>, Problem>>()?;
@@ -131,7 +123,7 @@ impl Calculator {
 
     /// Numbers, ups and nimbers are added apart: they often cancel, and cost nothing until they
     /// meet another game.
-    pub(super) fn total(&self, values: &[Value]) -> Result<Value, Problem> {
+    pub fn total(&self, values: &[Value]) -> Result<Value, Problem> {
         let mut sums = [Value::ZERO; 2];
         for &value in values {
             let sum = &mut sums[usize::from(self.store.is_nus(value))];
@@ -141,7 +133,7 @@ impl Calculator {
     }
 
     /// The parts of a sum, through brackets, names and minus signs, in order.
-    pub(super) fn parts(&mut self, whole: TermId) -> Result<Vec<Summand>, Problem> {
+    pub fn parts(&mut self, whole: TermId) -> Result<Vec<Summand>, Problem> {
         let (mut parts, mut opened) = (Vec::new(), 0);
         // Each term goes with the one that names it.
         let mut pending = vec![(whole, whole, false)];
@@ -175,7 +167,7 @@ impl Calculator {
     }
 
     /// The parts with loops, each once, with the number of times that the sum names it.
-    pub(crate) fn distinct_loops<'a>(&self, parts: &'a [Summand]) -> Vec<(&'a Summand, usize)> {
+    pub fn distinct_loops<'a>(&self, parts: &'a [Summand]) -> Vec<(&'a Summand, usize)> {
         let (mut distinct, mut places) = (Vec::new(), HashMap::new());
         for part in parts.iter().filter(|part| part.loops) {
             let game = (std::ptr::from_ref(self.meaning(part.term)), part.negated);
@@ -188,13 +180,14 @@ impl Calculator {
         distinct
     }
 
-    pub(super) fn value_of_part(&mut self, part: &Summand) -> Result<Value, Problem> {
+    /// The value of a part that has no loops.
+    pub fn value_of_part(&mut self, part: &Summand) -> Result<Value, Problem> {
         let value = self.value_of(part.term)?;
         self.signed(value, part.negated)
     }
 
     /// The value of each part that has no loops.
-    pub(super) fn values_of_parts(&mut self, parts: &[Summand]) -> Result<Vec<Value>, Problem> {
+    pub fn values_of_parts(&mut self, parts: &[Summand]) -> Result<Vec<Value>, Problem> {
         parts.iter().filter(|part| !part.loops).map(|part| self.value_of_part(part)).collect()
     }
 }

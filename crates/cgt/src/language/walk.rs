@@ -3,16 +3,16 @@
 
 use std::sync::Arc;
 
-use zermelo_cgt::{Failure, Store, Value};
 use zermelo_core::Player;
 use zermelo_go::State;
 use zermelo_thermography::{Error as Unsolved, Rational, Side, Tree};
 
-use super::boards::Board;
 use super::evaluate::signed_text;
 use super::go::Region;
-use super::source::Place;
-use crate::Error;
+use super::place::Place;
+use super::problem::Problem;
+use super::sources::Board;
+use crate::{Failure, Store, Value};
 
 /// A thermographer checks its memory only between lists of options, so one list must be a small
 /// part of it.
@@ -20,11 +20,14 @@ const BYTES_FOR_AN_OPTION: usize = 1 << 10;
 
 /// A position of a [`Walk`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Follower {
+pub enum Follower {
+    /// A canonical form.
     Value(Value),
+    /// Braces, by their number.
     Written(usize),
     /// The key with Left to move.
     Board(Vec<u64>),
+    /// A position of a region.
     Go(State),
 }
 
@@ -43,8 +46,10 @@ pub(super) enum Ground {
     Go(Box<Region>),
 }
 
+/// One part of a sum, as a tree.
 #[derive(Clone)]
-pub(crate) struct Walk {
+pub struct Walk {
+    /// The part itself.
     pub start: Follower,
     store: Arc<Store>,
     pub(super) ground: Ground,
@@ -69,9 +74,10 @@ impl Walk {
         matches!(self.ground, Ground::Go(_))
     }
 
+    /// A position on one line.
     pub fn name(&self, follower: &Follower) -> String {
         match (follower, &self.ground) {
-            (Follower::Value(value), _) => self.store.text(*value).unwrap_or_else(|_| "…".into()),
+            (Follower::Value(value), _) => self.store.label(*value).unwrap_or_else(|_| "…".into()),
             (Follower::Written(index), Ground::Written(all)) => {
                 signed_text(&all[*index].place, all[*index].negated)
             }
@@ -80,9 +86,10 @@ impl Walk {
         }
     }
 
+    /// A position as lines of text, if it has a board.
     pub fn drawing(&self, follower: &Follower) -> Option<String> {
         match (follower, &self.ground) {
-            (Follower::Board(key), Ground::Board(board)) => board.drawing(key),
+            (Follower::Board(key), Ground::Board(board)) => board.game.drawing(key),
             _ => None,
         }
     }
@@ -111,14 +118,16 @@ impl Walk {
     }
 
     /// Fails if some options could not be listed.
-    pub fn check(&self) -> Result<(), Error> {
-        self.failure.map(Error::value).map_or(Ok(()), Err)
+    pub fn check(&self) -> Result<(), Failure> {
+        self.failure.map_or(Ok(()), Err)
     }
 
-    pub fn explain(&self, error: Unsolved<Follower>) -> Error {
+    /// Why it has no thermograph, in its own names.
+    pub fn explain(&self, error: Unsolved<Follower>) -> Problem {
         match error {
-            Unsolved::Interrupted => Error::value(Failure::Interrupted),
-            Unsolved::TooLarge => Error::value(Failure::Memory),
+            Unsolved::Interrupted => Failure::Interrupted.into(),
+            Unsolved::Intricate => Failure::Intricate.into(),
+            Unsolved::TooLarge => Failure::Memory.into(),
             Unsolved::Cycle(cycle) => {
                 let step = |((_, side), (next, _)): (&(_, Side), &(_, _))| {
                     format!("{side} moves to {}", self.name(next))
@@ -126,7 +135,7 @@ impl Walk {
                 let mut steps: Vec<String> =
                     cycle.iter().zip(cycle.iter().cycle().skip(1)).take(8).map(step).collect();
                 steps.extend((cycle.len() > steps.len()).then(|| "and so on".into()));
-                Error::bad_input(format!(
+                Problem::input(format!(
                     "the game has a cycle that is not a simple ko: from {}, {}",
                     cycle.first().map(|(first, _)| self.name(first)).unwrap_or_default(),
                     steps.join(", "),
@@ -159,7 +168,7 @@ impl Tree for Walk {
         match (follower, &mut self.ground) {
             (Follower::Value(value), _) => match self.store.options(*value, side) {
                 Ok(options)
-                    if options.len() * BYTES_FOR_AN_OPTION > self.store.budget().spare() =>
+                    if options.len() * BYTES_FOR_AN_OPTION > self.store.context().memory() =>
                 {
                     self.failure = Some(Failure::Memory);
                 }

@@ -9,14 +9,13 @@
 
 use std::sync::Arc;
 
-use zermelo_cgt::{Budget, Nus};
-
 use super::functions::{Argument, Library};
 use super::names::{Scope, Variables};
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
 use super::terms::{Kind, Question, Term, TermId};
 use super::tokens::{Lexer, Token};
+use crate::{Nus, Store};
 
 /// The most brackets, braces and signs that may be open at once.
 pub(super) const MAX_DEPTH: usize = 1000;
@@ -31,7 +30,7 @@ pub(super) struct Parser<'a> {
     terms: &'a mut Vec<Term>,
     scope: Scope,
     library: &'a Library<'a>,
-    budget: &'a Budget,
+    store: &'a Store,
 }
 
 impl<'a> Parser<'a> {
@@ -42,8 +41,8 @@ impl<'a> Parser<'a> {
     ) -> Result<Parser<'a>, Problem> {
         let mut lexer = Lexer::new(Arc::from(source));
         let (token, place) = lexer.next()?;
-        let (last, scope, budget) = (place.clone(), Scope::default(), library.store.budget());
-        Ok(Parser { lexer, token, place, last, depth: 0, terms, scope, library, budget })
+        let (last, scope, store) = (place.clone(), Scope::default(), library.store);
+        Ok(Parser { lexer, token, place, last, depth: 0, terms, scope, library, store })
     }
 
     /// Reads it all, and gives what it asks and what it defines. With `comments`, a `;` after what
@@ -76,7 +75,7 @@ impl<'a> Parser<'a> {
                 return Err(self.unexpected("the end"));
             }
         }
-        Ok((question, self.scope.resolve(self.terms, earlier)?))
+        Ok((question, self.scope.resolve(self.terms, earlier, self.library)?))
     }
 
     fn question(&mut self) -> Result<Question, Problem> {
@@ -146,7 +145,7 @@ impl<'a> Parser<'a> {
             )));
         }
         self.depth += 1;
-        let result = self.budget.deeper(|| read(self));
+        let result = self.store.deeper(|| read(self));
         self.depth -= 1;
         result
     }
@@ -299,9 +298,8 @@ impl<'a> Parser<'a> {
                 "it is unclear which bar divides Left from Right: lengthen one, or add braces",
             ));
         }
-        let left = self.budget.deeper(|| self.divide(&lists[..=middle], &bars[..middle]))?;
-        let right =
-            self.budget.deeper(|| self.divide(&lists[middle + 1..], &bars[middle + 1..]))?;
+        let left = self.store.deeper(|| self.divide(&lists[..=middle], &bars[..middle]))?;
+        let right = self.store.deeper(|| self.divide(&lists[middle + 1..], &bars[middle + 1..]))?;
         let end =
             |term: Option<&TermId>| term.map_or(&bars[middle].1, |&term| &self.terms[term].place);
         let place = end(left.first()).to(end(right.last()));

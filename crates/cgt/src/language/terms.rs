@@ -3,14 +3,14 @@
 
 use std::cmp::Ordering;
 
-use zermelo_cgt::Nus;
-
-use super::boards::Board;
 use super::functions::Function;
 use super::go::Region;
-use super::source::Place;
+use super::place::Place;
+use super::sources::Board;
+use crate::{Nus, Value};
 
-pub(super) type TermId = usize;
+/// The place of a term in the list.
+pub type TermId = usize;
 
 pub(super) struct Term {
     pub kind: Kind,
@@ -45,21 +45,38 @@ impl Term {
     }
 }
 
+/// What is known of a term.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Findings {
+    pub loops: Option<bool>,
+    pub value: Option<Value>,
+}
+
 /// What an expression asks.
 #[derive(Clone, Copy)]
-pub(super) enum Question {
+pub enum Question {
+    /// What a term is.
     Value(TermId),
+    /// Whether two stand in a relation.
     Comparison(TermId, Relation, TermId),
 }
 
+/// A sign of comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
+pub enum Relation {
+    /// `==`
     Equal,
+    /// `!=`
     Unequal,
+    /// `<`
     Less,
+    /// `<=`
     AtMost,
+    /// `>`
     Greater,
+    /// `>=`
     AtLeast,
+    /// `<>`
     Confused,
 }
 

@@ -8,9 +8,9 @@ use std::collections::HashMap;
 
 use zermelo_core::quoted;
 
-use super::functions;
+use super::functions::Library;
+use super::place::Place;
 use super::problem::Problem;
-use super::source::Place;
 use super::terms::{Kind, Term, TermId};
 
 pub(super) type Variables = HashMap<String, TermId>;
@@ -37,7 +37,12 @@ impl Scope {
     }
 
     /// Points each name at its term, and gives the last definition of each.
-    pub fn resolve(self, terms: &mut [Term], earlier: &Variables) -> Result<Variables, Problem> {
+    pub fn resolve(
+        self,
+        terms: &mut [Term],
+        earlier: &Variables,
+        library: &Library,
+    ) -> Result<Variables, Problem> {
         for &(mention, statement) in &self.mentions {
             let place = &terms[mention].place;
             let own = self.definitions.get(place.text()).map_or(&[][..], Vec::as_slice);
@@ -46,7 +51,7 @@ impl Scope {
             let meaning = match (before.last(), after.first()) {
                 (Some(&(_, term)), _) => term,
                 (None, Some(&(at, term))) => inherited.filter(|_| at == statement).unwrap_or(term),
-                (None, None) => inherited.ok_or_else(|| unknown(place))?,
+                (None, None) => inherited.ok_or_else(|| unknown(place, library))?,
             };
             terms[mention].kind = Kind::Name(meaning);
         }
@@ -55,9 +60,9 @@ impl Scope {
     }
 }
 
-fn unknown(place: &Place) -> Problem {
+fn unknown(place: &Place, library: &Library) -> Problem {
     let name = quoted(place.text());
-    match functions::usage(place.text()) {
+    match library.usage(place.text()) {
         Some(usage) if usage.contains('(') => {
             place.refuse(format_args!("{name} is a function: write {usage}"))
         }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::problem::Problem;
-use crate::Error;
 
 /// How many characters an error shows on each side of its place.
 const CONTEXT: usize = 36;
@@ -29,12 +28,12 @@ impl Place {
 
     /// Bad input, here.
     pub fn refuse(&self, cause: impl Display) -> Problem {
-        self.point(Error::bad_input(cause.to_string()).into())
+        self.point(Problem::input(cause))
     }
 
     /// Adds the column to an error, and under it the text with the place marked.
     pub fn point(&self, problem: Problem) -> Problem {
-        let Problem::Other(error) = problem else { return problem };
+        let Problem::Refused(cause, error) = problem else { return problem };
         let (before, rest) = self.source.split_at(self.bytes.start);
         let span = zermelo_core::Span::of(&self.source, self.bytes.clone());
         let before = before.rsplit('\n').next().unwrap_or_default();
@@ -54,7 +53,7 @@ impl Place {
             " ".repeat(before.chars().count()),
             "^".repeat(marks),
         );
-        Error::new(error.kind(), message).into()
+        Problem::Refused(cause, message)
     }
 }
 

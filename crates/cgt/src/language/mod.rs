@@ -1,0 +1,29 @@
+//! The language of expressions.
+//!
+//! Text becomes `tokens`, and the `parser` makes `terms` of them. An [`Interpreter`] finds what the
+//! terms are worth. A term with a ko goes to thermography as a [`Walk`]. Boards and Go files come
+//! from the caller, through [`Sources`].
+
+mod drafting;
+mod evaluate;
+mod functions;
+mod go;
+mod interpreter;
+mod moves;
+mod names;
+mod parser;
+mod place;
+mod problem;
+mod sources;
+mod terms;
+mod tokens;
+mod walk;
+
+pub use evaluate::Summand;
+pub use interpreter::{Interpreter, Reading};
+pub use moves::Winner;
+pub use problem::{Cause, Problem};
+pub use sources::{Board, BoardArgument, BoardGame, GoSum, Sources};
+pub use terms::{Question, Relation, TermId};
+pub use tokens::FRACTIONS;
+pub use walk::{Follower, Walk};
