@@ -1,48 +1,33 @@
 //! The built-in games, and finding one by name. This crate is internal: the supported API is the
 //! `zermelo` crate.
 //!
-//! The search is compiled here once for each game, which is most of a build. So only what is
-//! generic over games belongs here.
-
-#[cfg(test)]
-mod tests;
+//! The searches are compiled once for each game, which is most of a build. So the games are listed in
+//! four small crates beside this one: they compile side by side, and an edit to one game compiles only
+//! its own. A new game needs one line in any of them.
 
 use std::sync::Arc;
 
 use zermelo_core::text::{self, Suggestion};
-use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, quoted, refuse};
-use zermelo_games::{
-    Amazons, Checkers, Chess, Clobber, Connect4, Domineering, GlassBead, Go, Havannah, Hex, Kalah,
-    MiniMancala, Mnk, Morris, Nim, Othello, Teeko, TicTacToe, Toads,
-};
+use zermelo_core::{About, BadInput, GameVisitor, Parameters, quoted, refuse};
 pub use zermelo_games::{Argument, LITERALS, Literal, read_literal};
 use zermelo_rules::Graph;
 
+use zermelo_dyngame::families::Entry;
 use zermelo_dyngame::{DynGame, DynSliced, Erase, EraseSliced};
 
-/// The catalogue. A new game needs one line here.
-fn families<H: GameVisitor>() -> Vec<Entry<H>> {
-    vec![
-        entry::<TicTacToe, H>(),
-        entry::<Mnk, H>(),
-        entry::<Connect4, H>(),
-        entry::<Othello, H>(),
-        entry::<Hex, H>(),
-        entry::<Havannah, H>(),
-        entry::<Teeko, H>(),
-        entry::<Morris, H>(),
-        entry::<Checkers, H>(),
-        entry::<Chess, H>(),
-        entry::<MiniMancala, H>(),
-        entry::<Kalah, H>(),
-        entry::<GlassBead, H>(),
-        entry::<Go, H>(),
-        entry::<Domineering, H>(),
-        entry::<Amazons, H>(),
-        entry::<Clobber, H>(),
-        entry::<Toads, H>(),
-        entry::<Nim, H>(),
-    ]
+/// The whole catalogue, by the function of this name that each part has.
+macro_rules! all {
+    ($list:ident) => {
+        [
+            zermelo_catalogue_lines::$list(),
+            zermelo_catalogue_hexagons::$list(),
+            zermelo_catalogue_classics::$list(),
+            zermelo_catalogue_partisan::$list(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+    };
 }
 
 /// Other names for some games, which earn a suggestion.
@@ -58,22 +43,15 @@ const ALSO_KNOWN_AS: [(&str, &str); 9] = [
     ("gomoku", "mnk:15x15,k=5"),
 ];
 
-struct Entry<H: GameVisitor> {
-    about: About,
-    settle: fn(&mut Parameters),
-    build: fn(&Parameters, H) -> Result<H::Output, BadInput>,
-}
-
-fn entry<F: Family, H: GameVisitor>() -> Entry<H> {
-    Entry { about: F::ABOUT, settle: F::settle, build: F::build }
-}
-
 /// Builds the game that `NAME[:SIZE][,KEY=VALUE…]` names, and hands it to `host`. Also gives its
 /// full name.
-fn open<H: GameVisitor>(text: &str, host: H) -> Result<(String, H::Output), BadInput> {
+fn open_among<H: GameVisitor>(
+    text: &str,
+    families: &[Entry<H>],
+    host: H,
+) -> Result<(String, H::Output), BadInput> {
     let text = text.trim();
     let (name, suffix) = text.split_at(text.find([':', ',']).unwrap_or(text.len()));
-    let families = families::<H>();
     let Some(family) =
         families.iter().find(|family| family.about.name.eq_ignore_ascii_case(name.trim()))
     else {
@@ -91,12 +69,12 @@ fn open<H: GameVisitor>(text: &str, host: H) -> Result<(String, H::Output), BadI
 
 /// The game that `NAME[:SIZE][,KEY=VALUE…]` names, and its full name.
 pub fn named(text: &str) -> Result<(String, Arc<dyn DynGame>), BadInput> {
-    open(text, Erase)
+    open_among(text, &all!(erased), Erase)
 }
 
 /// The game with this name, if it has endgame slices.
 pub fn sliced(name: &str) -> Option<Arc<dyn DynSliced>> {
-    open(name, EraseSliced).ok()?.1
+    open_among(name, &all!(sliced), EraseSliced).ok()?.1
 }
 
 /// The names of the families that have endgame slices.
@@ -111,7 +89,7 @@ pub fn of_graph(graph: Graph) -> Arc<dyn DynGame> {
 
 /// What the catalogue says of each family.
 pub fn entries() -> Vec<About> {
-    families::<Erase>().into_iter().map(|family| family.about).collect()
+    all!(erased).into_iter().map(|family| family.about).collect()
 }
 
 /// Names for smaller boards of the game with this full name, from the smallest up, each a row or a
@@ -139,3 +117,6 @@ fn nearest(name: &str, names: &[&'static str]) -> Option<Suggestion<'static>> {
     let Suggestion(found) = text::nearest(&name, spellings().map(|(spelling, _)| spelling))?;
     spellings().find(|(spelling, _)| *spelling == found).map(|(_, game)| Suggestion(game))
 }
+
+#[cfg(test)]
+mod tests;

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
+use tracing_subscriber::filter::LevelFilter;
 
 /// Answers that come faster than this are written together.
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
@@ -88,6 +89,22 @@ impl Console {
         // If neither stream can be written, there is nobody to tell.
         let _ = state.flush();
         let _ = writeln!(io::stderr(), "{message}");
+    }
+
+    /// From now on, writes on standard error why each strategy is tried or dropped.
+    pub fn show_reasons(&self) {
+        let console = self.clone();
+        let writer = move || {
+            console.state().clear_progress();
+            io::stderr()
+        };
+        let lines = tracing_subscriber::fmt().without_time().with_target(false).with_level(false);
+        // If the program that runs the command has a subscriber of its own, that one hears instead.
+        let _ = lines
+            .with_max_level(LevelFilter::DEBUG)
+            .log_internal_errors(false)
+            .with_writer(writer)
+            .try_init();
     }
 
     /// During a long job: sends out earlier answers, and shows a status line on a terminal.

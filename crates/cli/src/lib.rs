@@ -41,6 +41,9 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
     resources.stop = interrupt.stop();
     let watcher = console.clone();
     resources.on_progress(move |progress| watcher.show_progress(|| text::progress(progress)));
+    if cli.verbose {
+        console.show_reasons();
+    }
     let listener = console.clone();
     resources.on_notice(move |text| listener.remark(&format_args!("note: {text}")));
 

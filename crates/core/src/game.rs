@@ -52,6 +52,13 @@ pub trait Game: Send + Sync {
     /// A packed position.
     type Key: Key;
 
+    /// False if [`may_loop`](Game::may_loop) is false for every game of this type. The searches that
+    /// only loops need are then not compiled for it.
+    const CAN_LOOP: bool = true;
+    /// True if [`may_loop`](Game::may_loop) is true for every game of this type. The search that
+    /// recurses to the leaves is then not compiled for it.
+    const ALWAYS_LOOPS: bool = false;
+
     /// The position before the first move.
     fn start(&self) -> Self::Position;
 
@@ -101,7 +108,7 @@ pub trait Game: Send + Sync {
     /// Whether a position might recur, or a game last more than a thousand plies. Saying that it
     /// can't lets the search recurse to the leaves, which is far faster.
     fn may_loop(&self) -> bool {
-        true
+        Self::CAN_LOOP
     }
 
     /// A rough, high count of the positions that play could reach from here, without symmetry. In

@@ -1,20 +1,22 @@
 //! A game with its type forgotten. From here up a position is the words of its key, and a move is
 //! its name.
 
+pub mod families;
+mod search;
+
 use std::sync::Arc;
 
 use zermelo_core::text::{Divider, FileKind, unmarked};
 use zermelo_core::{
-    BadInput, Context, Diagram, Endings, Game, GameVisitor, Key, Playable, Sliced, Slices, quoted,
+    BadInput, Context, Diagram, Endings, GameVisitor, Playable, Sliced, Slices, quoted,
 };
-use zermelo_network::DynRules;
-use zermelo_search::{Analysis, Failure, Request, Solver, WithTablebase};
+use zermelo_search::{Failure, WithTablebase};
+
+use search::unpack;
+pub use search::{Look, MONTE_CARLO_PART, Sampler, Searchable, Searches};
 
 /// Any game.
-pub trait DynGame: Send + Sync {
-    /// The game as networks see it.
-    fn rules(&self) -> &dyn DynRules;
-
+pub trait DynGame: Searchable {
     /// The key after `moves`, played from `position` or else from the start.
     fn locate(&self, position: Option<&str>, moves: &str) -> Result<Vec<u64>, BadInput>;
 
@@ -35,18 +37,9 @@ pub trait DynGame: Send + Sync {
 
     /// Counts the lines of play of exactly `depth` plies.
     fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure>;
-
-    /// The search, compiled for this game.
-    fn solver(self: Arc<Self>, context: Context) -> Result<Box<dyn DynSolver>, Failure>;
 }
 
-/// The search of any game.
-pub trait DynSolver: Send {
-    /// Solves a position.
-    fn solve(&mut self, key: &[u64], request: &Request) -> Result<Analysis<String>, Failure>;
-}
-
-/// The host that erases a game's type.
+/// The visitor that erases a game's type.
 pub struct Erase;
 
 impl GameVisitor for Erase {
@@ -57,15 +50,7 @@ impl GameVisitor for Erase {
     }
 }
 
-fn unpack<G: Game>(game: &G, key: &[u64]) -> G::Position {
-    game.unpack(&G::Key::from_words(key))
-}
-
 impl<G: Playable> DynGame for G {
-    fn rules(&self) -> &dyn DynRules {
-        self
-    }
-
     fn locate(&self, position: Option<&str>, moves: &str) -> Result<Vec<u64>, BadInput> {
         let place = |text, cause: BadInput| cause.at(format_args!("position {}", quoted(text)));
         let read = |position: Option<_>, moves| {
@@ -117,30 +102,6 @@ impl<G: Playable> DynGame for G {
     fn perft(&self, key: &[u64], depth: u32, context: &Context) -> Result<u64, Failure> {
         zermelo_search::perft(self, &unpack(self, key), depth, context)
     }
-
-    fn solver(self: Arc<Self>, context: Context) -> Result<Box<dyn DynSolver>, Failure> {
-        Ok(Box::new(Solver::new(self, context)?))
-    }
-}
-
-impl<G: Playable> DynSolver for Solver<G> {
-    fn solve(&mut self, key: &[u64], request: &Request) -> Result<Analysis<String>, Failure> {
-        let position = unpack(self.game(), key);
-        let Analysis { finding, line, moves, nodes, elapsed } =
-            Solver::solve(self, &position, request)?;
-        let (game, mut at) = (self.game(), position.clone());
-        let name_and_play = |mv| {
-            let name = game.write_move(&at, mv);
-            at = game.play(&at, mv);
-            name
-        };
-        let line = line.into_iter().map(name_and_play).collect();
-        let name = |(mv, finding)| (game.write_move(&position, mv), finding);
-        let moves = moves.into_iter().map(name).collect();
-        // A user's game may fail even while it names a move.
-        game.fault().map_or(Ok(()), Err)?;
-        Ok(Analysis { finding, line, moves, nodes, elapsed })
-    }
 }
 
 /// Any game that has endgame slices.
@@ -149,10 +110,10 @@ pub trait DynSliced: Send + Sync {
     fn slices(&self, simd: bool) -> Arc<dyn Slices>;
 
     /// The game that is over when play reaches `endings`. See [`WithTablebase`].
-    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn DynGame>;
+    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn Searchable>;
 }
 
-/// The host that erases the type of a game with slices, and drops any other.
+/// The visitor that erases the type of a game with slices, and drops any other.
 pub struct EraseSliced;
 
 impl GameVisitor for EraseSliced {
@@ -172,7 +133,7 @@ impl<G: Playable + Sliced> DynSliced for G {
         Sliced::slices(self, simd).into()
     }
 
-    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn DynGame> {
+    fn up_to(self: Arc<Self>, endings: Arc<dyn Endings>, may_loop: bool) -> Arc<dyn Searchable> {
         Arc::new(WithTablebase { game: self, endings, may_loop })
     }
 }

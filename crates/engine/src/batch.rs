@@ -38,7 +38,7 @@ impl<'a> Batch<'a> {
         input: Box<dyn Read + 'a>,
         options: SolveOptions,
     ) -> Result<Batch<'a>, Error> {
-        let records = Records::new(&solver.game, FileKind::Batch, input, &solver.context);
+        let records = Records::new(&solver.game, FileKind::Batch, input, solver.context());
         Ok(Batch { solver, records, options })
     }
 }

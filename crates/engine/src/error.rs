@@ -62,6 +62,13 @@ impl Error {
         }
     }
 
+    pub(crate) fn planner(error: zermelo_planner::Error) -> Error {
+        match error {
+            zermelo_planner::Error::Search(failure) => Error::failed(failure),
+            zermelo_planner::Error::Network(error) => Error::network(error),
+        }
+    }
+
     pub(crate) fn failed(failure: Failure) -> Error {
         let kind = match failure {
             Failure::Memory(_) | Failure::TooManyMoves => ErrorKind::TooLarge,

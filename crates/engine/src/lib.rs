@@ -5,7 +5,6 @@ mod batch;
 mod bidding;
 mod catalogue;
 mod check;
-mod colouring;
 mod cost;
 mod custom;
 mod endgames;
@@ -15,6 +14,7 @@ mod game;
 mod gdl;
 mod go_endgame;
 mod input;
+mod mapped;
 mod network;
 mod openings;
 mod options;
@@ -90,10 +90,9 @@ pub use values::{
 /// What the command and the server need beyond the supported API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::colouring::solution;
     pub use crate::input::{InputFile, decode};
+    pub use crate::mapped::{Mapped, NetworkCache};
     pub use crate::report::{Basis, counted};
-    pub use crate::resources::MIN_BYTES;
     pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
     pub use zermelo_core::Span;

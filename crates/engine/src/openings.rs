@@ -116,7 +116,7 @@ impl Solver {
         let solution = self.solve(&Setup::position(&position), &options)?;
         let best = names.iter().position(|name| Some(name) == solution.best.as_ref());
         match (solution.verdict.score, best) {
-            _ if self.context.stopped() => Err(Error::network(network::Error::Interrupted)),
+            _ if self.context().stopped() => Err(Error::network(network::Error::Interrupted)),
             (Some(score), Some(best)) => {
                 let (score, distance) = (score.numerator(), solution.verdict.distance);
                 Ok((Proved { score, distance, best: best as u32 }, solution.nodes))

@@ -89,7 +89,7 @@ impl Solver {
     pub fn review(&mut self, input: impl Read, options: &ReviewOptions) -> Result<Review, Error> {
         self.game.key_at(&options.from)?;
         let mut games = Vec::new();
-        for record in Records::new(&self.game, FileKind::Games, input, &self.context) {
+        for record in Records::new(&self.game, FileKind::Games, input, self.context()) {
             let record = record?;
             let (line_number, span) = (record.line, record.span());
             let moves = record.content.map_err(Error::refused);

@@ -171,7 +171,7 @@ impl Sample<'_> {
             let solution = self.solver.solve(&Setup::position(&position), &options)?;
             if let Some(row) = Row::proved(position, solution) {
                 return Ok(row);
-            } else if self.solver.context.stopped() {
+            } else if self.solver.context().stopped() {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             self.skipped += 1;
@@ -186,7 +186,7 @@ impl Iterator for Sample<'_> {
     type Item = Result<Row, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.failed || self.found == self.options.count || self.solver.context.stopped() {
+        if self.failed || self.found == self.options.count || self.solver.context().stopped() {
             return None;
         }
         let row = self.prove_one();

@@ -4,15 +4,14 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 use zermelo_core::Context;
-use zermelo_dyngame::DynSolver;
-use zermelo_search::{self as search, Request};
+use zermelo_network::{self as network, Lookup};
+use zermelo_planner::{self as planner, Builds, NetworkCache, Planner, Request};
 
-use crate::endgames::Forward;
-use crate::{Batch, Error, Game, Network, Resources, Setup, Solution, colouring};
+use crate::{Batch, Error, Game, Network, Resources, Setup, Solution};
 
 /// Which search to run. All three prove the same things.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -62,6 +61,10 @@ pub struct SolveOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub(crate) first_best: bool,
+    /// See [`Request::builds`].
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub(crate) builds: Builds,
 }
 
 impl SolveOptions {
@@ -70,13 +73,14 @@ impl SolveOptions {
             return Err(Error::bad_input("the depth must be at least 1"));
         }
         let algorithm = match self.algorithm {
-            Algorithm::Tuned => search::Algorithm::Tuned,
-            Algorithm::AlphaBeta => search::Algorithm::AlphaBeta,
-            Algorithm::Negamax => search::Algorithm::Negamax,
+            Algorithm::Tuned => planner::Algorithm::Tuned,
+            Algorithm::AlphaBeta => planner::Algorithm::AlphaBeta,
+            Algorithm::Negamax => planner::Algorithm::Negamax,
         };
         Ok(Request {
             seed: self.seed,
             first_best: self.first_best,
+            builds: self.builds,
             algorithm,
             weak: self.weak,
             all_moves: self.all_moves,
@@ -90,31 +94,39 @@ impl SolveOptions {
 pub struct Solver {
     #[doc(hidden)]
     pub game: Game,
-    /// With the memory that is left for a network.
-    pub(crate) context: Context,
-    search: Box<dyn DynSolver>,
-    pub(crate) libraries: Vec<Network>,
-    pub(crate) forward: Forward,
-    /// The last network coloured for a game with loops.
-    pub(crate) coloured: Option<zermelo_network::Network>,
-    /// Its positions, until a solution has counted them as its nodes.
-    pub(crate) tracked: u64,
+    planner: Planner,
+}
+
+impl planner::Stored for Network {
+    fn ask(
+        &mut self,
+        question: &mut dyn FnMut(&dyn Lookup) -> Result<bool, network::Error>,
+    ) -> Result<bool, network::Error> {
+        Network::ask(self, question)
+    }
 }
 
 impl Solver {
-    pub(crate) fn new(game: &Game, resources: &Resources) -> Result<Solver, Error> {
-        let context = game.context(resources)?;
-        let for_search = context.part(if game.rules().can_loop() { 4 } else { 1 });
-        let search = Arc::clone(&game.rules).solver(for_search).map_err(Error::failed)?;
-        Ok(Solver {
-            game: game.clone(),
-            context,
-            search,
-            libraries: Vec::new(),
-            forward: Forward::default(),
-            coloured: None,
-            tracked: 0,
-        })
+    pub(crate) fn new(
+        game: &Game,
+        resources: &Resources,
+        networks: Arc<NetworkCache>,
+    ) -> Result<Solver, Error> {
+        let mut planner = Planner::new(game.searchable(), game.context(resources)?, networks);
+        if let Some(sliced) = zermelo_catalogue::sliced(game.name()) {
+            planner.allow_tablebases(sliced, Arc::clone(&game.identity));
+        }
+        Ok(Solver { game: game.clone(), planner })
+    }
+
+    /// What it may use.
+    pub(crate) fn context(&self) -> &Context {
+        self.planner.context()
+    }
+
+    /// A network that it has coloured, which holds the position.
+    pub(crate) fn network_holding(&self, key: &[u64]) -> Option<Arc<planner::Mapped>> {
+        self.planner.networks().holding(&self.game.searchable(), key)
     }
 
     /// Answers from this stored network, from now on, for the positions that it holds. If it is an
@@ -129,62 +141,31 @@ impl Solver {
                 wanted.game
             )));
         }
-        if let Some(slices) = &library.library {
-            self.forward.add(slices.clone());
-        }
-        self.libraries.push(library);
+        let slices = library.library.clone();
+        self.planner.add_library(Box::new(library), slices);
         Ok(())
     }
 
     /// Solves a position. If a limit or a stop comes first, the solution holds the bounds proved
     /// so far and an estimate.
     pub fn solve(&mut self, setup: &Setup, options: &SolveOptions) -> Result<Solution, Error> {
-        let by_colouring = self.game.rules().can_loop() && options.depth.is_none();
-        if self.libraries.is_empty() && !by_colouring {
-            return self.search(setup, options);
-        }
-        options.request()?;
-        let (started, key) = (Instant::now(), self.game.key_at(setup)?);
-        if let Some(solution) = self.look_up(&key, options, started)? {
-            return Ok(solution);
-        }
-        if !self.forward.libraries.is_empty() {
-            let solution = self.search_forward(&key, options, true)?;
-            // The search gives no distance, which a small network or a near ending would.
-            let lacks_distance = solution.fair == Some(false) || options.all_moves;
-            let whole = (by_colouring && lacks_distance && !options.weak)
-                .then(|| self.solve_at_a_glance(setup, &key, options, started));
-            let solution = whole.transpose()?.flatten().unwrap_or(solution);
-            Ok(Solution { seconds: started.elapsed().as_secs_f64(), ..solution })
-        } else if by_colouring {
-            self.solve_with_loops(setup, &key, options, started)
-        } else {
-            self.search(setup, options)
-        }
+        let (request, key) = (options.request()?, self.game.key_at(setup)?);
+        let analysis =
+            self.game.guarded(|| self.planner.solve(&key, &request).map_err(Error::planner))?;
+        let rules = self.game.rules();
+        Ok(Solution::new(analysis, rules.node(&key), &request, rules.score_denominator()))
     }
 
-    /// The solution from the first library that holds the position.
-    pub(crate) fn look_up(
-        &mut self,
-        key: &[u64],
-        options: &SolveOptions,
-        started: Instant,
-    ) -> Result<Option<Solution>, Error> {
-        let ask = |library: &mut Network| {
-            library.ask(|stored| colouring::solution(stored, key, options, started)).transpose()
-        };
-        self.libraries.iter_mut().find_map(ask).transpose().map_err(Error::network)
-    }
-
-    pub(crate) fn search(
+    /// The same, for a caller who will go on to later positions of the game. Networks and
+    /// tablebases that would serve those too may take `time` more.
+    #[doc(hidden)]
+    pub fn solve_and_keep(
         &mut self,
         setup: &Setup,
         options: &SolveOptions,
+        time: Duration,
     ) -> Result<Solution, Error> {
-        let (request, key) = (options.request()?, self.game.key_at(setup)?);
-        let analysis = self.search.solve(&key, &request).map_err(Error::failed)?;
-        let rules = self.game.rules();
-        Ok(Solution::new(analysis, rules.node(&key), &request, rules.score_denominator()))
+        self.solve(setup, &SolveOptions { builds: Builds::ToKeep(time), ..options.clone() })
     }
 
     /// Solves each line of `input`, which is a move list or a position, as it is read.

@@ -67,6 +67,8 @@ impl Game for Rules {
     type Move = usize;
     type Key = [u64; 1];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         Position { pits: [2; 4], turn: Player::First }
     }

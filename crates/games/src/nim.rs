@@ -67,6 +67,8 @@ impl Game for Heaps {
     type Move = Move;
     type Key = [u64; 2];
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Position {
         let size = |heap| if heap < self.at_start { 2 * heap as u16 + 1 } else { 0 };
         Position { heaps: std::array::from_fn(size), count: self.at_start, turn: Player::First }
@@ -118,10 +120,6 @@ impl Game for Heaps {
 
     fn regions(&self) -> Option<Box<dyn Regions>> {
         Some(Box::new(*self))
-    }
-
-    fn may_loop(&self) -> bool {
-        false
     }
 
     fn with_other_turn(&self, position: &Position) -> Option<Position> {

@@ -90,6 +90,8 @@ impl Game for Teeko {
     type Move = u64;
     type Key = [u64; 1];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         Position { stones: [0; 2], turn: Player::First }
     }

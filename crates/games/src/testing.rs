@@ -3,22 +3,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use zermelo_core::{Context, Game, Knowledge, Player, Score};
-use zermelo_search::{Analysis, Request, Solver};
+use zermelo_core::{Context, Game, Playable, Player, Score};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Analysis, Request};
 
 /// The search's answer for the start.
-pub fn solve<G: Knowledge>(game: G, all_moves: bool) -> Analysis<G::Move> {
+pub fn solve<G: Playable>(game: G, all_moves: bool) -> Analysis<G::Move> {
     answer(game, Request { all_moves, ..Request::default() })
 }
 
 /// The outcome of the start, and of each move from it.
-pub fn solve_weakly<G: Knowledge>(game: G) -> Analysis<G::Move> {
+pub fn solve_weakly<G: Playable>(game: G) -> Analysis<G::Move> {
     answer(game, Request { all_moves: true, weak: true, ..Request::default() })
 }
 
-fn answer<G: Knowledge>(game: G, request: Request) -> Analysis<G::Move> {
+fn answer<G: Playable>(game: G, request: Request) -> Analysis<G::Move> {
     let start = game.start();
-    let mut solver = Solver::new(Arc::new(game), Context::new(1, 1 << 28)).unwrap();
+    let mut solver = Solver::new(Arc::new(game), Context::new(1, 1 << 28));
     solver.solve(&start, &request).unwrap()
 }
 

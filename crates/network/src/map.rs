@@ -203,6 +203,14 @@ pub fn colour(job: &Job, most: Option<usize>) -> Result<Option<(Network, u64)>, 
 }
 
 impl Network {
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Network::Explored(explored) => explored.bytes(),
+            Network::Indexed(slices) => slices.iter().flatten().map(|bytes| bytes.len()).sum(),
+        }
+    }
+
     /// The network with the game that it was built for, ready to be asked.
     pub fn with<'a>(&'a self, rules: &'a dyn DynRules) -> impl Lookup + 'a {
         let index = if let Network::Indexed(_) = self { rules.dense_index() } else { None };

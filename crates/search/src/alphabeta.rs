@@ -37,7 +37,7 @@ pub struct Task<'a, G: Knowledge> {
     pub game: &'a G,
     pub table: &'a Table,
     pub endings: &'a [EndgameTable],
-    pub clock: &'a SearchClock<'a>,
+    pub clock: &'a SearchClock,
     /// Present when there are several threads.
     pub busy: Option<&'a Busy>,
     pub root: &'a G::Position,

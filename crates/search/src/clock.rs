@@ -1,102 +1,100 @@
-//! The clock and the node count of one run, which every algorithm reports to.
+//! The counts of nodes and of work that every search reports to, and its test of whether to go on.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
 use zermelo_core::{Context, Phase, Progress, Score};
 
-/// The caller stopped the run, or its time ran out.
+use crate::limits::UNLIMITED;
+
+/// A search met a stop, its deadline or its limit of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
 
-pub struct SearchClock<'a> {
-    context: &'a Context,
-    started: Instant,
-    /// The time since `started` at which the present phase must end.
-    pub deadline: Duration,
-    /// Whether the present phase is so short that it runs even after a stop.
-    pub unstoppable: bool,
+/// Counts nodes, which are positions entered, and *work*, which also counts the moves listed.
+pub struct SearchClock {
+    /// The stop, the deadline, the memory, and who hears of progress.
+    pub context: Context,
+    /// The count of work at which the present step must end.
+    pub work_limit: u64,
+    /// Whether the real deadline has passed, so that a search should start nothing large.
+    pub in_overtime: bool,
     /// The bounds on the score that reports show.
     pub scores: (Score, Score),
     /// The depth that reports show.
     pub depth: Option<u32>,
     nodes: AtomicU64,
+    work: AtomicU64,
 }
 
-impl<'a> SearchClock<'a> {
-    pub fn start(context: &'a Context) -> SearchClock<'a> {
+impl SearchClock {
+    /// A clock that has counted nothing.
+    pub fn start(context: &Context) -> SearchClock {
         SearchClock {
-            context,
-            started: Instant::now(),
-            deadline: Duration::MAX,
-            unstoppable: false,
+            context: context.clone(),
+            work_limit: UNLIMITED,
+            in_overtime: false,
             scores: (0, 0),
             depth: None,
             nodes: AtomicU64::new(0),
+            work: AtomicU64::new(0),
         }
     }
 
-    pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
-    }
-
-    /// The moment by which `part` of the time up to the deadline will have gone.
-    pub fn part_of_time_left(&self, part: f64) -> Duration {
-        if self.deadline == Duration::MAX {
-            return self.deadline;
-        }
-        let now = self.elapsed();
-        now + self.deadline.saturating_sub(now).mul_f64(part)
-    }
-
+    /// The positions entered so far.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
 
+    /// The work done so far.
+    pub fn work(&self) -> u64 {
+        self.work.load(Relaxed)
+    }
+
+    /// Counts positions entered.
     pub fn count(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 
+    /// Counts work.
+    pub fn spend(&self, work: u64) {
+        self.work.fetch_add(work, Relaxed);
+    }
+
     /// Reports progress if a report is due, and says whether to go on.
     pub fn check(&self) -> Result<(), Stopped> {
-        let elapsed = self.elapsed();
         let (scores, depth) = (Some(self.scores), self.depth);
-        self.context.report(Progress {
-            scores,
-            depth,
-            ..Progress::new(Phase::Searching, self.nodes())
-        });
-        if self.is_over_at(elapsed) { Err(Stopped) } else { Ok(()) }
+        let progress = Progress::new(Phase::Searching, self.nodes());
+        self.context.report(Progress { scores, depth, ..progress });
+        if self.is_over() || self.work() >= self.work_limit { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Whether the present phase must end. It takes no lock, so threads may ask often.
+    /// Whether a stop or the deadline has come. It takes no lock, so threads may ask often.
+    #[inline]
     pub fn is_over(&self) -> bool {
-        self.is_over_at(self.elapsed())
-    }
-
-    fn is_over_at(&self, elapsed: Duration) -> bool {
-        (self.context.stopped() || elapsed >= self.deadline) && !self.unstoppable
+        self.context.stopped()
     }
 }
 
-/// One thread's node count, which reaches the clock in batches.
+/// One thread's counts, which reach the clock in batches.
 pub struct Tally<'a> {
-    clock: &'a SearchClock<'a>,
-    pending: u64,
+    clock: &'a SearchClock,
+    /// All the positions that it has counted.
+    pub entered: u64,
+    reported: u64,
     /// The positions entered and the moves listed since the clock was checked.
     work: usize,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(clock: &'a SearchClock<'a>) -> Tally<'a> {
-        Tally { clock, pending: 0, work: 0 }
+    pub fn new(clock: &'a SearchClock) -> Tally<'a> {
+        Tally { clock, entered: 0, reported: 0, work: 0 }
     }
 
     /// Counts a position, and now and then checks the clock.
     #[inline]
     pub fn enter(&mut self) -> Result<(), Stopped> {
-        self.pending += 1;
+        self.entered += 1;
         self.listed(1)
     }
 
@@ -107,14 +105,18 @@ impl<'a> Tally<'a> {
         if self.work < 256 {
             return Ok(());
         }
-        self.work = 0;
-        self.clock.count(std::mem::take(&mut self.pending));
+        self.report();
         self.clock.check()
+    }
+
+    fn report(&mut self) {
+        self.clock.count(self.entered - std::mem::replace(&mut self.reported, self.entered));
+        self.clock.spend(std::mem::take(&mut self.work) as u64);
     }
 }
 
 impl Drop for Tally<'_> {
     fn drop(&mut self) {
-        self.clock.count(self.pending);
+        self.report();
     }
 }

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{Context, EVALUATION_LIMIT, Evaluator, Game, Knowledge, Player, Score};
 
-use crate::Failure;
 use crate::clock::SearchClock;
+use crate::failure::Failure;
 use crate::plain::{Plain, Pruning};
 
 /// The most leaves that a tree may have.

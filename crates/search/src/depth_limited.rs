@@ -1,18 +1,24 @@
-//! Search to a horizon, for positions that can't be proved in the time or depth allowed.
+//! Depth-limited alpha-beta (principal variation search), for positions that can't be proved in
+//! the time or depth allowed, and to choose the defences of a fortress.
 //!
 //! It gives the same worth as plain alpha-beta to the same depth, sooner: it remembers best moves
 //! from one depth to the next, orders the rest by evaluation, and scouts with null windows.
 
-use zermelo_core::{Bounds, EVALUATION_LIMIT, INFINITY, Knowledge};
+use zermelo_core::{
+    Bounds, Context, EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Knowledge, Lease, Player, Value,
+    hash,
+};
 
 use crate::clock::{SearchClock, Stopped, Tally};
 use crate::horizon::{self, View};
-use crate::limits::{MAX_MOVES, first_moves};
-use zermelo_core::hash;
+use crate::limits::{MAX_MOVES, UNLIMITED, first_moves};
 
-const MAX_ENTRIES: usize = 1 << 18;
+/// A search for a defence looks at no more moves of a position than this.
+pub const MAX_DEFENCE_WIDTH: usize = 16;
 
-struct Entry<G: Knowledge> {
+const MAX_ENTRIES: usize = 1 << 21;
+
+pub struct Entry<G: Knowledge> {
     key: G::Key,
     best: G::Move,
     depth: u32,
@@ -25,40 +31,49 @@ struct Entry<G: Knowledge> {
 pub struct DepthLimitedSearch<G: Knowledge> {
     entries: Vec<Option<Entry<G>>>,
     most_entries: usize,
+    lease: Lease,
+    /// What its entries were made for.
+    purpose: Purpose,
 }
 
 impl<G: Knowledge> DepthLimitedSearch<G> {
     /// A search that takes at most `memory` bytes, and none until it is used.
-    pub fn new(memory: usize) -> DepthLimitedSearch<G> {
+    pub fn new(context: &Context, memory: usize) -> DepthLimitedSearch<G> {
         let most_entries = (memory / size_of::<Option<Entry<G>>>()).clamp(1, MAX_ENTRIES);
-        DepthLimitedSearch { entries: Vec::new(), most_entries }
+        DepthLimitedSearch {
+            entries: Vec::from([None]),
+            most_entries,
+            purpose: Purpose::Estimate,
+            lease: context.account.lease_up_to(0),
+        }
     }
 
+    /// Searches `depth` plies ahead. Unless it `evaluates`, every position on the horizon is worth 0:
+    /// that finds the same wins and losses far sooner, but gives no estimate.
     pub fn search(
         &mut self,
         game: &G,
         clock: &SearchClock,
         position: &G::Position,
         depth: u32,
+        evaluates: bool,
     ) -> Result<View<G::Move>, Stopped> {
+        let purpose = if evaluates { Purpose::Estimate } else { Purpose::Mate };
+        if std::mem::replace(&mut self.purpose, purpose) != purpose {
+            self.entries.fill_with(|| None);
+        }
         // The entries keep pace with the work done, so that a small job stays small.
         let wanted = (clock.nodes() as usize)
             .saturating_add(1024)
             .next_power_of_two()
             .min(self.most_entries);
-        if wanted > self.entries.len() {
+        if wanted > self.entries.len()
+            && self.lease.resize(wanted * size_of::<Option<Entry<G>>>()).is_ok()
+        {
             self.entries = Vec::new();
             self.entries.resize_with(wanted, || None);
         }
-        let mut run = Run {
-            game,
-            entries: &mut self.entries,
-            tally: Tally::new(clock),
-            moves: Vec::new(),
-            killer: None,
-            horizons: 0,
-            omissions: 0,
-        };
+        let mut run = Run::new(game, clock, &mut self.entries, purpose);
         let (worth, mut next) = run.search(position, depth, -INFINITY, INFINITY, true)?;
         let (cut_short, partial) = (run.horizons > 0, run.omissions > 0);
 
@@ -78,10 +93,33 @@ impl<G: Knowledge> DepthLimitedSearch<G> {
     }
 }
 
-struct Run<'a, G: Knowledge> {
+/// What a search is for, which decides how it scores leaves and which moves it tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The worth on the scale of [`horizon`], by which a win within the depth is a proof.
+    Estimate,
+    /// The same with no evaluation at the horizon.
+    Mate,
+    /// How near `attacker` looks to `target`. Any lesser leaf is safe, and the sooner the safer.
+    /// These are many short searches that prove nothing, so they neither sort nor scout.
+    Defence { attacker: Player, target: Value },
+}
+
+impl Purpose {
+    fn is_defence(self) -> bool {
+        matches!(self, Purpose::Defence { .. })
+    }
+}
+
+pub struct Run<'a, G: Knowledge> {
     game: &'a G,
+    purpose: Purpose,
+    /// Whether a position has an entry for each depth.
+    by_depth: bool,
+    /// The search fails once it has entered more positions than this.
+    pub limit: u64,
     entries: &'a mut [Option<Entry<G>>],
-    tally: Tally<'a>,
+    pub tally: Tally<'a>,
     /// The moves of each position on the path, with their priorities.
     moves: Vec<(i32, G::Move)>,
     /// The last move that refuted a line one ply from the horizon. It often refutes the next too.
@@ -92,7 +130,59 @@ struct Run<'a, G: Knowledge> {
     omissions: u64,
 }
 
-impl<G: Knowledge> Run<'_, G> {
+impl<'a, G: Knowledge> Run<'a, G> {
+    pub fn new(
+        game: &'a G,
+        clock: &'a SearchClock,
+        entries: &'a mut [Option<Entry<G>>],
+        purpose: Purpose,
+    ) -> Self {
+        Run {
+            game,
+            purpose,
+            by_depth: game.may_loop() && !purpose.is_defence(),
+            limit: UNLIMITED,
+            entries,
+            tally: Tally::new(clock),
+            moves: Vec::new(),
+            killer: None,
+            horizons: 0,
+            omissions: 0,
+        }
+    }
+
+    /// The worth to `player`, failing soft.
+    pub fn worth_to(
+        &mut self,
+        player: Player,
+        position: &G::Position,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Stopped> {
+        Ok(if self.game.turn(position) == player {
+            self.search(position, depth, alpha, beta, false)?.0
+        } else {
+            -self.search(position, depth, -beta, -alpha, false)?.0
+        })
+    }
+
+    /// Makes ready for a new search, after one that failed midway.
+    pub fn unwind(&mut self) {
+        self.moves.clear();
+    }
+
+    /// The worth to the mover of a leaf that is met with `depth` plies to spare.
+    #[inline]
+    fn leaf(&self, position: &G::Position, value: Value, depth: u32) -> i32 {
+        let Purpose::Defence { attacker, target } = self.purpose else {
+            return horizon::of_leaf(value);
+        };
+        let side = if self.game.turn(position) == attacker { 1 } else { -1 };
+        let safety = EVALUATION_LIMIT + EVALUATION_UNIT * depth as i32;
+        side * if side * value >= target { EVALUATION_LIMIT } else { -safety }
+    }
+
     /// The worth, failing soft, and a move that attains it if it is above `alpha`.
     fn search(
         &mut self,
@@ -105,18 +195,20 @@ impl<G: Knowledge> Run<'_, G> {
         self.tally.enter()?;
         let game = self.game;
         if let Some(value) = game.final_value(position) {
-            return Ok((horizon::of_leaf(value), None));
+            return Ok((self.leaf(position, value, depth), None));
         }
         if depth == 0 {
             self.horizons += 1;
-            return Ok((game.evaluate(position).units(), None));
+            let worth =
+                if self.purpose == Purpose::Mate { 0 } else { game.evaluate(position).units() };
+            return Ok((worth, None));
         }
 
         let key = game.key(position);
         let slot = self.slot(&key, depth);
         let in_slot = |slot: usize| self.entries[slot].as_ref().filter(|entry| entry.key == key);
         let mut known = in_slot(slot);
-        if known.is_none() && game.may_loop() {
+        if known.is_none() && self.by_depth {
             known = in_slot(self.slot(&key, depth - 1));
         }
         if let Some(entry) = known.filter(|entry| entry.depth == depth && !need_move) {
@@ -130,15 +222,19 @@ impl<G: Knowledge> Run<'_, G> {
 
         let (first, horizons_before) = (self.moves.len(), self.horizons);
         let omissions_before = self.omissions;
-        let hint = known.map(|entry| entry.best).or(self.killer.filter(|_| depth == 1));
+        let is_full = !self.purpose.is_defence();
+        let hint = known.map(|entry| entry.best).or(self.killer.filter(|_| is_full && depth == 1));
         let complete = self.list_moves(position, depth, hint);
         self.tally.listed(self.moves.len() - first)?;
         // Only a game that has just failed has no move here.
         let mut best = (-INFINITY, self.moves.get(first).ok_or(Stopped)?.1);
         for index in first..self.moves.len() {
+            if self.tally.entered > self.limit {
+                return Err(Stopped);
+            }
             let (mv, floor) = (self.moves[index].1, alpha.max(best.0));
             let next = game.play(position, mv);
-            let scouting = index > first && depth > 1;
+            let scouting = is_full && index > first && depth > 1;
             let mut worth =
                 self.after(position, &next, depth, floor, if scouting { floor + 1 } else { beta })?;
             if scouting && floor < worth && worth < beta {
@@ -153,7 +249,7 @@ impl<G: Knowledge> Run<'_, G> {
             }
         }
         self.moves.truncate(first);
-        if !complete {
+        if is_full && !complete {
             // A move that was left out may save the game, so no loss is proved here.
             best.0 = best.0.max(-EVALUATION_LIMIT);
             self.horizons += 1;
@@ -171,13 +267,13 @@ impl<G: Knowledge> Run<'_, G> {
     /// In a loop a position recurs at many depths. With one slot for all of them, each would
     /// drive out the last, and the cost would grow exponentially even in a tiny game.
     fn slot(&self, key: &G::Key, depth: u32) -> usize {
-        let spread = if self.game.may_loop() { hash(&[depth.into()]) } else { 0 };
+        let spread = if self.by_depth { hash(&[depth.into()]) } else { 0 };
         (hash(key.as_ref()) ^ spread) as usize % self.entries.len()
     }
 
     /// In a loop a position also recurs with many windows, so there its bounds are merged.
     fn store(&mut self, slot: usize, mut entry: Entry<G>) {
-        if self.game.may_loop()
+        if self.by_depth
             && let Some(old) = &self.entries[slot]
             && (&old.key, old.depth) == (&entry.key, entry.depth)
         {
@@ -208,16 +304,21 @@ impl<G: Knowledge> Run<'_, G> {
         alpha: i32,
         beta: i32,
     ) -> Result<i32, Stopped> {
-        Ok(if self.game.turn(next) == self.game.turn(position) {
-            self.search(next, depth - 1, alpha, beta, false)?.0
-        } else {
-            -self.search(next, depth - 1, -beta, -alpha, false)?.0
-        })
+        self.worth_to(self.game.turn(position), next, depth - 1, alpha, beta)
     }
 
     /// Lists moves, the most promising first, and says whether they are all.
     fn list_moves(&mut self, position: &G::Position, depth: u32, hint: Option<G::Move>) -> bool {
         let (game, first) = (self.game, self.moves.len());
+        if self.purpose.is_defence() {
+            let complete =
+                first_moves(game, position, MAX_DEFENCE_WIDTH, |mv| self.moves.push((0, mv)));
+            let listed = &mut self.moves[first..];
+            if let Some(index) = listed.iter().position(|&(_, mv)| Some(mv) == hint) {
+                listed[..=index].rotate_right(1);
+            }
+            return complete;
+        }
         let complete = first_moves(game, position, MAX_MOVES, |mv| {
             let priority = if hint == Some(mv) {
                 INFINITY
@@ -229,7 +330,12 @@ impl<G: Knowledge> Run<'_, G> {
             };
             self.moves.push((priority, mv));
         });
-        self.moves[first..].sort_unstable_by_key(|&(priority, _)| -priority);
+        sort_by_priority(&mut self.moves[first..]);
         complete
     }
+}
+
+/// Games with the same type of move share this sort.
+fn sort_by_priority<M>(moves: &mut [(i32, M)]) {
+    moves.sort_unstable_by_key(|&(priority, _)| -priority);
 }

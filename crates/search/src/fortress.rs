@@ -14,12 +14,14 @@ use std::collections::{HashMap, VecDeque};
 use zermelo_core::{INFINITY, Knowledge, Player, Value};
 
 use crate::clock::{SearchClock, Stopped};
-use crate::defence_ordering::{DefenceOrdering, MAX_WIDTH};
+use crate::defence_ordering::{self, DefenceOrdering};
+use crate::depth_limited::MAX_DEFENCE_WIDTH;
 use crate::limits::{MAX_MOVES, first_moves};
 
 /// The question, and what it may cost.
 #[derive(Clone, Copy)]
 pub struct FortressQuery {
+    /// The side that tries to win.
     pub attacker: Player,
     /// The value that the attacker needs, at least 1.
     pub target: Value,
@@ -29,16 +31,20 @@ pub struct FortressQuery {
     pub effort: u64,
     /// About how many of them each choice of a defence may take. With 0 it looks two plies ahead.
     pub reach: u64,
-    pub memory: usize,
 }
 
+/// What a search for a fortress found.
 pub enum Defence<M> {
     /// The attacker can't reach the target. If the defender is to move, this move holds.
     Holds(Option<M>),
     /// No more effort would find a fortress within these plies and this memory.
     NotFound,
+    /// More effort might find one.
     OutOfEffort,
 }
+
+/// Each move is put in canonical form and looked up, which costs more than one of a search.
+const WORK_A_MOVE: u64 = 2;
 
 const ROOT: u32 = 0;
 const NO_WATCH: u32 = u32::MAX;
@@ -86,14 +92,19 @@ struct Search<'a, G: Knowledge> {
     ordering: DefenceOrdering<'a, G>,
 }
 
-/// Looks for a fortress around `root`, which is not a leaf.
+/// Looks for a fortress around `root`, which is not a leaf, in all the memory that is free.
 pub fn defend<G: Knowledge>(
     game: &G,
     clock: &SearchClock,
     root: &G::Position,
     query: FortressQuery,
 ) -> Result<Defence<G::Move>, Stopped> {
-    let for_looks = if query.reach == 0 { 0 } else { query.memory / 8 };
+    let for_looks = clock.context.account.lease_up_to(if query.reach == 0 {
+        0
+    } else {
+        clock.context.memory() / 8
+    });
+    let mut table = defence_ordering::table(query.reach, for_looks.bytes());
     let mut search = Search {
         game,
         query,
@@ -102,18 +113,24 @@ pub fn defend<G: Knowledge>(
         watches: Vec::new(),
         queue: VecDeque::new(),
         root_move: None,
-        ordering: DefenceOrdering::new(game, query.attacker, query.target, query.reach, for_looks),
+        ordering: DefenceOrdering::new(
+            game,
+            clock,
+            &mut table,
+            (query.attacker, query.target),
+            query.reach,
+        ),
     };
     let key = game.key(&game.canonical(root));
     // A key is held twice, perhaps on the heap, and each collection may have just doubled.
     let node_bytes = 3 * (size_of::<Node<G::Key>>() + 2 * size_of_val(key.as_ref()) + 16);
-    let memory = (query.memory - for_looks).min(u32::MAX as usize);
+    let memory = clock.context.memory();
     search.add(key, 0);
 
     let (mut spent, mut moves) = (0, Vec::new());
     while let Some(number) = search.queue.pop_front() {
         clock.check()?;
-        if spent >= query.effort {
+        if spent + search.ordering.entered() >= query.effort {
             return Ok(Defence::OutOfEffort);
         }
         if !search.is_needed(number) {
@@ -129,7 +146,8 @@ pub fn defend<G: Knowledge>(
 
         let bytes = (search.nodes.len() + moves.len()) * node_bytes
             + (search.watches.len() + moves.len()) * 2 * size_of::<Watch>();
-        if bytes > memory {
+        // Positions and watches are numbered in 32 bits.
+        if bytes > memory || search.watches.len() + moves.len() >= NO_WATCH as usize {
             return Ok(Defence::NotFound);
         }
         let stands = if attacking {
@@ -137,9 +155,9 @@ pub fn defend<G: Knowledge>(
         } else {
             search.retreat(number, &position, &moves)
         };
-        let entered = moves.len() as u64 + std::mem::take(&mut search.ordering.entered);
-        spent += entered;
-        clock.count(entered);
+        spent += moves.len() as u64;
+        clock.count(moves.len() as u64);
+        clock.spend(WORK_A_MOVE * moves.len() as u64);
         if !stands {
             search.fall(number);
         }
@@ -162,20 +180,23 @@ impl<G: Knowledge> Search<'_, G> {
         let mut options: Vec<_> = options.collect();
         options.retain(|(_, standing)| !matches!(standing, Standing::Fallen));
         let is_open = !options.iter().any(|(_, standing)| matches!(standing, Standing::Safe));
-        let relief = |standing: &Standing<G::Key>| match *standing {
+        let bonus = |standing: &Standing<G::Key>| match *standing {
             Standing::Safe => INFINITY,
             Standing::Met(met) if self.nodes[met as usize].state == State::Examined => 30,
             Standing::Met(_) => 10,
             _ => 0,
         };
         let game = self.game;
-        let best = if is_open && (2..=MAX_WIDTH).contains(&options.len()) && game.has_evaluation() {
+        let best = if is_open
+            && (2..=MAX_DEFENCE_WIDTH).contains(&options.len())
+            && game.has_evaluation()
+        {
             let ahead =
-                options.iter().map(|(mv, standing)| (game.play(position, *mv), relief(standing)));
-            let index = self.ordering.choose(ahead);
+                options.iter().map(|(mv, standing)| (game.play(position, *mv), bonus(standing)));
+            let index = self.ordering.choose(&ahead.collect::<Vec<_>>());
             Some(options.swap_remove(index))
         } else {
-            options.into_iter().min_by_key(|(_, standing)| -relief(standing))
+            options.into_iter().min_by_key(|(_, standing)| -bonus(standing))
         };
         best.is_some_and(|(mv, standing)| {
             if number == ROOT {

@@ -6,7 +6,7 @@
 //!
 //! So a result outside the middle band rests on leaves alone, and is a proof.
 
-use zermelo_core::{Bounds, EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Knowledge, Value};
+use zermelo_core::{Bounds, EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Knowledge, Score, Value};
 
 /// A leaf's value on this scale.
 #[inline]
@@ -22,12 +22,13 @@ pub fn appraise<G: Knowledge>(game: &G, position: &G::Position) -> i32 {
 
 /// The result of a search to a fixed depth.
 pub struct View<M> {
-    /// The minimax of [`appraise`] over the leaves and the horizon.
+    /// The minimax over the leaves and the horizon, on the scale that keeps them apart.
     pub worth: i32,
     /// Whether the horizon cut any line short.
     pub cut_short: bool,
     /// Whether any position had too many moves to try them all.
     pub partial: bool,
+    /// Best play as far as the horizon.
     pub line: Vec<M>,
 }
 
@@ -50,12 +51,12 @@ impl<M> View<M> {
     }
 
     /// What the search proves of the value.
-    pub fn bounds<G: Knowledge>(&self, game: &G) -> Bounds {
+    pub fn bounds(&self, values_tell_distance: bool) -> Bounds {
         match self.decisive() {
             None if self.cut_short => Bounds::UNKNOWN,
             None => Bounds::exactly(0),
             // A sooner end would have lain within the horizon too.
-            Some(value) if !self.cut_short || game.values_tell_distance() && !self.partial => {
+            Some(value) if !self.cut_short || values_tell_distance && !self.partial => {
                 Bounds::exactly(value)
             }
             Some(value) if value > 0 => Bounds::new(value, INFINITY),
@@ -64,9 +65,9 @@ impl<M> View<M> {
     }
 
     /// The worth in points of score.
-    pub fn score<G: Knowledge>(&self, game: &G) -> f64 {
+    pub fn score(&self, score_of: impl Fn(Value) -> Score) -> f64 {
         match self.decisive() {
-            Some(value) => game.score_of(value) as f64,
+            Some(value) => score_of(value) as f64,
             None => f64::from(self.worth) / f64::from(EVALUATION_UNIT),
         }
     }

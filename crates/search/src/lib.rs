@@ -1,10 +1,13 @@
-//! Game-tree search. This crate is internal: the supported API is the `zermelo` crate.
+//! The searches, each generic over the game. This crate is internal: the supported API is the
+//! `zermelo` crate. Which search runs, and for how long, is for `zermelo-planner` to say.
 //!
-//! [`Solver`] is the way in. Under it, `narrow` picks targets, `prover` runs one test on all
-//! threads, and `alphabeta` is the recursion. `estimate` searches to a horizon when no proof is
-//! in reach, and `mcts` plays at random where there is no evaluation. If play can loop, wins come
-//! from horizons and draws from `fortress`. `run` chooses among them all, and `plain` holds the
-//! textbook algorithms that the rest is tested against.
+//! | Search | Gives |
+//! |---|---|
+//! | [`Prover`] | Null-window tests by alpha-beta with a transposition table, on all threads |
+//! | [`DepthLimitedSearch`] | Estimates, and wins within a horizon even if play can loop |
+//! | [`fortress`] | Proofs that a side can't win, if play can loop |
+//! | [`MonteCarlo`] | Estimates, where a game has no evaluation |
+//! | [`Plain`] | The textbook algorithms, which the rest are tested against |
 
 mod alphabeta;
 mod busy;
@@ -12,28 +15,31 @@ mod clock;
 pub mod cost;
 mod defence_ordering;
 mod depth_limited;
-mod fortress;
+mod endgame_tables;
+mod failure;
+pub mod fortress;
 mod horizon;
-mod job;
 mod limits;
-mod line;
-mod mcts;
-mod mtdf;
+pub mod mcts;
 mod perft;
 mod plain;
+pub mod principal_variation;
 mod prover;
-mod request;
-mod run;
-mod solver;
 mod table;
-mod tabulated;
+mod threads;
 #[cfg(test)]
 #[path = "../tests/common/web.rs"]
 mod web;
 mod with_tablebase;
 
-pub use horizon::Estimate;
+pub use alphabeta::Halt;
+pub use clock::{SearchClock, Stopped};
+pub use depth_limited::DepthLimitedSearch;
+pub use failure::Failure;
+pub use horizon::{Estimate, View};
+pub use limits::{MAX_MOVES, MAX_PLIES, UNLIMITED, first_moves, safe_bounds};
+pub use mcts::MonteCarlo;
 pub use perft::perft;
-pub use request::{Algorithm, Analysis, Failure, Finding, Request};
-pub use solver::Solver;
+pub use plain::{Plain, Pruning};
+pub use prover::Prover;
 pub use with_tablebase::WithTablebase;

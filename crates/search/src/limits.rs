@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use zermelo_core::{Bounds, Game, Knowledge, Value};
+use zermelo_core::{Bounds, Game, Knowledge};
+
+/// No limit on work.
+pub const UNLIMITED: u64 = u64::MAX;
 
 /// No horizon, playout or count of lines goes deeper than this.
 pub const MAX_PLIES: u32 = 1000;
@@ -38,14 +41,4 @@ pub fn safe_bounds<G: Knowledge>(game: &G, position: &G::Position) -> Bounds {
     } else {
         bounds
     }
-}
-
-/// A value that the mover keeps with any of the first [`MAX_MOVES`] moves.
-pub fn floor<G: Knowledge>(game: &G, position: &G::Position) -> Value {
-    let mut floor = safe_bounds(game, position).lower;
-    first_moves(game, position, MAX_MOVES, |mv| {
-        let next = game.play(position, mv);
-        floor = floor.min(game.carry(safe_bounds(game, &next), &next, position).lower);
-    });
-    floor
 }

@@ -1,13 +1,14 @@
 //! Counts lines of play, to check a game's rules against published counts.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use zermelo_core::{Context, Game};
+use zermelo_core::{Context, Game, Phase, Progress};
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::limits::{MAX_PLIES, first_moves};
+use crate::threads::{on_large_stacks, on_threads};
 
 /// The lines are divided into about this many tasks, to keep every thread busy to the end.
 const TASKS: usize = 1 << 10;
@@ -38,32 +39,26 @@ pub fn perft<G: Game>(
         (tasks, depth) = (next, depth - 1);
     }
 
-    let taken = AtomicUsize::new(0);
+    let (taken, lines) = (AtomicUsize::new(0), AtomicU64::new(0));
     let work = || {
-        let mut lines = 0;
-        while let Some(task) = tasks.get(taken.fetch_add(1, Relaxed))
-            && count(game, task, depth, context, &mut lines).is_continue()
-        {}
-        lines
+        while let Some(task) = tasks.get(taken.fetch_add(1, Relaxed)) {
+            let mut own = 0;
+            if count(game, task, depth, context, &mut own).is_break() {
+                break;
+            }
+            context.report(Progress::new(Phase::Searching, lines.fetch_add(own, Relaxed) + own));
+        }
     };
-    let lines = std::thread::scope(|scope| {
-        let deep = depth > SHALLOW;
-        let builder = || {
-            let builder = std::thread::Builder::new();
-            if deep { builder.stack_size(DEEP_STACK) } else { builder }
-        };
-        let helpers: Vec<_> = (usize::from(!deep)..context.threads.min(tasks.len()))
-            .map_while(|_| builder().spawn_scoped(scope, work).ok())
-            .collect();
-        let own = if deep && !helpers.is_empty() { 0 } else { work() };
-        helpers.into_iter().fold(own, |lines, helper| {
-            lines + helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    });
+    let threads = context.threads.min(tasks.len());
+    if depth > SHALLOW {
+        on_large_stacks(threads, DEEP_STACK, &work);
+    } else {
+        on_threads(threads, &work);
+    }
     match game.fault() {
         Some(fault) => Err(fault.into()),
         None if context.stopped() => Err(Failure::Interrupted),
-        None => Ok(lines),
+        None => Ok(lines.into_inner()),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::horizon::{self, View};
 /// The worth of a position to its mover, and the line that leads to it, last move first.
 type Best<M> = (i32, Vec<M>);
 
+/// One textbook search.
 pub struct Plain<'a, G> {
     game: &'a G,
     tally: Tally<'a>,
@@ -31,10 +32,12 @@ pub enum Pruning {
 }
 
 impl<'a, G: Knowledge> Plain<'a, G> {
-    pub fn new(game: &'a G, clock: &'a SearchClock<'a>) -> Plain<'a, G> {
+    /// A search that counts on `clock`.
+    pub fn new(game: &'a G, clock: &'a SearchClock) -> Plain<'a, G> {
         Plain { game, tally: Tally::new(clock), cut_short: false, leaves: 0 }
     }
 
+    /// Searches `depth` plies ahead.
     pub fn search(
         &mut self,
         position: &G::Position,

@@ -4,17 +4,19 @@
 //! again from the root. That loses little, because every finished subtree is in the table.
 
 use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Context, EVALUATION_UNIT, Knowledge, OrderingScratch, Value};
+use zermelo_core::{Context, EVALUATION_UNIT, Knowledge, Lease, OrderingScratch, Value};
 
 use crate::alphabeta::{self, Allowance, Halt, Stacks, Task};
 use crate::busy::Busy;
 use crate::clock::SearchClock;
-use crate::limits::{MAX_PLIES, first_moves};
+use crate::endgame_tables::EndgameTables;
+use crate::limits::{MAX_PLIES, UNLIMITED, first_moves};
 use crate::table::Table;
-use crate::tabulated::Tabulated;
+use crate::threads::on_threads;
 
 /// A test that takes less effort than this is over before more threads would help.
 const SOLO_EFFORT: u64 = 1 << 14;
@@ -23,15 +25,16 @@ const SOLO_EFFORT: u64 = 1 << 14;
 /// lose, and a small table stays in the cache, so growing sooner costs more time than it saves.
 const STORES_PER_ENTRY: u64 = 4;
 
-/// No limit on effort.
-pub const UNLIMITED: u64 = u64::MAX;
-
+/// Tests positions of a game that can't loop. What one test proves speeds up the next.
 pub struct Prover<G: Knowledge> {
     table: Table,
-    endings: Tabulated,
+    /// The memory that the table has grown into.
+    grown: Lease,
+    _stacks: Lease,
+    endings: EndgameTables,
     /// The stores since the table was new or last aged.
     stores: u64,
-    /// The effort of every test so far.
+    /// The work of every test so far.
     effort: u64,
     threads: usize,
     #[cfg(target_arch = "x86_64")]
@@ -42,7 +45,7 @@ pub struct Prover<G: Knowledge> {
 }
 
 impl<G: Knowledge> Prover<G> {
-    /// A prover whose tables may grow to `memory` bytes.
+    /// A prover whose tables may grow to `memory` bytes, for as long as the context has them free.
     pub fn new(game: &G, context: &Context, memory: usize) -> io::Result<Prover<G>> {
         let key_words = game.table_key(&game.representative(Scalar, &game.start())).as_ref().len();
         // Each thread keeps the successors of its whole path, in a list that doubles as it grows.
@@ -51,9 +54,11 @@ impl<G: Knowledge> Prover<G> {
         let stacks = context.threads * width * width * size_of::<alphabeta::Node<G::Position>>();
         let stacks = stacks + context.threads * OrderingScratch::MAX_WORDS * size_of::<u64>();
         let memory = memory.saturating_sub(stacks);
-        let endings = Tabulated::new(game.table_builder(), memory / 2);
+        let endings = EndgameTables::new(game.table_builder(), memory / 2, context);
         Ok(Prover {
             table: Table::new(key_words, memory - endings.most_bytes())?,
+            grown: context.account.lease_up_to(0),
+            _stacks: context.account.lease_up_to(stacks),
             endings,
             stores: 0,
             effort: 0,
@@ -65,10 +70,6 @@ impl<G: Knowledge> Prover<G> {
         })
     }
 
-    pub fn effort(&self) -> u64 {
-        self.effort
-    }
-
     /// Call before each new position. Entries that took much work are never replaced, so those of
     /// earlier positions would in the end leave no room; and many small solves need no large table.
     pub fn make_room(&mut self) {
@@ -78,7 +79,7 @@ impl<G: Knowledge> Prover<G> {
         }
     }
 
-    /// The game's guess at the value of a position that is not a leaf.
+    /// The game's guess at the value of a position that is not a leaf, to start the tests from.
     pub fn first_guess(
         &mut self,
         game: &G,
@@ -175,6 +176,7 @@ impl<G: Knowledge> Prover<G> {
             let result = run(&task, simd, &mut self.stacks[..if alone { 1 } else { self.threads }]);
             spent += task.effort.used();
             self.effort += task.effort.used();
+            clock.spend(task.effort.used());
             self.stores += task.stores.used();
             if result != Err(Halt::Paused) {
                 return result;
@@ -187,6 +189,7 @@ impl<G: Knowledge> Prover<G> {
     fn room(&mut self) -> u64 {
         while self.table.can_grow() {
             match (self.table.capacity() * STORES_PER_ENTRY).saturating_sub(self.stores) {
+                0 if self.grown.resize(self.table.grown_bytes()).is_err() => break,
                 0 => self.table.grow(),
                 room => return room,
             }
@@ -201,23 +204,15 @@ fn run<G: Knowledge, S: Simd>(
     simd: S,
     stacks: &mut [Stacks<G::Position>],
 ) -> Result<Value, Halt> {
-    let (own, others) = stacks.split_at_mut(1);
-    let stacks = &mut own[0];
-    if others.is_empty() {
-        return alphabeta::work(task, simd, stacks);
-    }
-    std::thread::scope(|scope| {
-        let helpers: Vec<_> = (others.iter_mut())
-            .map(|stacks| move || alphabeta::work(task, simd, stacks))
-            .map_while(|help| std::thread::Builder::new().spawn_scoped(scope, help).ok())
-            .collect();
-        let mut result = alphabeta::work(task, simd, stacks);
-        for helper in helpers {
-            let other = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            if other.is_ok() || result == Err(Halt::Paused) {
-                result = other;
-            }
+    let (threads, stacks) = (stacks.len(), Mutex::new(stacks.iter_mut()));
+    let result = Mutex::new(Err(Halt::Paused));
+    on_threads(threads, &|| {
+        let own = stacks.lock().unwrap().next().expect("each thread has its stacks");
+        let found = alphabeta::work(task, simd, own);
+        let mut result = result.lock().unwrap();
+        if found.is_ok() || *result == Err(Halt::Paused) {
+            *result = found;
         }
-        result
-    })
+    });
+    result.into_inner().unwrap()
 }

@@ -123,6 +123,11 @@ impl Table {
         self.buckets < self.most_buckets
     }
 
+    /// The bytes that it will take after it next grows.
+    pub fn grown_bytes(&self) -> usize {
+        (self.buckets * GROWTH).min(self.most_buckets) * self.layout.words * 8
+    }
+
     /// Takes more memory and moves each entry to its new bucket. That is never an earlier one, so
     /// working down from the top needs no second table.
     pub fn grow(&mut self) {

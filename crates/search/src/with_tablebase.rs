@@ -1,4 +1,4 @@
-//! Forward-backward proof, after Gasser: the same game, but over as soon as play enters a library.
+//! Forward-backward proof, after Gasser: the same game, but over as soon as play enters a tablebase.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use zermelo_core::simd::Simd;
 use zermelo_core::{
     BadInput, Bounds, EndgameTable, EndgameTableBuilder, Endings, Eval, Evaluator, Fault, Game,
-    INFINITY, Knowledge, Notation, Player, Score, Successors, Value,
+    INFINITY, Knowledge, Notation, Player, Score, Sliced, Successors, Value, expand_by_rules,
 };
 
 /// A game in which every solved position is a leaf. Its distances mean nothing.
@@ -30,6 +30,8 @@ impl<G: Game> Game for WithTablebase<G> {
     type Position = G::Position;
     type Move = G::Move;
     type Key = G::Key;
+
+    const CAN_LOOP: bool = G::CAN_LOOP;
 
     fn start(&self) -> G::Position {
         self.game.start()
@@ -96,9 +98,24 @@ impl<G: Game> Game for WithTablebase<G> {
     }
 }
 
+enum TableKey<O, W> {
+    Own(O),
+    Whole(W),
+}
+
+impl<O: AsRef<[u64]>, W: AsRef<[u64]>> AsRef<[u64]> for TableKey<O, W> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[u64] {
+        match self {
+            TableKey::Own(key) => key.as_ref(),
+            TableKey::Whole(key) => key.as_ref(),
+        }
+    }
+}
+
 /// Passes on the successors that are not solved, and keeps the best of those that are.
 struct Sieve<'a, G: Game, S> {
-    frontier: &'a WithTablebase<G>,
+    outer: &'a WithTablebase<G>,
     parent: &'a G::Position,
     target: Value,
     best: Value,
@@ -111,10 +128,9 @@ impl<G: Game, S: Successors<G::Position>> Successors<G::Position> for Sieve<'_, 
         if self.best >= self.target {
             return;
         }
-        match self.frontier.solved(&position) {
+        match self.outer.solved(&position) {
             Some(score) => {
-                self.best =
-                    self.best.max(self.frontier.carry(score as Value, &position, self.parent));
+                self.best = self.best.max(self.outer.carry(score as Value, &position, self.parent));
                 self.successors.entered(1);
             }
             None => self.successors.push(position, priority),
@@ -142,24 +158,35 @@ impl<G: Evaluator> Evaluator for WithTablebase<G> {
     }
 }
 
-impl<G: Knowledge> Knowledge for WithTablebase<G> {
+/// Its values are scores, whatever the game's own are. A game's other knowledge may lead to
+/// positions that no tablebase knows, so it is used only if the game vouches that it doesn't.
+impl<G: Knowledge + Sliced> Knowledge for WithTablebase<G> {
     fn bounds(&self, position: &G::Position) -> Bounds {
-        self.game.bounds(position)
+        let Bounds { lower, upper } = self.game.bounds(position);
+        Bounds::new(self.game.score_of(lower) as Value, self.game.score_of(upper) as Value)
     }
 
     #[inline(always)]
     fn representative<S: Simd>(&self, simd: S, position: &G::Position) -> G::Position {
-        self.game.representative(simd, position)
+        if G::EXPANDS_TO_REAL_POSITIONS {
+            self.game.representative(simd, position)
+        } else {
+            self.canonical(position)
+        }
     }
 
     #[inline(always)]
     fn table_key(&self, position: &G::Position) -> impl AsRef<[u64]> {
-        self.game.table_key(position)
+        if G::EXPANDS_TO_REAL_POSITIONS {
+            TableKey::Own(self.game.table_key(position))
+        } else {
+            TableKey::Whole(self.key(position))
+        }
     }
 
     #[inline(always)]
     fn banked(&self, position: &G::Position) -> Value {
-        self.game.banked(position)
+        if G::EXPANDS_TO_REAL_POSITIONS { self.game.banked(position) } else { 0 }
     }
 
     #[inline(always)]
@@ -168,7 +195,7 @@ impl<G: Knowledge> Knowledge for WithTablebase<G> {
     }
 
     fn table_builder(&self) -> Option<&dyn EndgameTableBuilder> {
-        self.game.table_builder()
+        self.game.table_builder().filter(|_| G::EXPANDS_TO_REAL_POSITIONS)
     }
 
     #[inline(always)]
@@ -179,8 +206,11 @@ impl<G: Knowledge> Knowledge for WithTablebase<G> {
         target: Value,
         successors: &mut impl Successors<G::Position>,
     ) -> Value {
+        if !G::EXPANDS_TO_REAL_POSITIONS {
+            return expand_by_rules(self, simd, position, target, successors);
+        }
         let mut sieve =
-            Sieve { frontier: self, parent: position, target, best: -INFINITY, successors };
+            Sieve { outer: self, parent: position, target, best: -INFINITY, successors };
         self.game.expand(simd, position, target, &mut sieve).max(sieve.best)
     }
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use zermelo_network::{DynRules, moves_of};
 
 use crate::explorer::{Step, steps};
-use crate::networks::Mapped;
 use crate::verdicts::{Place, verdicts};
 use crate::worker::{Answer, Tools};
 use zermelo_engine::Player;
+use zermelo_engine::internal::Mapped;
 
 const MAX_DEPTH: usize = 5;
 const MAX_WIDTH: usize = 5;
@@ -168,7 +168,7 @@ impl Around {
     pub fn explore(&self, tools: &mut Tools) -> Answer {
         let (game, _, key) = self.place.open(tools)?;
         let (rules, mapped) = (game.rules(), tools.shared.networks.holding(&game, &key));
-        let mut sketch = Sketch { rules, mapped: mapped.as_deref(), nodes: Vec::new() };
+        let mut sketch = Sketch { rules, mapped: mapped.as_ref(), nodes: Vec::new() };
         sketch.add(key, Vec::new());
         let rank = |name: &String| self.first.iter().position(|first| first == name);
         sketch.nodes[0].steps.sort_by_key(|(name, _)| rank(name).unwrap_or(usize::MAX));

@@ -1,5 +1,7 @@
 //! A game in progress: its record, its board, and where each move is clicked.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use zermelo_core::quoted;
@@ -7,13 +9,15 @@ use zermelo_draw::{Clicks, Layout, Spot};
 use zermelo_network::DynRules;
 
 use crate::games::Source;
-use crate::networks::TINY;
 use crate::worker::{Answer, Tools};
-use zermelo_engine::{Error, ErrorKind, Game, Player, Score, Setup};
+use zermelo_engine::{Error, ErrorKind, Game, Player, Score, Setup, SolveOptions};
 
 /// A position with more moves than this has no list of them.
 const MAX_MOVES: usize = 5000;
 const MAX_PLIES: usize = 2000;
+
+/// A network of so many positions, made in so much time, is too little to delay the board.
+const TINY: (usize, Duration) = (1 << 12, Duration::from_millis(50));
 
 #[derive(Deserialize)]
 pub struct Record {
@@ -101,13 +105,13 @@ impl Record {
     }
 
     pub fn show(&self, tools: &Tools) -> Answer {
-        let (game, networks) = (tools.shared.games.game(&self.game)?, &tools.shared.networks);
+        let game = tools.shared.games.game(&self.game)?;
         let start = self.start.as_ref().map_or_else(Setup::start, Setup::position);
         let (rules, (line, refusal)) = (game.rules(), self.replay(&game, &start)?);
         let ply = self.ply.unwrap_or(usize::MAX).min(line.len() - 1);
         let key = &line[ply].1;
-        let mapped = (networks.holding(&game, key))
-            .or_else(|| networks.try_map(&game, &start, TINY, tools.watched()));
+        let mapped =
+            tools.shared.networks.try_map(&game, (&line[0].1, key), TINY, tools.watched())?;
 
         let describe = |(name, key): &Step| {
             json!({
@@ -118,7 +122,12 @@ impl Record {
             })
         };
         let (layout, moves) = board(&game, key);
-        let solution = mapped.as_ref().filter(|_| moves.is_some()).map(|map| map.solution(key));
+        let solution = mapped.as_ref().filter(|_| moves.is_some()).map(|_| {
+            let mut options = SolveOptions::default();
+            (options.all_moves, options.time) = (true, Some(TINY.1));
+            let here = Setup::position(rules.position_text(key));
+            tools.shared.networks.solver(&game, tools.watched())?.solve(&here, &options)
+        });
         let answer = json!({
             "game": game.name(),
             "plies": Value::from_iter(line.iter().map(describe)),
@@ -131,7 +140,7 @@ impl Record {
             "moves": moves,
             "last": ply.checked_sub(1).and_then(|last| clicked(&game, &line[last].1, &line[ply])),
             "solution": solution.transpose()?,
-            "mapped": mapped.map(|mapped| mapped.positions),
+            "mapped": mapped.map(|mapped| mapped.positions()),
         });
         rules.check_fault().map_err(|fault| Error::new(ErrorKind::Game, fault.to_string()))?;
         Ok(answer)

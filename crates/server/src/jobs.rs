@@ -2,14 +2,13 @@
 //!
 //! A browser opens few connections to one server, so no request is kept waiting for long.
 //!
-//! | Part of the memory | Holds |
-//! |---|---|
-//! | 1/2 | the large worker, where long work queues |
-//! | 1/8 | the small worker, which tries short work while the large one is busy |
-//! | 1/4 | the network that was asked for |
-//! | 4 × 1/32 | a small network, and one being made at each worker |
+//! | Worker | Does | Part of the memory, after the questions that wait |
+//! |---|---|---|
+//! | front | Draws boards, and never searches | 1/16 |
+//! | small | Tries short work while the large one is busy | 3/16 |
+//! | large | Long work, in a queue | 3/4 |
 //!
-//! The front worker draws boards and never searches. Every part leaves room for the program.
+//! A network counts against the worker that coloured it, for as long as it is kept.
 
 use std::collections::HashMap;
 use std::io;
@@ -23,11 +22,11 @@ use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
 use crate::games::GameCache;
-use crate::networks::NetworkCache;
-use crate::part_of;
 use crate::questions::{Length, Question};
 use crate::worker::{Answer, Shared, Status, Worker, locked};
-use zermelo_engine::{ErrorKind, Progress, Resources};
+use zermelo_core::{Context, Lease};
+use zermelo_engine::internal::NetworkCache;
+use zermelo_engine::{ErrorKind, Progress};
 
 /// How long a request waits for its answer, before it gets word of the progress instead.
 const WAIT: Duration = Duration::from_millis(150);
@@ -64,19 +63,25 @@ pub struct Jobs {
     small: Worker,
     large: Worker,
     room: Arc<Semaphore>,
+    _questions: Lease,
     tickets: Mutex<HashMap<u64, Job>>,
 }
 
 impl Jobs {
-    pub fn new(resources: &Resources, libraries: Vec<PathBuf>) -> io::Result<Jobs> {
-        let memory = |parts| part_of(resources, parts).memory;
-        let networks = NetworkCache::new(memory(32), memory(4));
-        let shared = Arc::new(Shared { games: GameCache::default(), networks, libraries });
-        let worker = |parts| Worker::new(part_of(resources, parts), Arc::clone(&shared));
+    pub fn new(context: &Context, libraries: Vec<PathBuf>) -> io::Result<Jobs> {
+        let shared = Arc::new(Shared {
+            games: GameCache::default(),
+            networks: NetworkCache::default(),
+            libraries,
+        });
+        let questions = context.account.lease_up_to(ROOM);
+        let sixteenth = context.memory() / 16;
+        let worker = |parts| Worker::new(context.up_to(parts * sixteenth), Arc::clone(&shared));
         Ok(Jobs {
-            front: worker(32)?,
-            small: worker(8)?,
-            large: worker(2)?,
+            front: worker(1)?,
+            small: worker(3)?,
+            large: worker(12)?,
+            _questions: questions,
             room: Arc::new(Semaphore::new(ROOM)),
             tickets: Mutex::default(),
         })

@@ -10,7 +10,6 @@ mod explorer;
 mod gallery;
 mod games;
 mod jobs;
-mod networks;
 mod options;
 mod play;
 mod questions;
@@ -20,14 +19,15 @@ mod verdicts;
 mod views;
 mod worker;
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, io};
 
 use jobs::Jobs;
 use serde::Deserialize;
+use zermelo_core::Context;
 use zermelo_engine::{Error, ErrorKind, Network, Resources};
 
 const USUAL_PORT: u16 = 1913;
@@ -66,25 +66,22 @@ pub struct ServeOptions {
 /// running.join().unwrap()?;
 /// # Ok::<(), zermelo::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     libraries: Vec<PathBuf>,
     resources: Resources,
+    context: Context,
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("address", &self.address).finish_non_exhaustive()
+    }
 }
 
 fn failed(error: io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("can't serve the page: {error}"))
-}
-
-/// Resources of their own for work that may use one of `parts` equal parts of the memory.
-fn part_of(whole: &Resources, parts: u64) -> Resources {
-    let mut part = Resources::default();
-    part.threads = whole.threads;
-    part.memory =
-        whole.memory.map(|memory| (memory / parts).max(zermelo_engine::internal::MIN_BYTES));
-    part
 }
 
 impl Server {
@@ -94,9 +91,7 @@ impl Server {
             let message = format!("the page needs at least {}M of memory", MIN_MEMORY >> 20);
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let mut resources = resources.clone();
-        let free = resources.context()?.memory() as u64;
-        resources.memory = resources.memory.or(Some(free));
+        let (resources, context) = (resources.clone(), resources.context()?);
         for folder in &options.libraries {
             Network::open(folder)?;
         }
@@ -109,7 +104,7 @@ impl Server {
             None => listen(USUAL_PORT).or_else(|_| listen(0)).map_err(failed)?,
         };
         let address = listener.local_addr().map_err(failed)?;
-        Ok(Server { listener, address, libraries: options.libraries.clone(), resources })
+        Ok(Server { listener, address, libraries: options.libraries.clone(), resources, context })
     }
 
     /// Where it listens.
@@ -119,7 +114,7 @@ impl Server {
 
     /// Serves the page until the resources' [`stop`](Resources::stop) is requested.
     pub fn run(self) -> Result<(), Error> {
-        let jobs = Arc::new(Jobs::new(&self.resources, self.libraries).map_err(failed)?);
+        let jobs = Arc::new(Jobs::new(&self.context, self.libraries).map_err(failed)?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let serving = runtime.map_err(failed)?.block_on(async {
             self.listener.set_nonblocking(true)?;

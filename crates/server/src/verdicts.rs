@@ -1,6 +1,7 @@
 //! What a position and its moves are worth: proofs, estimates, proper play and bids.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,7 +9,6 @@ use serde_json::json;
 
 use crate::explorer::steps;
 use crate::games::Source;
-use crate::networks::SMALL;
 use crate::options::Options;
 use crate::worker::{Answer, Tools};
 use zermelo_engine::{BidOptions, Error, ErrorKind, Game, ProperOptions, Setup};
@@ -16,6 +16,9 @@ use zermelo_engine::{SolveOptions, Verdict};
 
 /// The search that each position gets unasked.
 const GLANCE: Duration = Duration::from_secs(1);
+
+/// The most positions and time for a network that nobody has asked for.
+const SMALL: (usize, Duration) = (1 << 17, Duration::from_millis(500));
 
 /// The search that a chart or a picture of the network gets, and the most for one position of it.
 const FOR_SEVERAL: Duration = Duration::from_secs(1);
@@ -37,12 +40,14 @@ impl Place {
     fn solve(&self, tools: &mut Tools, time: Option<Duration>) -> Answer {
         let (game, setup, key) = self.open(tools)?;
         let all_moves = steps(game.rules(), &key).is_some();
-        if let Some(mapped) = tools.shared.networks.holding(&game, &key).filter(|_| all_moves) {
-            return Ok(json!({"solution": mapped.solution(&key)?, "mapped": mapped.positions}));
-        }
         let mut options = SolveOptions::default();
         (options.all_moves, options.time) = (all_moves, time);
-        Ok(json!({"solution": tools.solver(&game)?.solve(&setup, &options)?, "mapped": null}))
+        let solution = match time {
+            Some(_) => tools.solver(&game)?.solve_and_keep(&setup, &options, SMALL.1)?,
+            None => tools.solver(&game)?.solve(&setup, &options)?,
+        };
+        let mapped = tools.shared.networks.holding(&game, &key).map(|mapped| mapped.positions());
+        Ok(json!({"solution": solution, "mapped": mapped}))
     }
 
     pub fn prove(&self, tools: &mut Tools) -> Answer {
@@ -50,8 +55,8 @@ impl Place {
     }
 
     pub fn map(&self, tools: &mut Tools) -> Answer {
-        let (game, setup, _) = self.open(tools)?;
-        tools.shared.networks.map(&game, &setup, tools.watched())?;
+        let ((game, _, key), shared) = (self.open(tools)?, Arc::clone(&tools.shared));
+        shared.networks.map(&game, &key, tools.clear())?;
         self.solve(tools, Some(GLANCE))
     }
 
@@ -69,14 +74,11 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// From a small network if there is one, and otherwise by a short search.
+    /// By a short search, unless the network from the start or from here is small.
     pub fn glance(&self, tools: &mut Tools) -> Answer {
-        let ((game, here, key), networks) = (self.place.open(tools)?, &tools.shared.networks);
-        for setup in [Setup::position(&self.start), here] {
-            if networks.holding(&game, &key).is_none() {
-                networks.try_map(&game, &setup, SMALL, tools.watched());
-            }
-        }
+        let (game, _, key) = self.place.open(tools)?;
+        let start = game.key_at(&Setup::position(&self.start))?;
+        tools.shared.networks.try_map(&game, (&start, &key), SMALL, tools.watched())?;
         self.place.solve(tools, Some(GLANCE))
     }
 }
@@ -90,15 +92,8 @@ pub fn verdicts(tools: &mut Tools, game: &Game, keys: &[Vec<u64>]) -> Result<Vec
         if tools.watched().stop.is_requested() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
-        verdicts.push(
-            match tools.shared.networks.holding(game, key).and_then(|map| map.verdict(key)) {
-                Some(verdict) => verdict,
-                None => {
-                    let setup = Setup::position(game.rules().position_text(key));
-                    tools.solver(game)?.solve(&setup, &options)?.verdict
-                }
-            },
-        );
+        let setup = Setup::position(game.rules().position_text(key));
+        verdicts.push(tools.solver(game)?.solve(&setup, &options)?.verdict);
     }
     verdicts.reverse();
     Ok(verdicts)

@@ -9,8 +9,9 @@ use serde_json::Value;
 use tokio::sync::{OwnedMutexGuard, oneshot, watch};
 
 use crate::games::GameCache;
-use crate::networks::NetworkCache;
 use crate::questions::Question;
+use zermelo_core::Context;
+use zermelo_engine::internal::NetworkCache;
 use zermelo_engine::{Error, ErrorKind, Game, Progress, Resources, Solver, Stop};
 
 /// As much as a main thread has.
@@ -45,13 +46,13 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// All of the worker's memory, for work that is no search.
+    /// All of the worker's memory that no network holds, for work that is no search.
     pub fn clear(&mut self) -> &Resources {
         self.solver = None;
         &self.resources
     }
 
-    /// The stop and the progress, for work whose memory is counted elsewhere.
+    /// What its solver leaves of the memory, for work beside that.
     pub fn watched(&self) -> &Resources {
         &self.resources
     }
@@ -60,7 +61,7 @@ impl Tools {
         let solver = match self.solver.take().filter(|solver| solver.game.is(game)) {
             Some(solver) => solver,
             None => {
-                let mut solver = game.solver(&self.resources)?;
+                let mut solver = self.shared.networks.solver(game, &self.resources)?;
                 for folder in &self.shared.libraries {
                     // A library of another game is bad input.
                     match solver.add_library(folder) {
@@ -102,7 +103,8 @@ impl Drop for Sitting<'_> {
 }
 
 impl Worker {
-    pub fn new(mut resources: Resources, shared: Arc<Shared>) -> io::Result<Worker> {
+    pub fn new(context: Context, shared: Arc<Shared>) -> io::Result<Worker> {
+        let mut resources = Resources::of(Context { stop: Arc::default(), ..context.quiet() });
         let (orders, inbox) = mpsc::channel::<Order>();
         let worker = Worker {
             queue: Arc::default(),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use zermelo_core::simd::Scalar;
 use zermelo_core::{Bounds, Context, Knowledge, Playable, Score, Successors, Value};
-use zermelo_search::{Algorithm, Analysis, Finding, Request, Solver};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Algorithm, Analysis, Finding, Request};
 
 use super::playout;
 
@@ -82,7 +83,7 @@ pub fn check_proofs<G: Playable>(game: &Arc<G>, random: &mut Rng) {
         Context::new(3, 1 << 10),
         Context { simd: false, ..Context::new(1, 1 << 24) },
     ];
-    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context).unwrap());
+    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context));
     let mut by_table_key = HashMap::new();
     for round in 0..8 {
         let mut minimax = Minimax { game: &**game, known: HashMap::new() };
@@ -213,7 +214,7 @@ fn affordable_depth<G: Playable>(game: &G, position: &G::Position) -> u32 {
 }
 
 pub fn check_estimates<G: Playable>(game: &Arc<G>, random: &mut Rng) {
-    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20)).unwrap();
+    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20));
     for round in 0..4 {
         let mut minimax = Minimax { game: &**game, known: HashMap::new() };
         let positions = playout(&**game, random, round);

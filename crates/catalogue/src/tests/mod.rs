@@ -12,7 +12,15 @@ use std::sync::Arc;
 use fastrand::Rng;
 use zermelo_core::{Game, GameVisitor, Playable, Sliced};
 
-use super::{families, open};
+use super::{BadInput, Entry, open_among};
+
+fn families<V: GameVisitor>() -> Vec<Entry<V>> {
+    all!(families)
+}
+
+fn open<V: GameVisitor>(name: &str, visitor: V) -> Result<(String, V::Output), BadInput> {
+    open_among(name, &families(), visitor)
+}
 
 #[derive(Clone, Copy)]
 enum Check {

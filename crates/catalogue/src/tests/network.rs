@@ -6,13 +6,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use zermelo_core::{Context, Index, Playable};
 use zermelo_network::{DynRules, Job, Lookup, colour};
-use zermelo_search::{Finding, Request, Solver};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Finding, Request};
 
 use super::playout;
 
 pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
     let (context, index) = (Context::new(1, 1 << 26), game.index());
-    let mut solver = Solver::new(Arc::clone(game), context.clone()).unwrap();
+    let mut solver = Solver::new(Arc::clone(game), context.clone());
     for round in 0..3 {
         let positions = playout(&**game, random, round);
         if let Some(index) = &index {

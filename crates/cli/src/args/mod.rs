@@ -21,6 +21,10 @@ pub struct Cli {
     #[arg(long, global = true, help_heading = EVERYWHERE)]
     pub json: bool,
 
+    /// Say on standard error why each strategy is tried or dropped
+    #[arg(long, global = true, help_heading = EVERYWHERE)]
+    pub verbose: bool,
+
     /// How many threads may work [default: all cores]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, help_heading = EVERYWHERE)]
     pub threads: Option<usize>,

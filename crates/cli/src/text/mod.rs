@@ -3,6 +3,7 @@
 mod network;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use zermelo_engine::{
     Cost, GameInfo, MoveVerdict, Order, Outcome, Perft, Player, Progress, Score, ScoreBounds,
@@ -19,9 +20,13 @@ pub fn solution(solution: &Solution, board: &str) -> String {
     let Solution { verdict, line, .. } = solution;
     let (mover, is_leaf) = (letters(solution.mover).0, solution.leaf);
     let mut answer = match verdict.outcome {
-        Outcome::Unknown => {
-            format!("Not solved. This is an estimate, not a proof: {} for {mover}.", guess(verdict))
-        }
+        Outcome::Unknown => match partly_proved(solution.mover, verdict.bounds) {
+            Some(proved) => format!("{proved} The estimate is {} for {mover}.", guess(verdict)),
+            None => format!(
+                "Not solved. This is an estimate, not a proof: {} for {mover}.",
+                guess(verdict)
+            ),
+        },
         outcome if is_leaf => game_over(solution.mover, outcome),
         outcome => result(solution.mover, outcome, verdict.score, verdict.distance),
     };
@@ -41,17 +46,7 @@ pub fn solution(solution: &Solution, board: &str) -> String {
         detail.push(("Score", format!("{} for {mover}", signed(score))));
     }
     if !verdict.exact {
-        let (zero, ScoreBounds { lower, upper, .. }) = (Score::from(0), verdict.bounds);
-        let outcome = if lower > zero {
-            Outcome::Win
-        } else if upper < zero {
-            Outcome::Loss
-        } else {
-            Outcome::Unknown
-        };
-        let wins = winner(solution.mover, outcome)
-            .map_or(String::new(), |winner| format!("{winner} wins, and "));
-        detail.push(("Proved", format!("{wins}{mover}'s score is {}", range(verdict.bounds))));
+        detail.push(("Proved", format!("{mover}'s score is {}", range(verdict.bounds))));
     }
     if let Some(fair) = solution.fair.filter(|_| !is_leaf) {
         let reason = if fair {
@@ -65,7 +60,9 @@ pub fn solution(solution: &Solution, board: &str) -> String {
         detail.push((if verdict.exact { "Line" } else { "Likely" }, fold(line)));
     }
     if !is_leaf {
-        detail.push(("Search", effort(solution.nodes, solution.seconds)));
+        let (effort, method) =
+            (effort(solution.nodes, solution.seconds), solution.method.join(", "));
+        detail.push(("Search", format!("{effort} ({method})")));
     }
 
     let mut parts = vec![answer, indent(board, 2), labelled(&detail)];
@@ -78,6 +75,18 @@ pub fn solution(solution: &Solution, board: &str) -> String {
     );
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+/// What bounds that have not met say of the outcome, if anything.
+fn partly_proved(mover: Player, bounds: ScoreBounds) -> Option<String> {
+    let ((own, other), zero) = (letters(mover), Score::from(0));
+    let (player, least) =
+        if bounds.lower >= zero { (own, bounds.lower) } else { (other, -bounds.upper) };
+    match least.cmp(&zero) {
+        Ordering::Greater => Some(format!("{player} wins, but the score is not proved.")),
+        Ordering::Equal => Some(format!("{player} can force at least a draw; no more is proved.")),
+        Ordering::Less => None,
+    }
 }
 
 /// The letters of the mover and of the opponent.
@@ -130,7 +139,12 @@ fn effect(outcome: Outcome, distance: Option<u32>) -> String {
 
 fn move_table(moves: &[MoveVerdict], mover: char) -> String {
     let describe = |MoveVerdict { name, verdict, .. }: &MoveVerdict| {
-        let outcome = effect(verdict.outcome, verdict.distance);
+        let outcome = match verdict.bounds {
+            bounds if bounds.lower > Score::from(0) => Outcome::Win,
+            bounds if bounds.upper < Score::from(0) => Outcome::Loss,
+            _ => verdict.outcome,
+        };
+        let outcome = effect(outcome, verdict.distance);
         let score = if verdict.exact {
             verdict.score.map(signed)
         } else {

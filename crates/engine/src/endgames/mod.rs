@@ -1,8 +1,5 @@
 //! Endgame libraries: building one, and proving a position by a search that ends in one.
 
-mod forward;
-mod scratch;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,7 +9,6 @@ use zermelo_dyngame::DynSliced;
 use zermelo_network::{self as network, Build, Forecast, Job, Library, Manifest};
 
 use crate::{Error, Game, Resources, Setup};
-pub(crate) use forward::Forward;
 
 /// What the program takes beside a slice, and what it takes to make a file safe on disk.
 const OWN_BYTES: u64 = 6 << 20;

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use zermelo_core::Context;
-use zermelo_dyngame::DynGame;
+use zermelo_dyngame::{DynGame, Searchable};
 use zermelo_network::{DynRules, Identity};
 
 use self::files::EFG;
@@ -79,7 +79,12 @@ impl Game {
     /// The rules, on keys.
     #[doc(hidden)]
     pub fn rules(&self) -> &dyn DynRules {
-        DynGame::rules(&*self.rules)
+        self.rules.rules()
+    }
+
+    /// The game as the planner sees it.
+    pub(crate) fn searchable(&self) -> Arc<dyn Searchable> {
+        Arc::clone(&self.rules) as _
     }
 
     /// The key of a position.
@@ -126,7 +131,7 @@ impl Game {
 
     /// A solver that keeps within `resources`.
     pub fn solver(&self, resources: &Resources) -> Result<Solver, Error> {
-        Solver::new(self, resources)
+        Solver::new(self, resources, Arc::default())
     }
 
     /// Counts the lines of play of exactly `depth` plies.

@@ -1,24 +1,21 @@
-//! Chooses a move: from a network coloured on the spot, from the libraries, or by a timed search.
+//! Chooses a move from what the planner finds in the time for one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
-use zermelo_core::Context;
-use zermelo_network::{self as network, Job, Network, Truth, moves_of};
+use zermelo_network::{Lookup, Truth, moves_of};
 
 use super::sheet::Sheet;
 use super::{PlayOptions, PlayStyle, Reply};
 use crate::{
     Error, ErrorKind, Game, Player, ProperOptions, Resources, Score, Solution, SolveOptions,
-    Solver, Verdict, colouring,
+    Solver, Verdict,
 };
 
-/// Before each search, a network of up to this many positions is tried.
-const SMALL: usize = 1 << 17;
-
 /// Search seldom proves much where play can loop, so a network or an ending's slices are worth the
-/// time of this many moves.
+/// time of this many moves. Elsewhere a small network is worth one of so many parts of a move's.
 const PATIENCE: u32 = 5;
+const NETWORK_PARTS: u32 = 4;
 
 /// The other moves of a proved position may always take this long.
 const GLANCE: Duration = Duration::from_millis(250);
@@ -27,10 +24,6 @@ pub struct Opponent {
     options: PlayOptions,
     random: Rng,
     solver: Solver,
-    /// What a network may use, beside the solver.
-    context: Context,
-    network: Option<Network>,
-    tried_whole: bool,
     /// Who has been proved to win a game with loops, and by which ply of the match.
     promise: Option<(Player, usize)>,
 }
@@ -56,8 +49,7 @@ impl Opponent {
                 options.error_rate
             )));
         }
-        let whole = game.context(resources)?;
-        let (context, mut solver) = (whole.part(2), game.solver(&Resources::of(whole))?);
+        let mut solver = game.solver(resources)?;
         options.libraries.iter().try_for_each(|folder| solver.add_library(folder))?;
         Ok(Opponent {
             // The bound keeps sums of times far from overflow.
@@ -67,9 +59,6 @@ impl Opponent {
             },
             random: Rng::with_seed(options.seed),
             solver,
-            context,
-            network: None,
-            tried_whole: false,
             promise: None,
         })
     }
@@ -79,9 +68,6 @@ impl Opponent {
     }
 
     pub fn advise(&mut self, sheet: &Sheet) -> Result<Solution, Error> {
-        if let Some(solution) = self.look_up(sheet)? {
-            return Ok(solution);
-        }
         match self.search(sheet, true, self.options.time) {
             Err(error) if error.kind() == ErrorKind::TooLarge => {
                 self.search(sheet, false, self.options.time)
@@ -93,10 +79,12 @@ impl Opponent {
     /// Chooses a move in a position that is not a leaf.
     pub fn choose(&mut self, sheet: &Sheet) -> Result<Reply, Error> {
         let may_err = self.random.f64() < self.options.error_rate;
-        let Choices { verdict, mut best, mut worse } = match self.look_up(sheet)? {
-            Some(solution) => self.choices_in_network(sheet, solution.verdict)?,
-            None => self.choices_by_search(sheet, may_err)?,
-        };
+        let solution = self.search(sheet, false, self.options.time)?;
+        let Choices { verdict, mut best, mut worse } =
+            match self.solver.network_holding(sheet.key()) {
+                Some(network) => choices_in_network(&network.lookup(), sheet, solution.verdict)?,
+                None => self.choices_by_search(sheet, solution, may_err)?,
+            };
         if may_err && !worse.is_empty() {
             self.promise = None;
             let name = worse.swap_remove(self.below(worse.len()));
@@ -116,72 +104,12 @@ impl Opponent {
         self.random.u64(..count as u64) as usize
     }
 
-    /// The solution from the network in hand, or from a new one if there is time for that. There is
-    /// none where the solver has a library, or has just built one.
-    fn look_up(&mut self, sheet: &Sheet) -> Result<Option<Solution>, Error> {
-        let (rules, key, time) = (sheet.rules(), sheet.key(), self.options.time);
-        let known = self.ask_network(sheet)?;
-        if known.is_some() || !self.options.libraries.is_empty() || self.is_stored(key)? {
-            return Ok(known);
-        }
-        self.colour(sheet, Some(SMALL), time / 4)?;
-        if self.network.is_none() && rules.can_loop() {
-            let started = Instant::now();
-            self.solver.build_slices(key, started.checked_add(time * PATIENCE))?;
-            let left = (time * PATIENCE).saturating_sub(started.elapsed());
-            if !self.is_stored(key)?
-                && self.solver.hopeless(key, Some(time)).is_none()
-                && !std::mem::replace(&mut self.tried_whole, true)
-            {
-                self.colour(sheet, None, left)?;
-            }
-        }
-        self.ask_network(sheet)
-    }
-
-    fn is_stored(&mut self, key: &[u64]) -> Result<bool, Error> {
-        Ok(self.solver.look_up(key, &SolveOptions::default(), Instant::now())?.is_some())
-    }
-
-    fn ask_network(&self, sheet: &Sheet) -> Result<Option<Solution>, Error> {
-        let Some(network) = &self.network else { return Ok(None) };
-        let options = SolveOptions { all_moves: true, ..SolveOptions::default() };
-        colouring::solution(&network.with(sheet.rules()), sheet.key(), &options, Instant::now())
-            .map_err(Error::network)
-    }
-
-    /// Replaces the network in hand with the one from here, or with none.
-    fn colour(&mut self, sheet: &Sheet, most: Option<usize>, time: Duration) -> Result<(), Error> {
-        self.network = None;
-        let job = Job {
-            rules: sheet.rules(),
-            start: sheet.key(),
-            symmetric: true,
-            context: &self.context.within(time),
-        };
-        match network::colour(&job, most) {
-            Ok(found) => self.network = found.map(|(network, _)| network),
-            Err(network::Error::Interrupted | network::Error::TooLarge(_)) => {}
-            Err(error) => return Err(Error::network(error)),
-        }
-        Ok(())
-    }
-
-    fn choices_in_network(&self, sheet: &Sheet, verdict: Verdict) -> Result<Choices, Error> {
-        let (rules, key) = (sheet.rules(), sheet.key());
-        let network = self.network.as_ref().expect("it gave the verdict").with(rules);
-        let (truths, _) = moves_of(&network, key).map_err(Error::network)?;
-        let top = truths.iter().map(Truth::merit).max().unwrap_or_default();
-        let moves = || rules.move_names(key).into_iter().zip(&truths);
-        Ok(Choices {
-            verdict,
-            best: moves().filter(|(_, truth)| truth.merit() == top).map(|mv| mv.0).collect(),
-            worse: moves().filter(|(_, truth)| truth.score < top.0).map(|mv| mv.0).collect(),
-        })
-    }
-
-    fn choices_by_search(&mut self, sheet: &Sheet, may_err: bool) -> Result<Choices, Error> {
-        let mut solution = self.search(sheet, false, self.options.time)?;
+    fn choices_by_search(
+        &mut self,
+        sheet: &Sheet,
+        mut solution: Solution,
+        may_err: bool,
+    ) -> Result<Choices, Error> {
         let loops = sheet.rules().can_loop();
         if loops {
             solution = self.keep_promise(sheet, solution)?;
@@ -247,22 +175,23 @@ impl Opponent {
     ) -> Result<Solution, Error> {
         let (time, seed) = (Some(time), self.options.seed);
         let options = SolveOptions { all_moves, time, seed, ..SolveOptions::default() };
-        if self.options.libraries.is_empty() && !self.is_stored(sheet.key())? {
-            // `solve` would spend most of each move's time on a network that has already failed.
-            self.solver.search(&sheet.setup(), &options)
-        } else {
-            self.solver.solve(&sheet.setup(), &options)
-        }
+        let usual = self.options.time;
+        let for_builds =
+            if sheet.rules().can_loop() { usual * PATIENCE } else { usual / NETWORK_PARTS };
+        self.solver.solve_and_keep(&sheet.setup(), &options, for_builds)
     }
 
     /// Draws a move from the proper equilibrium, if that can be found.
     fn mix(&mut self, sheet: &Sheet) -> Result<Option<String>, Error> {
-        let resources = Resources::of(self.context.within(self.options.time));
+        let resources = Resources::of(self.solver.context().within(self.options.time));
         let found = sheet.game.proper(&sheet.setup(), &ProperOptions::default(), &resources);
         let strategy = match found {
             Ok(proper) => proper.strategy,
             Err(error) if error.kind() == ErrorKind::Game => return Err(error),
-            Err(_) => return Ok(None),
+            Err(error) => {
+                tracing::debug!("proper play: dropped, because {error}");
+                return Ok(None);
+            }
         };
         let (mut left, even) = (self.random.f64(), 1.0 / strategy.len() as f64);
         let drawn = strategy.iter().find(|(_, probability)| {
@@ -271,6 +200,22 @@ impl Opponent {
         });
         Ok(drawn.or(strategy.last()).map(|(name, _)| name.clone()))
     }
+}
+
+fn choices_in_network(
+    network: &impl Lookup,
+    sheet: &Sheet,
+    verdict: Verdict,
+) -> Result<Choices, Error> {
+    let (rules, key) = (sheet.rules(), sheet.key());
+    let (truths, _) = moves_of(network, key).map_err(Error::network)?;
+    let top = truths.iter().map(Truth::merit).max().unwrap_or_default();
+    let moves = || rules.move_names(key).into_iter().zip(&truths);
+    Ok(Choices {
+        verdict,
+        best: moves().filter(|(_, truth)| truth.merit() == top).map(|mv| mv.0).collect(),
+        worse: moves().filter(|(_, truth)| truth.score < top.0).map(|mv| mv.0).collect(),
+    })
 }
 
 fn is_won(verdict: &Verdict) -> bool {

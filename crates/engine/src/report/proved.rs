@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use zermelo_network::Truth;
+use zermelo_planner::Builds;
 
 use super::Study;
 use super::shape::{self, NetworkShape};
@@ -201,18 +202,18 @@ impl Study<'_> {
         let mut solver = self.game.solver(self.resources)?;
         let time = Some(self.part_of_time(0.4));
         let all_moves = !openings.is_empty();
-        let options = SolveOptions { weak: true, all_moves, time, ..SolveOptions::default() };
-        // `solve` would try the network again, in a game with loops.
-        let solution = solver.search(from, &options)?;
+        // The map has already been tried.
+        let searches = SolveOptions { builds: Builds::Never, ..SolveOptions::default() };
+        let options = SolveOptions { weak: true, all_moves, time, ..searches.clone() };
+        let solution = solver.solve(from, &options)?;
         let moves = solution.moves.unwrap_or_default();
         for (value, opening) in facts.openings.iter_mut().zip(openings) {
             let mut verdicts = opening.places.iter().map(|&place| &moves[place].verdict);
             value.outcome = verdicts.find(|it| it.exact).map_or(Outcome::Unknown, |it| it.outcome);
         }
         if facts.outcome == Outcome::Unknown && solution.verdict.exact {
-            let options =
-                SolveOptions { time: Some(self.part_of_time(0.2)), ..SolveOptions::default() };
-            let strong = solver.search(from, &options)?.verdict;
+            let options = SolveOptions { time: Some(self.part_of_time(0.2)), ..searches };
+            let strong = solver.solve(from, &options)?.verdict;
             (facts.outcome, facts.score) = (solution.verdict.outcome, strong.score);
             facts.distance = strong.distance;
         }

@@ -194,9 +194,11 @@ impl Study<'_> {
         let positions = AtomicU64::new(0);
         self.game.with_job(&self.options.from, false, self.resources, |job| {
             let timed = &Job { context: &job.context.within(time), ..*job };
+            let memory = job.context.memory() / (job.context.threads + 1);
             let play = |number: usize| {
                 let seed = hash(&[self.options.seed, playouts.into(), plies.into(), number as u64]);
-                let player = Uct::new(timed, playouts, Rng::with_seed(seed));
+                let player =
+                    Uct::new(timed, self.game.searchable(), playouts, Rng::with_seed(seed), memory);
                 let played = play_game(timed, player, starts[number % starts.len()], plies).ok()?;
                 job.report(Phase::Searching, positions.fetch_add(played.1.into(), Relaxed));
                 Some((number, played))

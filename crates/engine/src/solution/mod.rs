@@ -4,7 +4,7 @@ mod score;
 
 use serde::{Deserialize, Serialize, Serializer};
 use zermelo_network::Node;
-use zermelo_search::{Analysis, Finding, Request};
+use zermelo_planner::{Analysis, Finding, Request};
 
 pub use score::Score;
 
@@ -90,8 +90,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    #[doc(hidden)]
-    pub fn new(finding: Finding, weak: bool, denominator: Option<u64>) -> Verdict {
+    pub(crate) fn new(finding: Finding, weak: bool, denominator: Option<u64>) -> Verdict {
         let score = |numerator| Score::over(numerator, denominator);
         let exact = finding.estimate.is_none();
         let outcome = if exact { Outcome::of(score(finding.lower)) } else { Outcome::Unknown };
@@ -141,6 +140,8 @@ pub struct Solution {
     pub line: Vec<String>,
     /// Whether each player can force at least a draw, if the verdict is exact.
     pub fair: Option<bool>,
+    /// The names of the strategies that the answer rests on, such as `alpha-beta` or `network`.
+    pub method: Vec<String>,
     /// The positions that the search entered.
     pub nodes: u64,
     /// The time taken.
@@ -152,8 +153,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    #[doc(hidden)]
-    pub fn new(
+    pub(crate) fn new(
         analysis: Analysis<String>,
         node: Node,
         request: &Request,
@@ -171,6 +171,7 @@ impl Solution {
             verdict,
             mover: Player::of(node.turn),
             leaf: node.score.is_some(),
+            method: analysis.method.into_iter().map(Into::into).collect(),
             nodes: analysis.nodes,
             seconds: analysis.elapsed.as_secs_f64(),
             moves: request.all_moves.then(|| analysis.moves.into_iter().map(judge).collect()),

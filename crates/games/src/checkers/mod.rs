@@ -52,6 +52,8 @@ impl Game for Rules {
     type Move = Move;
     type Key = [u64; 2];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         let men = (1 << self.board.men()) - 1;
         Position { sides: [men, self.board.turned(men)], kings: 0, turn: Player::First }

@@ -60,6 +60,8 @@ impl Game for Rules {
     type Move = Move;
     type Key = [u64; 4];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         let mut start = Position::EMPTY;
         for side in [Player::First, Player::Second] {

@@ -64,9 +64,9 @@ impl Pattern {
             && self.role.is_none_or(|named| role == Some(named))
             && file.is_none_or(|file| mv.from % 8 == file)
             && self.rank.is_none_or(|rank| mv.from / 8 == rank)
-            && self
-                .promotion
-                .is_none_or(|new| role == Some(PAWN) && new != PAWN && new == mv.becomes.into())
+            && self.promotion.is_none_or(|new| {
+                role == Some(PAWN) && new != PAWN && new == usize::from(mv.becomes)
+            })
     }
 }
 

@@ -177,6 +177,8 @@ impl<B: Word> Game for Board<B> {
     type Move = u8;
     type Key = B::Key;
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Position<B> {
         Position { mine: B::NONE, theirs: B::NONE, filled: B::NONE }
     }
@@ -235,10 +237,6 @@ impl<B: Word> Game for Board<B> {
 
     fn index(&self) -> Option<Box<dyn zermelo_core::Index + '_>> {
         if B::WIDTH == 64 { crate::index::index(self) } else { None }
-    }
-
-    fn may_loop(&self) -> bool {
-        false
     }
 
     /// The count of stones says whose are `mine`, whoever is told to move. Both sides have the

@@ -129,6 +129,8 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
     type Move = Move;
     type Key = [u64; WORDS];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         let (mut holes, pits) = (NO_BEADS, self.board.pits);
         for (pit, heap) in holes[..2 * pits].iter_mut().enumerate() {

@@ -193,6 +193,8 @@ impl<B: Bits> Game for Rules<B> {
     type Move = u16;
     type Key = B::Pair;
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position<B> {
         Position { mine: B::NONE, theirs: B::NONE, ko: B::NONE, passes: 0, turn: Player::First }
     }

@@ -139,6 +139,8 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
     type Move = u8;
     type Key = [u64; WORDS];
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Position {
         let side = vec![self.seeds; self.pits];
         Position { pits: Pits::new(&side, &side), stores: [0; 2], turn: Player::First }
@@ -198,10 +200,6 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
     }
 
     /// A move puts a seed in a store, or only brings seeds nearer to one.
-    fn may_loop(&self) -> bool {
-        false
-    }
-
     fn with_other_turn(&self, position: &Position) -> Option<Position> {
         Some(position.handed_over())
     }

@@ -172,6 +172,8 @@ impl Game for Rules {
     type Move = Move;
     type Key = [u64; 1];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> Position {
         Position { stones: [0; 2], hands: [self.men as u8; 2], turn: Player::First }
     }

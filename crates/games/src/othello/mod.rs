@@ -159,6 +159,8 @@ impl Game for Board {
     type Move = u8;
     type Key = [u64; 2];
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Position {
         let white = 0x0201 << self.centre.first();
         Position { mine: self.centre ^ white, theirs: white, turn: Player::First }
@@ -209,10 +211,6 @@ impl Game for Board {
 
     fn max_score(&self) -> Score {
         self.squares.count().into()
-    }
-
-    fn may_loop(&self) -> bool {
-        false
     }
 
     fn with_other_turn(&self, position: &Position) -> Option<Position> {

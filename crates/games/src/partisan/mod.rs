@@ -117,6 +117,8 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Game for Partisan
     type Move = Move;
     type Key = [u64; WORDS];
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Self::Position {
         Position { board: R::start(&self.frame), turn: Player::First }
     }
@@ -171,10 +173,6 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Game for Partisan
 
     fn regions(&self) -> Option<Box<dyn Regions>> {
         Some(Box::new(Partisan { ..*self }))
-    }
-
-    fn may_loop(&self) -> bool {
-        false
     }
 
     fn with_other_turn(&self, position: &Self::Position) -> Option<Self::Position> {

@@ -225,6 +225,8 @@ impl<B: Bits, G: Goal<B>> Game for Placing<B, G> {
     type Move = u16;
     type Key = B::Pair;
 
+    const CAN_LOOP: bool = false;
+
     fn start(&self) -> Position<B> {
         Position {
             mine: B::NONE,
@@ -292,10 +294,6 @@ impl<B: Bits, G: Goal<B>> Game for Placing<B, G> {
 
     fn index(&self) -> Option<Box<dyn zermelo_core::Index + '_>> {
         if B::WIDTH <= 64 && !self.swap { crate::index::index(self) } else { None }
-    }
-
-    fn may_loop(&self) -> bool {
-        false
     }
 
     /// The swap rule needs a second move, which has no meaning unless turns alternate.

@@ -128,6 +128,14 @@ impl Explored {
         colouring::longest_game(&self.graph)
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        // Each position also has a turn, an offset, and up to four slots in the set of keys.
+        let each = size_of_val(self.graph.keys.get(0)) + size_of::<Truth>() + 32;
+        self.positions() * each
+            + size_of_val(&self.graph.targets[..])
+            + size_of_val(&self.graph.leaves[..])
+    }
+
     /// How many positions it has.
     pub(crate) fn positions(&self) -> usize {
         self.truths.len()

@@ -25,12 +25,6 @@ impl Reader {
         Reader { libraries, blocks, room, strict, failure: OnceLock::new() }
     }
 
-    /// Whether play from a position might loop before it enters a slice that is held.
-    pub fn may_loop_from(&self, key: &[u64]) -> bool {
-        let slices = &self.libraries[0].slices;
-        !slices.hold_all_loops() || slices.locate(key).is_some()
-    }
-
     /// Refuses a position in a missing slice, if over `most` numbers are missing from there on.
     pub fn check_missing(&self, key: &[u64], most: u64) -> Result<(), Error> {
         let (first, slices) = (&self.libraries[0], &*self.libraries[0].slices);

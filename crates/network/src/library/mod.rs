@@ -14,6 +14,7 @@ mod retrograde;
 mod scratch;
 mod tables;
 
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -84,7 +85,7 @@ impl Library {
     }
 
     /// Whether the manifest names a slice.
-    fn holds(&self, slice: usize) -> bool {
+    pub fn holds(&self, slice: usize) -> bool {
         self.held[slice].is_some()
     }
 
@@ -125,23 +126,33 @@ impl Library {
     pub fn with(self, rules: &dyn DynRules) -> impl Folder {
         Consulted { library: self, rules }
     }
+
+    /// The library, ready to be asked about positions.
+    pub fn lookup<'a>(&'a self, rules: &'a dyn DynRules) -> impl Lookup {
+        Consulted { library: self, rules }
+    }
+
+    /// Drops the blocks that have been read, if they take more than `most` bytes.
+    pub fn forget(&mut self, most: usize) {
+        if *self.blocks.bytes.get_mut() > most {
+            self.blocks = Blocks::new(self.held.len());
+        }
+    }
 }
 
 /// A library with its game.
-struct Consulted<'a> {
-    library: Library,
+struct Consulted<'a, L> {
+    library: L,
     rules: &'a dyn DynRules,
 }
 
-impl Folder for Consulted<'_> {
+impl Folder for Consulted<'_, Library> {
     fn is_symmetric(&self) -> bool {
         true
     }
 
     fn forget(&mut self, most: usize) {
-        if *self.library.blocks.bytes.get_mut() > most {
-            self.library.blocks = Blocks::new(self.library.held.len());
-        }
+        self.library.forget(most);
     }
 
     fn block_counts(&self) -> Vec<u64> {
@@ -178,20 +189,20 @@ impl Folder for Consulted<'_> {
     }
 }
 
-impl Consulted<'_> {
+impl<L> Consulted<'_, L> {
     fn leaf(&self, key: &[u64]) -> Option<Truth> {
         let node = self.rules.node(key);
         node.score.map(|score| Truth::leaf(node.turn.view(score)))
     }
 }
 
-impl Lookup for Consulted<'_> {
+impl<L: Borrow<Library>> Lookup for Consulted<'_, L> {
     fn rules(&self) -> &dyn DynRules {
         self.rules
     }
 
     fn truth(&self, key: &[u64]) -> Result<Option<Truth>, Error> {
-        let library = &self.library;
+        let library: &Library = self.library.borrow();
         if let Some(leaf) = self.leaf(key) {
             return Ok(Some(leaf));
         }
@@ -206,10 +217,11 @@ impl Lookup for Consulted<'_> {
     }
 
     fn lacks(&self, key: &[u64]) -> Error {
-        match self.library.slices.locate(key) {
-            Some(place) => not_stored(self, key, self.library.missing(place.slice())),
+        let library: &Library = self.library.borrow();
+        match library.slices.locate(key) {
+            Some(place) => not_stored(self, key, library.missing(place.slice())),
             None => {
-                let why = self.library.slices.why_outside(key);
+                let why = library.slices.why_outside(key);
                 not_stored(
                     self,
                     key,

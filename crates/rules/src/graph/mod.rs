@@ -123,6 +123,8 @@ impl Game for Graph {
     type Move = u32;
     type Key = [u64; 1];
 
+    const ALWAYS_LOOPS: bool = true;
+
     fn start(&self) -> u32 {
         self.start
     }
@@ -163,10 +165,6 @@ impl Game for Graph {
 
     fn denominator(&self) -> Option<u64> {
         self.denominator
-    }
-
-    fn may_loop(&self) -> bool {
-        true
     }
 }
 

@@ -11,104 +11,107 @@ mod record;
 mod tests;
 mod tree;
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
-use zermelo_core::{Bounds, Knowledge};
+use zermelo_core::{Bounds, Knowledge, Lease};
 
 use self::playout::Dice;
 use self::record::{Record, best_bounds, choose};
 use self::tree::{Choices, Tree};
-use crate::clock::SearchClock;
+use crate::clock::{SearchClock, Stopped};
 use crate::horizon::Estimate;
-use crate::mtdf::Goal;
+use crate::threads::on_threads;
 
-/// Alpha-beta visits at least the square root of a tree's lines, so e⁷⁰ lines (10³⁰) are more
-/// than a time limit allows for.
-const HOPELESS_LOG_LINES: f64 = 70.0;
-const PROBES: usize = 8;
-
-/// What a search may use, and what would end it early.
+/// What a search may use, and what would end it.
 #[derive(Clone, Copy)]
 pub struct Plan {
-    pub goal: Goal,
+    /// Whether a proof of the outcome is enough.
+    pub weak: bool,
+    /// How many trees grow.
     pub threads: usize,
+    /// The bytes for all the trees.
     pub memory: usize,
+    /// The seed of the playouts.
     pub seed: u64,
+    /// The playouts of each tree.
+    pub max_playouts: u64,
+    /// The plies after which a playout counts as a draw.
+    pub max_plies: u32,
 }
 
 /// What a search found, from the mover's side.
 pub struct Sampled<M> {
     /// What is proved of the position. The line's first move keeps the lower bound.
     pub bounds: Bounds,
+    /// The mean score of that move.
     pub estimate: Estimate,
+    /// The moves that playouts favour.
     pub line: Vec<M>,
+    /// Whether more playouts would add nothing.
+    pub settled: bool,
 }
 
-/// Whether a few playouts show that the game is far too large to prove from here.
-pub fn is_out_of_reach<G: Knowledge>(
-    game: &G,
-    clock: &SearchClock,
-    at: &G::Position,
-    seed: u64,
-) -> bool {
-    let mut dice = Dice::new(Rng::with_seed(seed));
-    let probes = (0..PROBES).map(|_| Some(dice.play_out(game, clock, at.clone()).ok()?.log_lines));
-    probes.sum::<Option<f64>>().is_none_or(|sum| sum / PROBES as f64 > HOPELESS_LOG_LINES)
-}
-
-/// Searches until the goal is proved or the clock ends it. There is no result if that left no
-/// time for a playout.
-pub fn search<G: Knowledge>(
-    game: &G,
-    clock: &SearchClock,
-    root: &G::Position,
+/// The trees of one position, which can be left and grown further.
+pub struct MonteCarlo<G: Knowledge> {
     plan: Plan,
-) -> Option<Sampled<G::Move>> {
-    clock.check().ok()?;
-    let mut random = Rng::with_seed(plan.seed);
-    let choices = Choices::draw(game, root, &mut random);
-    let (memory, proved) = (plan.memory / plan.threads.max(1), AtomicBool::new(false));
-    let grow = |random: Rng| {
-        let mut tree = Tree::new(game, clock, root, &choices, memory, random).ok()?;
-        while !proved.load(Relaxed) && clock.check().is_ok() && game.fault().is_none() {
-            if is_settled(game, plan.goal, tree.bounds(), tree.records()) {
-                proved.store(true, Relaxed);
-            } else if tree.step().is_err() {
-                break;
-            }
-        }
-        Some(tree)
-    };
-    let trees: Vec<_> = std::thread::scope(|scope| {
-        let (grow, own) = (&grow, random.fork());
-        let helpers: Vec<_> = (1..plan.threads)
-            .map(|_| random.fork())
-            .map_while(|random| {
-                std::thread::Builder::new().spawn_scoped(scope, move || grow(random)).ok()
-            })
-            .collect();
-        let own = grow(own);
-        let others = helpers
-            .into_iter()
-            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        others.chain([own]).flatten().collect()
-    });
-    let sampled = combine(game, &trees, choices.complete)?;
-    (sampled.estimate.playouts > 0 || proved.into_inner()).then_some(sampled)
+    trees: Vec<Tree<G>>,
+    /// Whether the trees try every move of the root.
+    complete: bool,
+    _lease: Lease,
 }
 
-/// Whether the goal is met, or no move in the tree is left to explore.
-fn is_settled<G: Knowledge>(
-    game: &G,
-    goal: Goal,
-    bounds: Bounds,
-    mut moves: impl Iterator<Item = Record>,
-) -> bool {
-    goal == Goal::Outcome && bounds.sign().is_some()
-        || !moves.any(|record| record.bounds.upper > bounds.lower)
-        || bounds.upper < Bounds::UNKNOWN.upper && goal.is_met(game, bounds)
+impl<G: Knowledge> MonteCarlo<G> {
+    /// Trees of the moves of `root`, which is not a leaf.
+    pub fn new(
+        game: &G,
+        clock: &SearchClock,
+        root: &G::Position,
+        plan: Plan,
+    ) -> Result<Self, Stopped> {
+        let mut random = Rng::with_seed(plan.seed);
+        let choices = Choices::draw(game, root, &mut random);
+        let lease = clock.context.account.lease_up_to(plan.memory);
+        let mut trees = Vec::new();
+        for _ in 0..plan.threads {
+            let dice = Dice::new(random.fork(), plan.max_plies);
+            trees.push(Tree::new(game, clock, root, &choices, lease.bytes() / plan.threads, dice)?);
+        }
+        Ok(MonteCarlo { plan, trees, complete: choices.complete, _lease: lease })
+    }
+
+    /// Plays out until nothing is left to learn, or the clock or the plan ends it. There is no
+    /// result if that left no time for a playout.
+    pub fn grow(&mut self, game: &G, clock: &SearchClock) -> Option<Sampled<G::Move>> {
+        let (plan, settled) = (self.plan, AtomicBool::new(false));
+        let waiting = Mutex::new(self.trees.iter_mut());
+        on_threads(plan.threads, &|| {
+            let tree = waiting.lock().unwrap().next().expect("each thread has a tree");
+            while !settled.load(Relaxed)
+                && tree.playouts < plan.max_playouts
+                && game.fault().is_none()
+            {
+                if is_settled(game, plan.weak, tree) {
+                    settled.store(true, Relaxed);
+                } else if clock.check().and_then(|()| tree.step(game, clock)).is_err() {
+                    break;
+                }
+            }
+        });
+        let mut sampled = combine(game, &self.trees, self.complete)?;
+        sampled.settled = settled.into_inner();
+        (sampled.estimate.playouts > 0 || sampled.settled).then_some(sampled)
+    }
+}
+
+/// Whether what was asked is proved, or no move in the tree is left to explore.
+fn is_settled<G: Knowledge>(game: &G, weak: bool, tree: &Tree<G>) -> bool {
+    let Bounds { lower, upper } = tree.bounds();
+    weak && lower.signum() == upper.signum()
+        || !tree.records().any(|record| record.bounds.upper > lower)
+        || upper < Bounds::UNKNOWN.upper && game.score_of(lower) == game.score_of(upper)
 }
 
 fn combine<G: Knowledge>(game: &G, trees: &[Tree<G>], complete: bool) -> Option<Sampled<G::Move>> {
@@ -123,11 +126,11 @@ fn combine<G: Knowledge>(game: &G, trees: &[Tree<G>], complete: bool) -> Option<
     let tree = trees.iter().max_by_key(|tree| {
         tree.records().nth(best).map(|record| (record.bounds.exact().is_some(), record.visits))
     })?;
-    let line = tree.line(best, records[best].bounds.exact().is_some());
+    let line = tree.line(game, best, records[best].bounds.exact().is_some());
     let estimate = Estimate {
         score: records[best].estimate(game, &records),
         depth: line.len() as u32,
         playouts: trees.iter().map(|tree| tree.playouts).sum(),
     };
-    Some(Sampled { bounds, estimate, line })
+    Some(Sampled { bounds, estimate, line, settled: false })
 }

@@ -4,43 +4,37 @@ use fastrand::Rng;
 use zermelo_core::{Game, Score};
 
 use crate::clock::{SearchClock, Stopped};
-use crate::limits::{MAX_PLIES, first_moves};
+use crate::limits::first_moves;
 
 /// A playout chooses among this many of the first moves.
 const MAX_CHOICES: usize = 1 << 10;
 
-/// How one playout went.
-pub struct Playout {
-    /// The first player's score, or 0 if the playout was cut off.
-    pub score: Score,
-    /// The logarithm of the number of lines of play, were they all like this one (Knuth, 1975).
-    pub log_lines: f64,
-}
-
 /// A seeded source of playouts.
 pub struct Dice<M> {
     pub random: Rng,
+    max_plies: u32,
     moves: Vec<M>,
 }
 
 impl<M: Copy> Dice<M> {
-    pub fn new(random: Rng) -> Dice<M> {
-        Dice { random, moves: Vec::new() }
+    pub fn new(random: Rng, max_plies: u32) -> Dice<M> {
+        Dice { random, max_plies, moves: Vec::new() }
     }
 
-    /// Plays from `position`. The clock is read at every ply, since one may be slow.
+    /// Plays from `position`, and gives the first player's score, or 0 if it is cut off. The
+    /// clock is read at every ply, since one may be slow.
     pub fn play_out<G: Game<Move = M>>(
         &mut self,
         game: &G,
         clock: &SearchClock,
         mut position: G::Position,
-    ) -> Result<Playout, Stopped> {
-        let (mut plies, mut lines) = (0, 1.0);
+    ) -> Result<Score, Stopped> {
+        let (mut plies, mut work) = (0, 0);
         let score = loop {
             if let Some(score) = game.score(&position) {
                 break Ok(score);
             }
-            if plies == MAX_PLIES {
+            if plies == self.max_plies {
                 break Ok(0);
             }
             self.moves.clear();
@@ -51,9 +45,10 @@ impl<M: Copy> Dice<M> {
             }
             position = game.play(&position, self.moves[self.random.usize(..self.moves.len())]);
             plies += 1;
-            lines *= self.moves.len() as f64;
+            work += 2 + self.moves.len() as u64 / 4;
         };
         clock.count(plies.into());
-        Ok(Playout { score: score?, log_lines: lines.min(f64::MAX).ln() })
+        clock.spend(work);
+        score
     }
 }

@@ -11,7 +11,23 @@ use self::bids::Bids;
 use super::*;
 use crate::web::Web;
 
-const PLAN: Plan = Plan { goal: Goal::Score, threads: 1, memory: 1 << 24, seed: 1 };
+const PLAN: Plan = Plan {
+    weak: false,
+    threads: 1,
+    memory: 1 << 24,
+    seed: 1,
+    max_playouts: u64::MAX,
+    max_plies: 1000,
+};
+
+fn search<G: Knowledge>(
+    game: &G,
+    clock: &SearchClock,
+    root: &G::Position,
+    plan: Plan,
+) -> Option<Sampled<G::Move>> {
+    MonteCarlo::new(game, clock, root, plan).ok()?.grow(game, clock)
+}
 
 /// Searches until `moves` have been played, and says how many were.
 fn sample(mut game: Bids, moves: u64, plan: Plan) -> (Option<Sampled<i64>>, u64) {
@@ -21,22 +37,23 @@ fn sample(mut game: Bids, moves: u64, plan: Plan) -> (Option<Sampled<i64>>, u64)
     (sampled, game.played.into_inner())
 }
 
-fn grown<'a, G: Knowledge>(
-    game: &'a G,
-    clock: &'a SearchClock,
-    root: &'a G::Position,
+fn grown<G: Knowledge>(
+    game: &G,
+    clock: &SearchClock,
+    root: &G::Position,
     memory: usize,
     steps: usize,
-) -> Tree<'a, G> {
+) -> Tree<G> {
     let choices = Choices::draw(game, root, &mut Rng::with_seed(0));
-    let mut tree = Tree::new(game, clock, root, &choices, memory, Rng::with_seed(1)).unwrap();
-    (0..steps).for_each(|_| tree.step().unwrap());
+    let mut tree =
+        Tree::new(game, clock, root, &choices, memory, Dice::new(Rng::with_seed(1), 1000)).unwrap();
+    (0..steps).for_each(|_| tree.step(game, clock).unwrap());
     tree
 }
 
 #[test]
 fn a_graph_without_loops_is_proved_with_a_best_line() {
-    let context = Context::new(1, 0);
+    let context = Context::new(1, 1 << 24);
     for seed in 0..400 {
         let web = Web::random(seed, 60, [1, 9][seed as usize % 2], false);
         let plan = Plan { threads: 1 + seed as usize % 3, seed, ..PLAN };
@@ -70,7 +87,7 @@ fn bounds_are_sound_under_repetition_and_a_win_never_returns_to_the_root() {
 fn playouts_favour_a_high_bid_and_the_side_that_has_one_more() {
     for threads in [1, 3] {
         let (sampled, _) = sample(Bids::new(9, 15, i64::signum), 400_000, Plan { threads, ..PLAN });
-        let Sampled { bounds, estimate, line } = sampled.unwrap();
+        let Sampled { bounds, estimate, line, .. } = sampled.unwrap();
         assert_eq!(bounds, Bounds::new(-1, 1));
         assert!(line[0] >= 7 && estimate.score > 0.3 && estimate.score < 1.0, "{estimate:?}");
     }
@@ -121,17 +138,18 @@ fn a_full_tree_stops_growing_and_plays_on() {
 }
 
 #[test]
-fn only_a_vast_game_is_out_of_reach() {
-    let context = Context::new(1, 0);
-    let out = |length| {
-        is_out_of_reach(
-            &Bids::new(10, length, i64::signum),
-            &SearchClock::start(&context),
-            &(0, 0),
-            0,
-        )
-    };
-    assert_eq!([out(20), out(40), out(900)], [false, true, true]);
+fn a_search_in_steps_equals_one_in_a_single_run() {
+    let (game, plan) = (Bids::new(9, 15, i64::signum), Plan { max_playouts: 500, ..PLAN });
+    let mut clock = SearchClock::start(&Context::new(1, 1 << 26));
+    let whole = search(&game, &clock, &(0, 0), plan).unwrap();
+    let mut trees = MonteCarlo::new(&game, &clock, &(0, 0), plan).unwrap();
+    let steps = (0..100).filter_map(|_| {
+        clock.work_limit = clock.work() + 2000;
+        trees.grow(&game, &clock)
+    });
+    let steps: Vec<_> = steps.map(|step| (step.estimate, step.line)).collect();
+    assert!(steps[0].0.playouts < 100);
+    assert_eq!(steps[99], (whole.estimate, whole.line));
 }
 
 #[test]

@@ -47,10 +47,8 @@ struct Node<M> {
     complete: bool,
 }
 
-pub struct Tree<'a, G: Knowledge> {
-    game: &'a G,
-    clock: &'a SearchClock<'a>,
-    root: &'a G::Position,
+pub struct Tree<G: Knowledge> {
+    root: G::Position,
     /// The root's moves come first.
     nodes: Vec<Node<G::Move>>,
     width: usize,
@@ -63,31 +61,29 @@ pub struct Tree<'a, G: Knowledge> {
     pub playouts: u64,
 }
 
-impl<'a, G: Knowledge> Tree<'a, G> {
+impl<G: Knowledge> Tree<G> {
     /// A tree of the root's moves, which grows no further than `memory` bytes.
     pub fn new(
-        game: &'a G,
-        clock: &'a SearchClock<'a>,
-        root: &'a G::Position,
+        game: &G,
+        clock: &SearchClock,
+        root: &G::Position,
         choices: &Choices<G::Move>,
         memory: usize,
-        random: Rng,
-    ) -> Result<Tree<'a, G>, Stopped> {
+        dice: Dice<G::Move>,
+    ) -> Result<Tree<G>, Stopped> {
         let mut tree = Tree {
-            game,
-            clock,
-            root,
+            root: root.clone(),
             nodes: Vec::new(),
             width: choices.moves.len(),
             complete: choices.complete,
             // While the list grows, the old one and the new may both exist.
             most_nodes: memory / (2 * size_of::<Node<G::Move>>()),
-            dice: Dice::new(random),
+            dice,
             path: Vec::new(),
             keys: Vec::new(),
             playouts: 0,
         };
-        tree.add_children(root, &choices.moves)?;
+        tree.add_children(game, clock, root, &choices.moves)?;
         Ok(tree)
     }
 
@@ -107,8 +103,7 @@ impl<'a, G: Knowledge> Tree<'a, G> {
     }
 
     /// Goes down the tree, grows it if there is room, plays out, and backs up the result.
-    pub fn step(&mut self) -> Result<(), Stopped> {
-        let game = self.game;
+    pub fn step(&mut self, game: &G, clock: &SearchClock) -> Result<(), Stopped> {
         let (mut position, mut children) = (self.root.clone(), 0..self.width);
         let (mut visits, mut endless) = (self.playouts, false);
         self.path.clear();
@@ -124,15 +119,15 @@ impl<'a, G: Knowledge> Tree<'a, G> {
                 // A win never needs to pass through a position twice.
                 endless = game.may_loop() && self.keys.contains(&game.key(&position));
                 if !endless {
-                    self.expand(index, &position)?;
+                    self.expand(game, clock, index, &position)?;
                 }
             }
             children = self.nodes[index].children.clone();
         }
-        self.clock.count(self.path.len() as u64);
+        clock.count(self.path.len() as u64);
+        clock.spend((self.path.len() * (2 + self.width / 4)) as u64);
 
-        let mut score =
-            if endless { 0 } else { self.dice.play_out(game, self.clock, position)?.score };
+        let mut score = if endless { 0 } else { self.dice.play_out(game, clock, position)? };
         for &index in self.path.iter().rev() {
             let Node { mover, ref children, complete, .. } = self.nodes[index];
             let below = self.best_of(children.clone(), complete);
@@ -151,14 +146,14 @@ impl<'a, G: Knowledge> Tree<'a, G> {
 
     /// The best line that starts with one of the root's moves. If `proved`, it ends where its
     /// moves are no longer proved best.
-    pub fn line(&self, mut index: usize, proved: bool) -> Vec<G::Move> {
+    pub fn line(&self, game: &G, mut index: usize, proved: bool) -> Vec<G::Move> {
         let mut line = Vec::new();
         loop {
             let node = &self.nodes[index];
             line.push(node.mv);
             let children = &self.nodes[node.children.clone()];
             let records: Vec<Record> = children.iter().map(|child| child.record).collect();
-            let Some(best) = choose(self.game, &records) else { return line };
+            let Some(best) = choose(game, &records) else { return line };
             let (own, next) = (node.record.bounds, records[best].bounds);
             let own = if children[best].mover == node.mover { own } else { -own };
             if if proved { next.lower < own.upper } else { records[best].visits == 0 } {
@@ -183,28 +178,40 @@ impl<'a, G: Knowledge> Tree<'a, G> {
             .map(|(index, _)| index)
     }
 
-    fn expand(&mut self, index: usize, position: &G::Position) -> Result<(), Stopped> {
+    fn expand(
+        &mut self,
+        game: &G,
+        clock: &SearchClock,
+        index: usize,
+        position: &G::Position,
+    ) -> Result<(), Stopped> {
         let first = self.nodes.len();
         if first + MAX_CHILDREN <= self.most_nodes && self.path.len() < MAX_PLIES as usize {
-            let choices = Choices::draw(self.game, position, &mut self.dice.random);
-            self.add_children(position, &choices.moves)?;
+            let choices = Choices::draw(game, position, &mut self.dice.random);
+            self.add_children(game, clock, position, &choices.moves)?;
             self.nodes[index].children = first..first + choices.moves.len();
             self.nodes[index].complete = choices.complete;
         }
         Ok(())
     }
 
-    fn add_children(&mut self, position: &G::Position, moves: &[G::Move]) -> Result<(), Stopped> {
-        let (game, mover) = (self.game, self.game.turn(position));
+    fn add_children(
+        &mut self,
+        game: &G,
+        clock: &SearchClock,
+        position: &G::Position,
+        moves: &[G::Move],
+    ) -> Result<(), Stopped> {
+        let mover = game.turn(position);
         for &mv in moves {
-            if self.clock.is_over() {
+            if clock.is_over() {
                 return Err(Stopped);
             }
             let next = game.play(position, mv);
             let record = Record::new(game.carry(safe_bounds(game, &next), &next, position));
             self.nodes.push(Node { mv, mover, record, children: 0..0, complete: false });
         }
-        self.clock.count(moves.len() as u64);
+        clock.count(moves.len() as u64);
         Ok(())
     }
 }

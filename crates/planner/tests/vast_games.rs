@@ -1,6 +1,9 @@
 //! Games with more moves than could be listed, or more plies than any horizon.
 
-#[path = "common/bids.rs"]
+#[macro_use]
+#[path = "common/numbered.rs"]
+mod numbered;
+#[path = "../../search/tests/common/bids.rs"]
 mod bids;
 
 use std::sync::Arc;
@@ -9,13 +12,17 @@ use std::time::Duration;
 
 use bids::Bids;
 use zermelo_core::Context;
-use zermelo_search::{Algorithm, Analysis, Failure, Request, Solver, perft};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Algorithm, Analysis, Error, Request};
+use zermelo_search::{Failure, perft};
+
+numbered_moves!(Bids);
 
 const VAST: i64 = 1 << 50;
 
-fn solve(game: Bids, request: Request) -> Result<Analysis<i64>, Failure> {
+fn solve(game: Bids, request: Request) -> Result<Analysis<i64>, Error> {
     let context = Context { stop: Arc::clone(&game.alarm.1), ..Context::new(2, 1 << 24) };
-    Solver::new(Arc::new(game), context)?.solve(&(0, 0), &request)
+    Solver::new(Arc::new(game), context).solve(&(0, 0), &request)
 }
 
 #[test]
@@ -66,8 +73,8 @@ fn all_moves_are_refused_past_a_hundred_thousand() {
     let request = Request { all_moves: true, ..Request::default() };
     let listed = |width| solve(Bids::new(width, 1, i64::signum), request);
     assert_eq!(listed(100_000).unwrap().moves.len(), 100_000);
-    assert!(matches!(listed(100_001), Err(Failure::TooManyMoves)));
-    assert!(matches!(listed(VAST), Err(Failure::TooManyMoves)));
+    assert!(matches!(listed(100_001), Err(Error::Search(Failure::TooManyMoves))));
+    assert!(matches!(listed(VAST), Err(Error::Search(Failure::TooManyMoves))));
 }
 
 #[test]

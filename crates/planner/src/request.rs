@@ -1,12 +1,9 @@
-//! What a search is asked, and what it answers.
+//! What the planner is asked, and what it answers.
 
-use std::io;
 use std::time::Duration;
 
-use zermelo_core::{Fault, Score};
-
-use crate::horizon::Estimate;
-use crate::limits::{MAX_MOVES, MAX_PLIES};
+use zermelo_core::Score;
+use zermelo_search::Estimate;
 
 /// Which search to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +15,19 @@ pub enum Algorithm {
     AlphaBeta,
     /// Plain negamax.
     Negamax,
+}
+
+/// Whether networks and tablebases may be built on the spot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Builds {
+    /// Where play can loop, within the request's time.
+    #[default]
+    AsNeeded,
+    /// Not at all.
+    Never,
+    /// Later positions of the same game will be asked about, so a small network is worth having in
+    /// any game, and builds may take this long on top of the request's time.
+    ToKeep(Duration),
 }
 
 /// What to find out, and within which limits.
@@ -37,12 +47,14 @@ pub struct Request {
     pub seed: u64,
     /// Have the prover give only the first of the best moves, which is the same in every run.
     pub first_best: bool,
+    /// What may be built.
+    pub builds: Builds,
 }
 
 /// What is known of a position or a move, from the side of the player who is to move or makes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finding {
-    /// The score is proved to be at least this.
+    /// The score is proved to be at least this. Of a position, the best move keeps it.
     pub lower: Score,
     /// The score is proved to be at most this.
     pub upper: Score,
@@ -61,28 +73,10 @@ pub struct Analysis<M> {
     pub line: Vec<M>,
     /// Every legal move, if they were asked for.
     pub moves: Vec<(M, Finding)>,
+    /// The names of the strategies that the answer rests on.
+    pub method: Vec<&'static str>,
     /// The positions entered.
     pub nodes: u64,
     /// The time taken.
     pub elapsed: Duration,
-}
-
-/// Why a search has no result at all.
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    /// The system refused even a small table.
-    #[error("no memory for the search's table: {0}")]
-    Memory(#[from] io::Error),
-    /// The game's own code failed.
-    #[error(transparent)]
-    Game(#[from] Fault),
-    /// The caller stopped a count, of which a part is no use.
-    #[error("interrupted")]
-    Interrupted,
-    /// Every move was asked for, in a position with too many to list.
-    #[error("the position has over {MAX_MOVES} moves, too many to list: solve it without them")]
-    TooManyMoves,
-    /// A count of lines was asked for to this depth, in a game that may go on for ever.
-    #[error("depth {0} is too great for a game that may loop: the most is {MAX_PLIES}")]
-    TooDeep(u32),
 }

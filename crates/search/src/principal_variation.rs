@@ -1,13 +1,14 @@
-//! Recovers best play from a proved value.
+//! Recovers the principal variation, which is best play, from a proved value.
 //!
-//! The table holds no moves. To find one that keeps the value, every move is tested in turn on a
+//! The transposition table holds no moves. To find one that keeps the value, every move is tested in turn on a
 //! budget that grows, so the cost follows the easiest proof, which is usually still in the table.
 
 use zermelo_core::{Bounds, Knowledge, Value};
 
 use crate::alphabeta::Halt;
 use crate::clock::SearchClock;
-use crate::prover::{Prover, UNLIMITED};
+use crate::limits::UNLIMITED;
+use crate::prover::Prover;
 
 /// Enough for an ending that is nearly forced.
 const FIRST_BUDGET: u64 = 16;
@@ -15,47 +16,61 @@ const FIRST_BUDGET: u64 = 16;
 /// The moves after the first may always take this much effort.
 const MIN_EFFORT: u64 = 1 << 24;
 
-/// Play that keeps the value of `position` within `bounds`. The first move may take about
-/// `first_effort`, and the rest, if they are wanted, about `effort`.
-pub fn best_line<G: Knowledge>(
+/// How much of best play is wanted.
+#[derive(Clone, Copy, Debug)]
+pub enum Extent {
+    /// The first of the best moves, which is the same in every run.
+    FirstBest,
+    /// Any move that keeps the bounds, within about this much work.
+    Move(u64),
+    /// A move, and then as many more as about this much work finds.
+    Line(u64),
+}
+
+/// Play that keeps the value of `position` within `bounds`. Its first move is `preferred`, if
+/// that is as easy to prove as any.
+pub fn recover<G: Knowledge>(
     game: &G,
     prover: &mut Prover<G>,
     clock: &SearchClock,
     position: &G::Position,
     mut bounds: Bounds,
-    (first_effort, effort): (u64, Option<u64>),
+    extent: Extent,
+    mut preferred: Option<G::Move>,
 ) -> Vec<G::Move> {
-    let mut end = prover.effort().saturating_add(first_effort);
+    let (budget, mut end) = match extent {
+        Extent::FirstBest => (UNLIMITED, UNLIMITED),
+        Extent::Move(work) => (FIRST_BUDGET, clock.work().saturating_add(work)),
+        Extent::Line(_) => (FIRST_BUDGET, UNLIMITED),
+    };
     let (mut line, mut position) = (Vec::new(), position.clone());
     let mut moves = Vec::new();
     loop {
         moves.clear();
         game.for_each_move(&position, |mv| moves.push(mv));
+        if bounds.exact().is_none() {
+            // Many moves may pass, so try first those that look best over the opponent's reply.
+            let order = best_first(moves.iter().map(|&mv| promise(game, &position, mv)).collect());
+            moves = order.into_iter().map(|index| moves[index]).collect();
+        }
+        if let Some(index) =
+            preferred.take().and_then(|first| moves.iter().position(|&mv| mv == first))
+        {
+            moves[..=index].rotate_right(1);
+        }
         let Ok(Some(mv)) =
-            keeping_move(game, prover, clock, &position, &mut moves, bounds, (FIRST_BUDGET, end))
+            keeping_move(game, prover, clock, &position, &mut moves, bounds, (budget, end))
         else {
             break;
         };
         line.push(mv);
-        let Some(effort) = effort else { break };
-        end = end.min(prover.effort().saturating_add(effort.max(MIN_EFFORT)));
+        let Extent::Line(effort) = extent else { break };
+        end = end.min(clock.work().saturating_add(effort.max(MIN_EFFORT)));
         let next = game.play(&position, mv);
         bounds = game.carry(bounds, &position, &next);
         position = next;
     }
     line
-}
-
-/// The first move that keeps the value of `position` within `bounds`.
-pub fn first_best<G: Knowledge>(
-    game: &G,
-    prover: &mut Prover<G>,
-    clock: &SearchClock,
-    position: &G::Position,
-    bounds: Bounds,
-) -> Option<G::Move> {
-    let mut moves = game.legal_moves(position);
-    keeping_move(game, prover, clock, position, &mut moves, bounds, (UNLIMITED, UNLIMITED)).ok()?
 }
 
 /// One of the legal `moves` whose value is at least `bounds.lower`, or none at a leaf.
@@ -68,15 +83,11 @@ fn keeping_move<G: Knowledge>(
     bounds: Bounds,
     (mut budget, end): (u64, u64),
 ) -> Result<Option<G::Move>, Halt> {
-    if bounds.exact().is_none() {
-        // Many moves may pass, so try first those that look best over the opponent's reply.
-        moves.sort_by_cached_key(|&mv| -promise(game, position, mv));
-    }
     let mut index = 0;
     // Some move keeps the value, so the last one left needs no test.
     while moves.len() > 1 {
         if index == moves.len() {
-            if prover.effort() >= end {
+            if clock.work() >= end || clock.is_over() {
                 return Err(Halt::Paused);
             }
             (budget, index) = (budget.saturating_mul(4), 0);
@@ -92,6 +103,13 @@ fn keeping_move<G: Knowledge>(
         }
     }
     Ok(moves.pop())
+}
+
+/// The indices of `promises`, from the greatest down. One sort serves every game.
+fn best_first(promises: Vec<i32>) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..promises.len()).collect();
+    order.sort_by_key(|&index| -promises[index]);
+    order
 }
 
 /// How good a move looks, counting a win at once for either side.

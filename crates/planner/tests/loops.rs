@@ -1,6 +1,9 @@
 //! The solver where play can loop, against retrograde analysis.
 
-#[path = "common/web.rs"]
+#[macro_use]
+#[path = "common/numbered.rs"]
+mod numbered;
+#[path = "../../search/tests/common/web.rs"]
 mod web;
 
 use std::sync::Arc;
@@ -8,10 +11,14 @@ use std::time::Duration;
 
 use web::{Vertex, Web};
 use zermelo_core::{Context, Game, Player, Score};
-use zermelo_search::{Algorithm, Analysis, Failure, Request, Solver, perft};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Algorithm, Analysis, Request};
+use zermelo_search::{Failure, perft};
+
+numbered_moves!(Web);
 
 fn solver(web: &Arc<Web>) -> Solver<Web> {
-    Solver::new(Arc::clone(web), Context::new(2, 1 << 24)).unwrap()
+    Solver::new(Arc::clone(web), Context::new(2, 1 << 24))
 }
 
 fn winner(score: Score) -> Player {

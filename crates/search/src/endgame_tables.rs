@@ -3,9 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use zermelo_core::{EndgameTable, EndgameTableBuilder, Zeroed};
+use zermelo_core::{Context, EndgameTable, EndgameTableBuilder, Lease, Zeroed};
 
 use crate::clock::{SearchClock, Stopped};
+use crate::threads::on_threads;
 
 /// A table is due when the search has spent this much effort for each of its entries. Search and
 /// tables then take about the same time.
@@ -14,17 +15,20 @@ const EFFORT_PER_ENTRY: u64 = 2;
 /// A smaller table is done before more threads would help.
 const SOLO_ENTRIES: usize = 1 << 16;
 
-pub struct Tabulated {
+pub struct EndgameTables {
     pub tables: Vec<EndgameTable>,
     /// The lengths of those that fit in memory.
     sizes: Vec<usize>,
-    /// The seconds that an entry took in the last large table.
-    pace: f64,
+    lease: Lease,
 }
 
-impl Tabulated {
+impl EndgameTables {
     /// Plans as many tables as fit in `memory`.
-    pub fn new(table_builder: Option<&dyn EndgameTableBuilder>, mut memory: usize) -> Tabulated {
+    pub fn new(
+        table_builder: Option<&dyn EndgameTableBuilder>,
+        mut memory: usize,
+        context: &Context,
+    ) -> EndgameTables {
         let fits = |&size: &usize| {
             memory = memory.checked_sub(size)?;
             Some(size)
@@ -34,7 +38,7 @@ impl Tabulated {
             .iter()
             .map_while(fits)
             .collect();
-        Tabulated { tables: Vec::new(), sizes, pace: 0.0 }
+        EndgameTables { tables: Vec::new(), sizes, lease: context.account.lease_up_to(0) }
     }
 
     pub fn most_bytes(&self) -> usize {
@@ -42,7 +46,6 @@ impl Tabulated {
     }
 
     /// Makes the tables that are due after `effort`, and says how much more is left until the next.
-    /// One that would take over half the time left is put off, since half a table is of no use.
     pub fn catch_up(
         &mut self,
         table_builder: &dyn EndgameTableBuilder,
@@ -54,22 +57,18 @@ impl Tabulated {
             if let left @ 1.. = (size as u64 * EFFORT_PER_ENTRY).saturating_sub(effort) {
                 return Ok(left);
             }
-            let started = clock.elapsed();
-            let time_left = clock.deadline.saturating_sub(started).as_secs_f64();
-            if clock.unstoppable || self.pace * size as f64 >= time_left / 2.0 {
+            if clock.in_overtime {
                 break;
             }
-            let Ok(table) = Zeroed::new(size) else {
+            let held = self.sizes[..=self.tables.len()].iter().sum();
+            let Some(table) = self.lease.resize(held).ok().and_then(|()| Zeroed::new(size).ok())
+            else {
                 self.sizes.truncate(self.tables.len());
                 break;
             };
             self.tables.push(table);
             let threads = if size < SOLO_ENTRIES { 1 } else { threads };
-            let is_full = fill(table_builder, &self.tables, clock, threads);
-            if size >= SOLO_ENTRIES {
-                self.pace = (clock.elapsed() - started).as_secs_f64() / size as f64;
-            }
-            if !is_full {
+            if !fill(table_builder, &self.tables, clock, threads) {
                 self.tables.pop();
                 return Err(Stopped);
             }
@@ -98,12 +97,6 @@ fn fill(
             table_builder.fill(tables, part, &go_on);
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min(parts) {
-            // If the system won't start a thread, the others do its share.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
+    on_threads(threads.min(parts), &work);
     !stopped.into_inner()
 }

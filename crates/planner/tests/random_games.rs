@@ -1,13 +1,21 @@
 //! The searches on games with no knowledge at all: seeded graphs without loops, with uneven turns,
 //! scores too wide for the table, and keys whose length is known only at run time.
 
+#[macro_use]
+#[path = "common/numbered.rs"]
+mod numbered;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
 use zermelo_core::{Context, Evaluator, Fault, Game, Knowledge, Player, Score};
-use zermelo_search::{Algorithm, Failure, Request, Solver, perft};
+use zermelo_planner::typed::Solver;
+use zermelo_planner::{Algorithm, Error, Request};
+use zermelo_search::{Failure, perft};
+
+numbered_moves!(Graph);
 
 struct Vertex {
     turn: Player,
@@ -121,7 +129,7 @@ impl Knowledge for Graph {}
 fn check(graph: Graph, context: Context, algorithm: Algorithm) -> u64 {
     let (scores, graph) = (graph.scores(), Arc::new(graph));
     let request = Request { algorithm, all_moves: true, ..Request::default() };
-    let analysis = Solver::new(Arc::clone(&graph), context).unwrap().solve(&0, &request).unwrap();
+    let analysis = Solver::new(Arc::clone(&graph), context).solve(&0, &request).unwrap();
     for (vertex, finding) in analysis.moves.iter().copied().chain([(0, analysis.finding)]) {
         let score = graph.turn(&0).view(scores[vertex]);
         assert_eq!((finding.lower, finding.upper), (score, score));
@@ -163,9 +171,9 @@ fn a_game_that_fails_gives_its_fault_and_no_result() {
         for algorithm in [Algorithm::Tuned, Algorithm::AlphaBeta, Algorithm::Negamax] {
             for depth in [None, Some(10)] {
                 refuel();
-                let mut solver = Solver::new(Arc::clone(&graph), Context::new(2, 1 << 20)).unwrap();
+                let mut solver = Solver::new(Arc::clone(&graph), Context::new(2, 1 << 20));
                 let result = solver.solve(&0, &Request { algorithm, depth, ..Request::default() });
-                assert!(matches!(result, Err(Failure::Game(_))), "{result:?}");
+                assert!(matches!(result, Err(Error::Search(Failure::Game(_)))), "{result:?}");
             }
         }
         refuel();

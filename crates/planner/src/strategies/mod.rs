@@ -1,0 +1,25 @@
+//! The ways to solve a position.
+
+mod deepening;
+mod fortress;
+mod library;
+mod monte_carlo;
+mod network;
+mod proof;
+mod tablebase;
+
+use crate::strategy::Strategy;
+
+/// One of each, for a new task. Of two with the same turn, the earlier goes first. A new strategy
+/// needs one line here.
+pub fn all() -> Vec<Box<dyn Strategy>> {
+    vec![
+        Box::<library::Library>::default(),
+        Box::<tablebase::Tablebase>::default(),
+        Box::<network::Network>::default(),
+        Box::<proof::Proof>::default(),
+        Box::<fortress::Fortress>::default(),
+        Box::<deepening::Deepening>::default(),
+        Box::<monte_carlo::MonteCarlo>::default(),
+    ]
+}
