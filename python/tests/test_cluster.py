@@ -166,6 +166,16 @@ def test_a_batch_keeps_its_order_and_its_line_numbers(cluster):
     assert shared[-1].error.startswith("line 64")
 
 
+def test_a_cluster_divides_a_file_into_the_same_games(cluster, tmp_path):
+    path = tmp_path / "games.pgn"
+    games = '[FEN "k7/8/1K6/8/8/8/8/6Q1 w - - 0 1"]\n\n1. Qg2+ Kb8 *\n1. e3 e6\n2. d3 *\n9. e4 *\n'
+    path.write_text(games, encoding="utf-16")
+    shared = zermelo.solve("chess", batch=path, depth=1, client=cluster.client)
+    local = zermelo.solve("chess", batch=path, depth=1)
+    assert [s.outcome for s in shared] == ["win", "unknown", None]
+    assert [(s.input, s.error) for s in shared] == [(s.input, s.error) for s in local]
+
+
 def test_a_workers_error_reaches_the_caller(cluster):
     with pytest.raises(zermelo.BadInput, match="column 1 is full"):
         zermelo.map("connect4:4x2", moves="111", client=cluster.client)

@@ -127,15 +127,10 @@ def openings(client: Any, build: Callable[..., Openings], arguments: Arguments) 
 
 
 def batch(
-    client: Any, solve: Callable[..., list[Result]], text: bytes, arguments: Arguments
+    client: Any, solve: Callable[..., list[Result]], records: list[Any], arguments: Arguments
 ) -> list[Result]:
-    if text[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        text = text.decode("utf-16", "replace").encode()
-    elif b"\0" in text[:2]:
-        text = text.decode("utf-16-be" if text[0] == 0 else "utf-16-le", "replace").encode()
-    job, lines = Job(client, arguments), text.splitlines(keepends=True)
-    size = max(1, -(-len(lines) // job.parts()))
-    for first in range(0, len(lines), size):
-        run = b"".join(lines[first : first + size])
-        job.submit(str(first), solve, [], lines=run, skipped=first)
+    job = Job(client, arguments)
+    size = max(1, -(-len(records) // job.parts()))
+    for first in range(0, len(records), size):
+        job.submit(str(first), solve, [], records=records[first : first + size])
     return [solution for part in job.results() for solution in part]

@@ -57,9 +57,9 @@ def _solver(arguments: dict[str, Any]) -> tuple[_native.Solver, dict[str, Any]]:
     return _native.Solver(game, args), args
 
 
-def solve_lines(lines: bytes, skipped: int, **arguments: Any) -> list[Solution]:
+def solve_records(records: list[Any], **arguments: Any) -> list[Solution]:
     solver, args = _solver(arguments)
-    return [Solution(entry) for entry in solver.batch(lines, skipped, args)]
+    return [Solution(entry) for entry in solver.records(records, args)]
 
 
 @overload
@@ -117,9 +117,11 @@ def solve(
         raise BadInput("a batch has its own positions; leave out position and moves")
     del arguments["batch"], arguments["client"]
     if client is None:
-        return solve_lines(read_lines(batch), 0, **arguments)
+        solver, args = _solver(arguments)
+        return [Solution(entry) for entry in solver.batch(read_lines(batch), args)]
     arguments["game"] = as_game(game)
-    return _cluster.batch(client, solve_lines, read_lines(batch), arguments)
+    records = prepare(arguments)[0].records(read_lines(batch))
+    return _cluster.batch(client, solve_records, records, arguments)
 
 
 def sample(

@@ -77,6 +77,8 @@ pub struct Parameters {
     pub width: u32,
     /// The number of rows.
     pub height: u32,
+    /// The size as it was written.
+    size: String,
     settings: Vec<(&'static str, String)>,
 }
 
@@ -85,7 +87,8 @@ impl Parameters {
     pub fn read(suffix: &str, about: &About) -> Result<Parameters, BadInput> {
         let mut parts = suffix.split(',').map(str::trim);
         let size = parts.next().and_then(|size| size.strip_prefix(':'));
-        let (width, height) = read_size(size.unwrap_or(about.default_size), about)?;
+        let size = size.unwrap_or(about.default_size).trim();
+        let (width, height) = read_size(size, about)?;
         let mut settings: Vec<(&'static str, String)> = Vec::new();
         for part in parts {
             let Some((key, value)) = part.split_once('=') else {
@@ -103,7 +106,7 @@ impl Parameters {
             settings.push((setting.key, value.parse::<i64>().map_or(value, |n| n.to_string())));
         }
         settings.extend(about.settings.iter().map(|s| (s.key, s.default.to_owned())));
-        Ok(Parameters { width, height, settings })
+        Ok(Parameters { width, height, size: size.into(), settings })
     }
 
     /// Gives a setting the value `new` if it has the value `old`.
@@ -151,7 +154,7 @@ impl Parameters {
 
     /// The error for a size that the family doesn't have.
     pub fn wrong_size(&self, about: &About) -> BadInput {
-        size_error(&format!("{}x{}", self.width, self.height), about)
+        size_error(&self.size, about)
     }
 
     /// The value given, which stands before the default in the list.

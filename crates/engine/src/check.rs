@@ -80,7 +80,7 @@ pub struct Check {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CheckWarning {
-    /// The line of the rule file, if one is to blame.
+    /// The line of the file, if one is to blame.
     pub line: Option<usize>,
     /// What looks wrong.
     pub message: String,
@@ -134,6 +134,8 @@ impl Game {
         }
         check.branching = work as f64 / all_plies.max(1) as f64;
         check.warn(audit.as_ref());
+        let never_true = self.gdl_warnings().into_iter();
+        check.warnings.extend(never_true.map(|it| CheckWarning { line: Some(it.line), message: it.message }));
         Ok(check)
     }
 }

@@ -38,4 +38,11 @@ impl Game {
         let rules = zermelo_gdl::open(&source).map_err(Error::refused)?;
         Ok(Game { identity: Arc::new(Identity { game: GDL.into(), source: Some(source) }), rules })
     }
+
+    /// The conditions that can never hold, if the game is from GDL.
+    #[doc(hidden)]
+    pub fn gdl_warnings(&self) -> Vec<zermelo_gdl::Warning> {
+        let source = self.identity.source.as_deref().filter(|_| self.name() == GDL);
+        source.and_then(|source| zermelo_gdl::warnings(source).ok()).unwrap_or_default()
+    }
 }

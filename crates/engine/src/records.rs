@@ -40,7 +40,7 @@ impl Iterator for Records<'_> {
 impl Game {
     /// The records of a batch file, for a caller that shares them out.
     #[doc(hidden)]
-    pub fn batch_records(&self, file: &[u8], context: &Context) -> Result<Vec<Record>, Error> {
-        Records::new(self, FileKind::Batch, file, context).collect()
+    pub fn batch_records(&self, file: &[u8]) -> Result<Vec<Record>, Error> {
+        Records::new(self, FileKind::Batch, file, &Context::new(1, 0)).collect()
     }
 }

@@ -8,6 +8,9 @@ use zermelo_core::{BadInput, refuse};
 use crate::rules::{CONNECTIVES, Rule, Sentence};
 use crate::terms::{Pattern, Term, Terms};
 
+/// The most warnings of one kind.
+const MAX_WARNINGS: usize = 20;
+
 /// Each keyword, its count of arguments, and its use.
 const KEYWORDS: [(&str, usize, &str); 8] = [
     ("role", 1, "(role NAME)"),
@@ -31,11 +34,28 @@ pub fn check(rules: &[Rule], terms: &mut Terms) -> Result<[Term; 2], BadInput> {
     let roles = roles(rules, terms)?;
     let sheet = Sheet { rules, terms };
     sheet.heads()?;
-    sheet.relations_are_defined()?;
     sheet.roles_are_declared(roles)?;
-    sheet.names_are_made("true", &["init", "next"])?;
-    sheet.names_are_made("does", &["legal"])?;
     Ok(roles)
+}
+
+/// A condition that can never hold. GDL allows it, and files have them, but it may be a slip.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    /// The line of the condition.
+    pub line: usize,
+    /// What it is, and what to do if it is a slip.
+    pub message: String,
+    /// Whether it looks like a slip for something that the file has.
+    pub is_likely_slip: bool,
+}
+
+/// The warnings for rules that [`check`] accepts.
+pub fn warnings(rules: &[Rule], terms: &Terms) -> Vec<Warning> {
+    let sheet = Sheet { rules, terms };
+    let facts = sheet.unmade_names("true", &["init", "next"]);
+    let mut all = [sheet.undefined_relations(), facts, sheet.unmade_names("does", &["legal"])].concat();
+    all.sort_by_key(|warning| warning.line);
+    all
 }
 
 fn arities(rules: &[Rule], terms: &Terms) -> Result<(), BadInput> {
@@ -46,12 +66,12 @@ fn arities(rules: &[Rule], terms: &Terms) -> Result<(), BadInput> {
         if let Some((_, due, usage)) = KEYWORDS.iter().find(|keyword| keyword.0 == name)
             && count != *due
         {
-            refuse!(at * line, "{name:?} has {arguments}, but takes {due}; write {usage}");
+            refuse!(at line, "{name:?} has {arguments}, but takes {due}; write {usage}");
         }
         let (earlier, due) = *first.entry(relation).or_insert((line, count));
         if count != due {
             refuse!(
-                at * line,
+                at line,
                 "{name:?} has {arguments} here, but {due} on {earlier}; make them agree, or rename one"
             );
         }
@@ -160,20 +180,25 @@ impl Sheet<'_> {
         Ok(())
     }
 
-    fn relations_are_defined(&self) -> Result<(), BadInput> {
+    /// A relation that no rule concludes is false.
+    fn undefined_relations(&self) -> Vec<Warning> {
         let mut known: HashSet<&str> = self.defined().map(|head| self.name(head)).collect();
         known.extend(["true", "does"].into_iter().chain(CONNECTIVES));
-        let Some(unknown) = self.used().find(|used| !known.contains(self.name(used))) else {
-            return Ok(());
+        let mut seen = known.clone();
+        let warning = |unknown: &Sentence| {
+            let name = self.name(unknown);
+            let advice = if self.made(&["init", "next"]).any(|made| made == Some(name)) {
+                Some(format!("it is a fact of the position, so write (true ({name} …))"))
+            } else {
+                slip_for(name, known.iter().copied()).map(|guess| guess.to_string())
+            };
+            let (line, is_likely_slip) = (unknown.line.0 as usize, advice.is_some());
+            let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
+            let message = format!("no fact or rule defines {name:?}, so it is never true{advice}");
+            Warning { line, message, is_likely_slip }
         };
-        let (line, name) = (unknown.line, self.name(unknown));
-        let advice = if self.made(&["init", "next"]).any(|made| made == Some(name)) {
-            format!("it is a fact of the position, so write (true ({name} …))")
-        } else {
-            slip_for(name, known)
-                .map_or("define it, or remove the condition".into(), |guess| guess.to_string())
-        };
-        refuse!(at line, "no fact or rule defines {name:?}; {advice}")
+        let unknown = self.used().filter(|used| seen.insert(self.name(used)));
+        unknown.take(MAX_WARNINGS).map(warning).collect()
     }
 
     fn roles_are_declared(&self, roles: [Term; 2]) -> Result<(), BadInput> {
@@ -200,21 +225,20 @@ impl Sheet<'_> {
             .map(|head| self.subject(head))
     }
 
-    /// A condition on a fact or move that can never be is legal, and old files have some. So it
-    /// is refused only if it looks like a slip for one that can.
-    fn names_are_made(&self, reader: &str, makers: &[&str]) -> Result<(), BadInput> {
-        const MAX_GUESSES: usize = 20;
+    /// The conditions on a fact or a move that can never be, and that look like a slip for one
+    /// that can.
+    fn unmade_names(&self, reader: &str, makers: &[&str]) -> Vec<Warning> {
         let Some(made) = self.made(makers).collect::<Option<HashSet<&str>>>() else {
-            return Ok(());
+            return Vec::new();
         };
+        let (mut seen, makers) = (made.clone(), makers.join("\" or \""));
         let read = self.used().filter(|used| self.name(used) == reader);
-        let named = read.filter_map(|used| Some((used.line, self.subject(used)?)));
-        for (line, name) in named.filter(|(_, name)| !made.contains(name)).take(MAX_GUESSES) {
-            if let Some(guess) = slip_for(name, made.iter().copied()).filter(|_| name.len() > 2) {
-                let makers = makers.join("\" or \"");
-                refuse!(at line, "no \"{makers}\" gives {name:?}; {guess}");
-            }
-        }
-        Ok(())
+        let named = read.filter_map(|used| Some((used.line.0 as usize, self.subject(used)?)));
+        let warning = |(line, name): (usize, &str)| {
+            let guess = slip_for(name, made.iter().copied()).filter(|_| name.len() > 2)?;
+            let message = format!("no \"{makers}\" gives {name:?}, so it is never true; {guess}");
+            Some(Warning { line, message, is_likely_slip: true })
+        };
+        named.filter(|(_, name)| seen.insert(name)).take(MAX_WARNINGS).filter_map(warning).collect()
     }
 }

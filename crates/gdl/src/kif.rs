@@ -17,6 +17,12 @@ impl fmt::Display for Line {
     }
 }
 
+impl From<&Line> for Span {
+    fn from(line: &Line) -> Span {
+        Span::from(*line)
+    }
+}
+
 impl From<Line> for Span {
     fn from(Line(number): Line) -> Span {
         Span::line(number as usize)
@@ -120,7 +126,7 @@ pub fn read(text: &str) -> Result<Vec<Form>, BadInput> {
     }
     match open.first() {
         Some(Form { line, name, .. }) => {
-            refuse!(at * line, "\"({name}\" is never closed; add a \")\"")
+            refuse!(at line, "\"({name}\" is never closed; add a \")\"")
         }
         None => Ok(done),
     }

@@ -39,10 +39,18 @@ use std::sync::Arc;
 use zermelo_core::{BadInput, GameVisitor};
 use zermelo_dyngame::{DynGame, Erase};
 
+pub use check::Warning;
 pub use game::Gdl;
 pub use limits::FORMAT;
 
 /// The game that the text of a `.kif` file describes.
 pub fn open(text: &str) -> Result<Arc<dyn DynGame>, BadInput> {
     Ok(Erase.accept(Gdl::read(text)?))
+}
+
+/// The conditions of a `.kif` file that can never hold.
+pub fn warnings(text: &str) -> Result<Vec<Warning>, BadInput> {
+    let mut terms = terms::Terms::default();
+    let rules = rules::read(&kif::read(text)?, &mut terms)?;
+    Ok(check::warnings(&rules, &terms))
 }

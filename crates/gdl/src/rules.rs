@@ -106,9 +106,9 @@ fn ways<'a>(form: &'a Form, truth: bool, words: &mut usize) -> Result<Vec<Body<'
     match (&**name, truth, &arguments[..]) {
         ("not", _, [inner]) => ways(inner, !truth, words),
         ("not", ..) => {
-            refuse!(at * line, "\"not\" takes one condition; write (not (NAME ARGUMENT…))")
+            refuse!(at line, "\"not\" takes one condition; write (not (NAME ARGUMENT…))")
         }
-        ("or" | "and", _, []) => refuse!(at * line, "{name:?} joins nothing; write ({name} A B)"),
+        ("or" | "and", _, []) => refuse!(at line, "{name:?} joins nothing; write ({name} A B)"),
         ("and", true, _) | ("or", false, _) => all_of(arguments, truth, words),
         ("or" | "and", ..) => {
             let each = arguments.iter().map(|inner| ways(inner, truth, words));
@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
             format!("write {guess} if you meant it, or ")
         });
         refuse!(
-            at * line,
+            at line,
             "the variable {name} is unsafe: no condition outside \"not\" and \"distinct\" gives it a value; {advice}add a condition that lists its values"
         )
     }
@@ -172,13 +172,13 @@ impl<'a> Builder<'a> {
         let Form { line, name, .. } = form;
         if form.is_variable() {
             refuse!(
-                at * line,
+                at line,
                 "the variable {name} stands for a relation; write (true {name}), or a name"
             );
         }
         if CONNECTIVES.contains(&&**name) {
             refuse!(
-                at * line,
+                at line,
                 "{name:?} can't stand here; write a rule as (<= HEAD CONDITION…), with one relation as its head"
             );
         }
@@ -189,7 +189,7 @@ impl<'a> Builder<'a> {
         let Form { line, name, arguments } = form;
         if form.is_variable() {
             if !arguments.is_empty() {
-                refuse!(at * line, "the variable {name} has arguments; put a name after \"(\"");
+                refuse!(at line, "the variable {name} has arguments; put a name after \"(\"");
             }
             let known = self.variables.iter().position(|variable| variable.name == *name);
             self.variables.extend(known.is_none().then_some(form));

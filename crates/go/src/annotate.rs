@@ -6,7 +6,7 @@ use crate::record::Step;
 use crate::{Analysis, Colour, Play, Point, Points, Record};
 
 /// Properties that are written afresh everywhere, and at the node that was analysed.
-const REWRITTEN: [&str; 10] = ["FF", "GM", "CA", "SZ", "KM", "AP", "AB", "AW", "B", "W"];
+const REWRITTEN: [&str; 11] = ["FF", "GM", "CA", "SZ", "KM", "RE", "AP", "AB", "AW", "B", "W"];
 const MARKUP: [&str; 8] = ["TR", "MA", "SQ", "CR", "LB", "TB", "TW", "PL"];
 
 impl Record {
@@ -29,6 +29,7 @@ impl Record {
         let [by_black, by_white] = self.start.prisoners;
         let komi = analysis.position.komi.to_f64().value() + f64::from(by_white - by_black);
         let mut sgf = format!("(;FF[4]GM[1]CA[UTF-8]AP[Zermelo]SZ[{size}]KM[{komi}]");
+        sgf.extend(self.result.iter().map(|result| format!("RE{}", bracketed(result))));
         // A record may begin with a move, and then the position before it has no node.
         let no_node = Step::default();
         let steps = self.steps.first().is_none_or(|first| first.play.is_some()).then_some(&no_node);
@@ -46,7 +47,7 @@ impl Record {
             number += usize::from(step.play.is_some());
             let is_last_of_move = steps.get(index + 1).is_none_or(|next| next.play.is_some());
             let comment = comments.get(&number).filter(|_| is_last_of_move);
-            write_node(&mut sgf, step, index + 1 == analysed, comment);
+            write_node(&mut sgf, &self.text, step, index + 1 == analysed, comment);
             if index + 1 == analysed {
                 write_markup(&mut sgf, analysis);
                 write_mover(&mut sgf, step, analysis.position.mover);
@@ -63,25 +64,28 @@ impl Record {
     }
 }
 
-fn write_node(sgf: &mut String, step: &Step, is_analysed: bool, comment: Option<&String>) {
-    let mut comments = Vec::new();
+fn write_node(sgf: &mut String, text: &str, step: &Step, is_analysed: bool, comment: Option<&String>) {
+    let mut comments = String::new();
+    let mut add_comment = |comment: &str| {
+        let gap = if comments.is_empty() || comment.is_empty() { "" } else { "\n\n" };
+        comments.extend([gap, comment]);
+    };
     if let Some(play) = step.play {
         *sgf += &played(play);
     }
     *sgf += &(list("AB", step.added[0]) + &list("AW", step.added[1]));
-    for property in &step.node.properties {
-        let name = property.name.as_str();
+    for property in step.node.properties(text) {
+        let name = &*property.name;
         if name == "C" {
-            comments.extend(&property.values);
+            property.values().for_each(|value| add_comment(&value));
         } else if !(REWRITTEN.contains(&name) || is_analysed && MARKUP.contains(&name)) {
             *sgf += name;
-            sgf.extend(property.values.iter().map(|value| bracketed(value)));
+            sgf.extend(property.values().map(|value| bracketed(&value)));
         }
     }
-    comments.extend(comment);
+    comment.inspect(|comment| add_comment(comment));
     if !comments.is_empty() {
-        let comments: Vec<&str> = comments.into_iter().map(String::as_str).collect();
-        *sgf += &format!("C{}", bracketed(&comments.join("\n\n")));
+        *sgf += &format!("C{}", bracketed(&comments));
     }
 }
 

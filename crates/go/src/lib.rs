@@ -22,7 +22,7 @@ mod value;
 pub use analysis::{Analysis, Error, Region};
 pub use board::{Board, COLUMNS, Colour};
 pub use points::{MAX_SIDE, Point, Points};
-pub use read::{MAX_FILE, komi};
+pub use read::{FORMAT, komi};
 pub use record::{Marks, Play, Position, Record};
 pub use region::{Move, RegionGame, State};
 pub use value::{Search, Value};

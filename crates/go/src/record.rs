@@ -1,6 +1,9 @@
 //! A game record, and the position after any of its moves.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
+use zermelo_core::{BadInput, refuse};
 
 use crate::read::Node;
 use crate::{Board, Colour, Point, Points};
@@ -59,6 +62,8 @@ pub(crate) struct Step {
     pub play: Option<Play>,
     pub mover: Option<Colour>,
     pub marks: Marks,
+    /// Points marked to be searched in full: each connected part is a region.
+    pub squares: Points,
     /// Points marked as each side's territory.
     pub territory: [Points; 2],
 }
@@ -68,9 +73,13 @@ pub(crate) struct Step {
 pub struct Record {
     /// The position before the first node.
     pub start: Position,
-    /// The result as the file gives it, such as `B+2.5`.
+    /// The result that the file gives, such as `B+2.5`, in points.
     pub result: Option<String>,
+    /// Why the start's komi can't be trusted, if the file seems to give one that can't be read.
+    pub unread_komi: Option<BadInput>,
     pub(crate) steps: Vec<Step>,
+    /// The file, in which the steps' nodes lie.
+    pub text: Arc<String>,
 }
 
 impl Record {
@@ -86,18 +95,21 @@ impl Record {
     }
 
     /// The position after some moves, with the marks made since the last of them.
-    pub fn position(&self, moves: usize) -> Result<Position, String> {
+    pub fn position(&self, moves: usize) -> Result<Position, BadInput> {
         let length = self.plays().count();
         if moves > length {
-            return Err(format!("there is no move {moves}: the main line has {length}"));
+            refuse!("there is no move {moves}: the main line has {length}");
         }
         let (mut position, mut number) = (self.start.clone(), 0);
         for step in self.steps_to(moves) {
-            let line = step.node.line;
-            position.set_up(step).map_err(|cause| format!("line {line}: {cause}"))?;
+            let span = || step.node.span(&self.text);
+            position.set_up(step).map_err(|cause| span().error(cause))?;
             if let Some(play) = step.play {
                 number += 1;
-                let place = |cause| format!("line {line}, move {number}: {cause}");
+                let place = |cause| {
+                    let message = format!("{}, move {number}: {cause}", span());
+                    BadInput { message, span: Some(span()) }
+                };
                 position.play(play).map_err(place)?;
             }
             position.mark(step);
@@ -155,7 +167,8 @@ impl Position {
         let (board, marks) = (&self.board, &mut self.marks);
         marks.safe |= step.marks.safe & board.occupied();
         marks.dead |= step.marks.dead & board.occupied();
-        marks.regions.extend(&step.marks.regions);
+        marks.regions.retain(|region| !region.meets(step.squares));
+        marks.regions.extend(step.marks.regions.iter().copied().chain(step.squares.parts()));
         let in_regions: Points = marks.regions.iter().copied().collect();
         let spared = board.chains_at(marks.safe | in_regions);
         for colour in Colour::BOTH {

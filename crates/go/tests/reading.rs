@@ -5,8 +5,8 @@ use zermelo_go::Colour::{Black, White};
 use zermelo_go::{Position, Record};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Position, String> {
-    let record = Record::read(bytes.as_ref())?;
-    record.position(record.plays().count())
+    let record = Record::read(bytes.as_ref()).map_err(|error| error.to_string())?;
+    record.position(record.plays().count()).map_err(|error| error.message)
 }
 
 #[test]
@@ -44,8 +44,72 @@ fn a_second_byte_that_looks_like_a_bracket_does_not_end_a_comment() {
             assert_eq!(read(encoding.encode(&text).0).map(|p| p.board), Ok(expected), "{text}");
         }
     }
-    let wide: Vec<u8> = "(;SZ[3]C[表];B[bb])".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let wide: Vec<u8> = "\u{feff}(;SZ[3]C[表];B[bb])".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(read(wide).unwrap().board, expected);
+}
+
+#[test]
+fn a_name_in_an_unnamed_encoding_costs_neither_the_komi_nor_a_move() {
+    let cut_short = &"黒番".as_bytes()[..5];
+    for name in [&b"Kosumi\x85"[..], b"\xc4\xd6\xdc", b"\xd7\xe5\xf0\xed\xfb\xe5", cut_short] {
+        let file = [b"(;SZ[3]PB[", name, b"]KM[6.5];B[aa]C[", name, b"];W[bb])"].concat();
+        let position = read(file).unwrap();
+        assert_eq!((position.komi.to_string(), position.board.occupied().len()), ("13/2".into(), 2));
+    }
+}
+
+#[test]
+fn whatever_bytes_a_name_has_the_game_is_read_whole_or_refused() {
+    let (mut rng, mut whole, mut doubted) = (fastrand::Rng::with_seed(2), 0, 0);
+    for _ in 0..1000 {
+        let name: Vec<u8> = (0..rng.usize(1..12)).map(|_| rng.u8(0x80..)).collect();
+        let declared = rng.choice(["", "", "CA[GBK]", "CA[Shift_JIS]", "CA[UTF-8]"]).unwrap();
+        let head = format!("(;{declared}SZ[3]PB[");
+        match read([head.as_bytes(), &name, b"]KM[7];B[aa]C[", &name, b"]\n;W[bb])"].concat()) {
+            Ok(Position { komi, board, .. }) => {
+                assert_eq!((komi, board.occupied().len()), (7.into(), 2), "{name:x?}");
+                whole += 1;
+            }
+            Err(message) => {
+                assert!(message.contains("encoding is in doubt"), "{name:x?}: {message}");
+                doubted += 1;
+            }
+        }
+    }
+    assert!(whole > 700 && doubted > 30, "{whole} read, {doubted} refused");
+}
+
+#[test]
+fn komi_and_results_are_read_in_points() {
+    for (properties, komi, result) in [
+        ("AP[foxwq]KM[50]RU[Japanese]RE[B+1.5]", "1/2", "B+1.5"),
+        ("AP[GNU Go:3.8]AP[foxwq]KM[350]RU[Chinese]RE[B+1.5]", "7", "B+3"),
+        ("AP[foxwq]KM[700]RE[W+R]", "7", "W+R"),
+        ("AP[foxwq]KM[6.5]RE[W+0.5]", "13/2", "W+0.5"),
+        ("KM[650]RE[W+6.50]", "13/2", "W+6.50"),
+        ("KM[50]RE[0]", "50", "0"),
+        ("KM[3.75]RU[Chinese]RE[W+1.25]", "15/2", "W+2.5"),
+        ("KM[2.75]RE[B+0.25]", "11/2", "B+0.5"),
+        ("KM[7.5]RU[chinese]RE[B+0.75]", "15/2", "B+1.5"),
+        ("KM[3.5]RU[Chinese]RE[B+0.5]", "7/2", "B+0.5"),
+        ("KO[込5目半]RE[B+R]", "11/2", "B+R"),
+        ("KO[コミ六目半]RE[B+R]", "13/2", "B+R"),
+        ("KO[なし]RE[B+R]", "0", "B+R"),
+    ] {
+        let record = Record::read(format!("(;{properties})").as_bytes()).unwrap();
+        let found = (record.start.komi.to_string(), record.result.unwrap(), record.unread_komi);
+        assert_eq!(found, (komi.into(), result.into(), None), "{properties}");
+    }
+    let doubt = Record::read("(;KO[逆コミ5目])".as_bytes()).unwrap().unread_komi.unwrap();
+    assert!(doubt.message.contains("may be the komi"), "{doubt}");
+}
+
+#[test]
+fn a_game_that_lacks_its_last_bracket_ends_with_the_file_or_at_the_next_game() {
+    let expected = read("(;SZ[3];B[aa];W[bb])").unwrap().board;
+    for rest in ["", "\r\n", "\n(;GM[1]SZ[3];B[cc]"] {
+        assert_eq!(read(format!("(;SZ[3];B[aa];W[bb]{rest}")).unwrap().board, expected, "{rest}");
+    }
 }
 
 #[test]
@@ -86,7 +150,7 @@ fn an_error_gives_its_place() {
         ("(;KM[six])", "line 1, column 3: KM: the komi must be a number"),
         ("(;B[aa]\n;W[aa])", "line 2, move 2: White plays at A19, where there is a stone"),
         ("(;C[never closed", "line 1, column 3: C: the file ends before the `]`"),
-        ("(;B[aa](;W[bb])", "line 1, column 16: the file ends before the `)`"),
+        ("(;B[aa](;W[bb]", "line 1, column 15: the file ends before the `)`"),
         ("(;B[aa] ? )", "line 1, column 9: expected a property"),
         ("(;HA[3];W[aa])", "line 1, column 3: HA: the handicap stones are not placed"),
         ("(;SZ[2]AB[aa]AW[ab][ba])", "line 1: the chain at A2 has no liberty"),

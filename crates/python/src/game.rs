@@ -13,6 +13,10 @@ use crate::rules::{Raised, Rules};
 use crate::run::{bad_input, run};
 use crate::stream::Stream;
 
+/// A record as Python can pickle it: its line, its input, whether it is refused, and its content or
+/// the cause.
+pub type SentRecord = (u64, String, bool, String);
+
 #[pyclass(frozen)]
 #[derive(Clone)]
 pub struct Game {
@@ -119,6 +123,17 @@ impl Game {
 
     fn name(&self) -> &str {
         self.game.name()
+    }
+
+    /// The records of a batch file, for a cluster to share out.
+    fn records(&self, py: Python, lines: &[u8]) -> PyResult<Vec<SentRecord>> {
+        let records = run(py, &Stop::default(), || self.game.batch_records(lines))?;
+        let sent = records.into_iter().map(|record| {
+            let is_refused = record.content.is_err();
+            let text = record.content.unwrap_or_else(|cause| cause.message);
+            (record.line, record.input, is_refused, text)
+        });
+        Ok(sent.collect())
     }
 
     fn has_failed(&self, py: Python) -> bool {

@@ -1,15 +1,15 @@
 //! Solving, and the commands that solve many positions.
 
-use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::{Error, ErrorKind, ReviewOptions, SampleOptions, Stop};
+use zermelo::internal::{BadInput, Record};
+use zermelo::{BatchEntry, Error, ErrorKind, ReviewOptions, SampleOptions, Stop};
 
 use crate::args::Args;
-use crate::game::Game;
+use crate::game::{Game, SentRecord};
 use crate::report::{Object, report};
 use crate::run::lock;
 
@@ -18,6 +18,14 @@ pub struct Solver {
     game: Game,
     solver: Mutex<zermelo::Solver>,
     stop: Stop,
+}
+
+/// A bad line is an entry like any other. Any other error ends the batch.
+fn kept(entry: BatchEntry) -> Result<BatchEntry, Error> {
+    match &entry.result {
+        Err(error) if error.kind() != ErrorKind::BadInput => Err(error.clone()),
+        _ => Ok(entry),
+    }
 }
 
 impl Solver {
@@ -49,16 +57,21 @@ impl Solver {
         self.answer(args.py(), |solver| solver.solve(&setup, &options))
     }
 
-    /// `skipped` lines of the file come before these, and count in the places of errors.
-    fn batch<'py>(&self, lines: &[u8], skipped: u64, args: Args<'py>) -> PyResult<Object<'py>> {
-        let (input, options) = (io::repeat(b'\n').take(skipped).chain(lines), args.options(&[])?);
+    fn batch<'py>(&self, lines: &[u8], args: Args<'py>) -> PyResult<Object<'py>> {
+        let options = args.options(&[])?;
         self.answer(args.py(), |solver| {
-            let entries = solver.batch(input, &options)?.map(|entry| {
-                let entry = entry?;
-                match &entry.result {
-                    Err(error) if error.kind() != ErrorKind::BadInput => Err(error.clone()),
-                    _ => Ok(entry),
-                }
+            solver.batch(lines, &options)?.map(|entry| kept(entry?)).collect::<Result<Vec<_>, _>>()
+        })
+    }
+
+    /// As `batch`, for some of what `Game.records` gave.
+    fn records<'py>(&self, records: Vec<SentRecord>, args: Args<'py>) -> PyResult<Object<'py>> {
+        let options = args.options(&[])?;
+        self.answer(args.py(), |solver| {
+            let records = records.into_iter().take_while(|_| !self.stop.is_requested());
+            let entries = records.map(|(line, input, is_refused, text)| {
+                let content = if is_refused { Err(BadInput::new(text)) } else { Ok(text) };
+                kept(solver.answer_record(Record { line, input, content }, &options))
             });
             entries.collect::<Result<Vec<_>, _>>()
         })

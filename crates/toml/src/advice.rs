@@ -31,7 +31,7 @@ fn way_out(line: &str, is_repeat: bool) -> String {
     if line.contains(['“', '”', '‘', '’']) {
         "it has curly quotes, so use straight quotes (\")".into()
     } else if is_repeat && line.starts_with('[') {
-        "a heading that comes more than once takes double brackets, each time".into()
+        "headings that may come more than once take double brackets, and others come once".into()
     } else if is_repeat {
         "give each key once under its heading, or begin a new heading above it".into()
     } else if let Some((key, value)) = line.split_once('=')

@@ -117,6 +117,7 @@ fn bad_input_exits_with_2_and_names_the_cause_and_place() {
         (&["conect4"], "did you mean connect4?"),
         (&["reversi"], "did you mean othello?"),
         (&["connect4:100x100"], "100x100 is out of range"),
+        (&["toads:51"], "the size 51 is out of range"),
         (&["connect4:0x6"], "out of range"),
         (&["hex:99999999999999999999"], "out of range"),
         (&["othello:5x5"], "sides of 4, 6 or 8"),

@@ -11,7 +11,8 @@ use std::time::Instant;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zermelo_core::Context;
-use zermelo_go::{Analysis, Colour, MAX_FILE, Marks, Play, Position, Record, Search};
+use zermelo_core::BadInput;
+use zermelo_go::{Analysis, Colour, FORMAT, Marks, Play, Position, Record, Search};
 use zermelo_thermography::Method;
 
 use crate::input::InputFile;
@@ -122,14 +123,14 @@ pub struct GoRecord {
 impl GoRecord {
     /// Reads the bytes of a file, in any common encoding.
     pub fn read(bytes: &[u8]) -> Result<GoRecord, Error> {
-        Ok(GoRecord { record: Record::read(bytes).map_err(Error::bad_input)?, name: None })
+        Ok(GoRecord { record: Record::read(bytes).map_err(Error::unread)?, name: None })
     }
 
     /// Reads a file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<GoRecord, Error> {
         let InputFile { name, reader: input, .. } = InputFile::open(path.as_ref())?;
         let mut bytes = Vec::new();
-        (input.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
+        (input.take(FORMAT.max_bytes + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
             .and_then(|_| GoRecord::read(&bytes))
             .map_err(|error| error.at(&name))
             .map(|record| GoRecord { name: Some(name), ..record })
@@ -144,14 +145,14 @@ impl GoRecord {
     pub fn endgame(&self, options: &GoOptions, resources: &Resources) -> Result<GoEndgame, Error> {
         let started = Instant::now();
         if options.review && self.moves() == 0 {
-            return Err(self.refusal("there are no moves to review".into()));
+            return Err(self.refusal(BadInput::new("there are no moves to review".into())));
         }
         let unreviewed = if options.review { REVIEWED_MOVES } else { 0 };
         let first = options.after_move.unwrap_or(self.moves().saturating_sub(unreviewed));
         let mut position = self.position(first, options)?;
         if options.review && first == self.moves() {
             return Err(
-                self.refusal(format!("move {first} is the last, so none is left to review"))
+                self.refusal(BadInput::new(format!("move {first} is the last, so none is left to review")))
             );
         }
         let (in_file, marks) = (position.marks.points(), marks(&position, options)?);
@@ -169,8 +170,8 @@ impl GoRecord {
         Ok(GoEndgame::new(self.record.clone(), analysis, first, in_file, options, review, started))
     }
 
-    fn refusal(&self, cause: String) -> Error {
-        let error = Error::bad_input(cause);
+    fn refusal(&self, cause: BadInput) -> Error {
+        let error = Error::refused(cause);
         self.name.as_ref().map_or(error.clone(), |name| error.at(name))
     }
 
@@ -181,6 +182,8 @@ impl GoRecord {
         }
         if let Some(komi) = &options.komi {
             position.komi = zermelo_go::komi(komi).map_err(Error::bad_input)?;
+        } else if let Some(doubt) = &self.record.unread_komi {
+            return Err(self.refusal(doubt.clone()));
         }
         Ok(position)
     }

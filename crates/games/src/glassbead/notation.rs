@@ -2,7 +2,7 @@
 //! `b`, …, a stone is `0`, and a gem is its worth. So `e250xB5` sows two gems and a stone from
 //! `e`, and chooses a gem from `B`.
 
-use zermelo_core::{BadInput, Diagram, Look, Notation, Player, quoted, refuse};
+use zermelo_core::{BadInput, Diagram, Look, Notation, Player, quoted, refuse, words};
 
 use super::heap::{Bead, Heap, STONE};
 use super::record::Record;
@@ -11,6 +11,8 @@ use super::{Board, Move, NO_BEADS, Position, Rules};
 use crate::mancala::{self, Layout};
 
 const PASS_NAME: &str = "pass";
+/// What stands before a chosen gem.
+const CHOOSES: [char; 3] = ['x', 'X', '×'];
 const PLAYERS: [Player; 2] = [Player::First, Player::Second];
 
 impl Board {
@@ -47,7 +49,7 @@ impl Board {
 
     /// The pit that a move empties, and what it does.
     fn read_record(self, mover: Player, word: &str) -> Result<(usize, Record), BadInput> {
-        let mut parts = word.split('x');
+        let mut parts = word.split(CHOOSES).map(str::trim);
         let Some((pit, beads)) = parts.next().and_then(|part| self.strip_pit(mover, part)) else {
             let letters: String = self.side(mover).filter_map(|pit| self.letter(pit)).collect();
             refuse!("{} doesn't begin with one of {mover}'s pits, {letters}", quoted(word));
@@ -135,6 +137,21 @@ impl<const WORDS: usize> Notation for Rules<WORDS> {
             }
         }
         Ok(Position { holes, turn })
+    }
+
+    /// MindSports puts spaces around the `x`, as in `e250 x B5`.
+    fn split_moves<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let mut moves: Vec<std::ops::Range<usize>> = Vec::new();
+        for word in words(text) {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            match moves.last_mut() {
+                Some(last) if word.starts_with(CHOOSES) || text[..last.end].ends_with(CHOOSES) => {
+                    last.end = start + word.len();
+                }
+                _ => moves.push(start..start + word.len()),
+            }
+        }
+        moves.into_iter().map(|bytes| &text[bytes]).collect()
     }
 
     fn implied_move(&self, position: &Position) -> Option<Move> {

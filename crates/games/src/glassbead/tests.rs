@@ -57,6 +57,9 @@ fn a_chain_of_four_takes_three_gems_from_the_pits_and_one_from_the_cup() {
     let text = "0,0,0,0,554:3/0,0,.,.,0000:432211 O";
     let end = "00,00,00,00,.:./0,0,.,.,.:5544332211 X";
     assert_eq!(after(5, text, "e0000xE55xE4x3").unwrap(), end);
+    for spaced in ["1. e0000 x E55 x E4 x 3", "e0000x E55 xE4 ×3"] {
+        assert_eq!(after(5, text, spaced).unwrap(), end);
+    }
 }
 
 #[test]

@@ -28,9 +28,6 @@ fn a_faulty_rule_is_named_by_its_line() {
         ("(<= won (distinct x))", "takes two terms", "(distinct ?a ?b)"),
         ("(<= (not won) room)", "can't stand here", "one relation as its head"),
         ("(<= won (not terminal))", "not stratified", "define \"terminal\" without \"won\""),
-        ("(<= won (thre x))", "no fact or rule defines \"thre\"", "did you mean three?"),
-        ("(<= won (cell 1 1 x))", "a fact of the position", "(true (cell"),
-        ("(<= won (true (cel 1 1 x)))", "gives \"cel\"", "did you mean cell?"),
         ("(<= (nxet (control x)) won)", "no rule uses \"nxet\"", "did you mean next?"),
         ("(<= (true (control x)) won)", "may conclude \"true\"", "\"init\" or \"next\""),
         ("(<= terminal (does x noop))", "may not depend on \"does\"", "record the move"),
@@ -51,6 +48,26 @@ fn a_faulty_rule_is_named_by_its_line() {
 }
 
 #[test]
+fn a_condition_that_can_never_hold_is_false_and_gets_a_warning() {
+    let plain = Gdl::read(TICTACTOE).unwrap();
+    for (rule, warning, is_likely_slip) in [
+        ("(<= won (thre x))", "defines \"thre\", so it is never true; did you mean three?", true),
+        ("(<= won (cell 1 1 x))", "so write (true (cell …))", true),
+        ("(<= won (true (cel 1 1 x)))", "gives \"cel\", so it is never true; did you mean cell?", true),
+        ("(<= room (not (resigned x)) room)", "defines \"resigned\", so it is never true", false),
+        ("(<= (base (score ?n)) (tally ?n))", "defines \"tally\", so it is never true", false),
+    ] {
+        let text = format!("{TICTACTOE}{rule}");
+        let game = Gdl::read(&text).unwrap();
+        assert_eq!(game.legal_moves(&game.start()).len(), plain.legal_moves(&plain.start()).len());
+        let [found] = &zermelo_gdl::warnings(&text).unwrap()[..] else { panic!("{rule}") };
+        assert!(found.message.ends_with(warning), "{}", found.message);
+        assert_eq!((found.line, found.is_likely_slip), (text.lines().count(), is_likely_slip));
+    }
+    assert!(zermelo_gdl::warnings(TICTACTOE).unwrap().is_empty());
+}
+
+#[test]
 fn a_game_that_we_cannot_solve_is_refused_with_the_reason() {
     for (old, new, reason) in [
         ("(role o)", "", "there is one role"),
@@ -68,11 +85,11 @@ fn a_game_that_we_cannot_solve_is_refused_with_the_reason() {
 
 #[test]
 fn a_file_past_a_limit_is_refused() {
+    assert!(refusal(&" ".repeat(5 << 20)).contains("a GDL file may have at most 4M"));
     let numbers: String = (0..200).map(|number| format!("(n {number})")).collect();
     let relations: String = (0..2000).map(|number| format!("(r{number} 1)")).collect();
     let variables: String = (0..65).map(|number| format!("(index ?v{number})")).collect();
     for (more, limit) in [
-        (" ".repeat(4 << 20), "4194304 bytes"),
         ("(f ".repeat(100_000), "64 brackets"),
         (relations, "2000 relations"),
         (format!("(<= won {variables})"), "64 variables"),

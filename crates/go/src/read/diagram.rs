@@ -1,19 +1,33 @@
 //! Text diagrams: rows of `X`, `O` and `.`, with or without spaces, coordinates or the frame that
 //! Sensei's Library draws, and settings such as `komi: 6.5`.
 
-use super::{Node, komi, quoted};
+use zermelo_core::text::{TextFormat, is_blank};
+use zermelo_core::{BadInput, Span, quoted, refuse};
+
+use super::komi::komi;
+use super::syntax::Node;
 use crate::Colour::{self, Black, White};
 use crate::record::Step;
 use crate::{Board, COLUMNS, MAX_SIDE, Position, Record};
 
 type Row = Vec<Option<Colour>>;
 
-pub fn record(text: &str) -> Result<Record, String> {
+const FORMAT: TextFormat = TextFormat {
+    name: "a diagram",
+    max_bytes: 256 << 10,
+    advice: "if it is SGF, it must begin `(;`",
+    comment: Some('#'),
+};
+
+pub fn record(text: &str) -> Result<Record, BadInput> {
+    FORMAT.check_size(text.len() as u64)?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut rows, mut settings, mut first_line) = (Vec::<Row>::new(), Vec::new(), 0);
     let mut may_be_title = true;
     for (number, line) in (1..).zip(text.lines()) {
-        let place = |cause| format!("line {number}: {cause}");
-        let line = match line.trim().strip_prefix("$$") {
+        let place = |cause: String| Span::line(number).error(cause);
+        let line = line.trim_matches(is_blank);
+        let line = match line.strip_prefix("$$") {
             Some(rest) if std::mem::take(&mut may_be_title) && is_title(rest) => {
                 if rest.starts_with(['B', 'W']) {
                     settings.push((number, "to move", &rest[..1]));
@@ -36,10 +50,11 @@ pub fn record(text: &str) -> Result<Record, String> {
         }
     }
     let Some(width) = rows.first().map(Vec::len) else {
-        return Err("it holds neither SGF, which begins `(;`, nor rows of X, O and .".into());
+        refuse!("it holds neither SGF, which begins `(;`, nor rows of X, O and .");
     };
     let mut start = Position::new(Board::new(width, rows.len()));
-    let mut step = Step { node: Node { line: first_line, ..Node::default() }, ..Step::default() };
+    let offset = text.split_inclusive('\n').take(first_line - 1).map(str::len).sum();
+    let mut step = Step { node: Node(offset..offset), ..Step::default() };
     for point in start.board.all.iter() {
         if let Some(colour) = rows[point.row()][point.column()] {
             step.added[colour].insert(point);
@@ -47,9 +62,9 @@ pub fn record(text: &str) -> Result<Record, String> {
     }
     for (number, name, value) in settings {
         set(&mut start, &mut step, name, value)
-            .map_err(|cause| format!("line {number}: {cause}"))?;
+            .map_err(|cause| Span::line(number).error(cause))?;
     }
-    Ok(Record { start, result: None, steps: vec![step] })
+    Ok(Record { start, result: None, unread_komi: None, steps: vec![step], text: text.into() })
 }
 
 /// Whether the first `$$` line is a title, and not already the board.

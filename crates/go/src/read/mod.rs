@@ -2,39 +2,50 @@
 
 mod diagram;
 mod encoding;
+mod komi;
 mod sgf;
 mod syntax;
 
-use dashu_ratio::RBig;
+use std::sync::Arc;
 
-use crate::Record;
+use zermelo_core::BadInput;
+use zermelo_core::text::{ReadError, TextFormat, TextReader};
+
+use crate::record::Record;
+pub use komi::komi;
 pub(crate) use syntax::Node;
 
-/// The most bytes in a file.
-pub const MAX_FILE: usize = 16 << 20;
+/// SGF or a diagram, as text.
+pub const FORMAT: TextFormat = TextFormat {
+    name: "a Go record",
+    max_bytes: 16 << 20,
+    advice: "save the one game by itself",
+    comment: None,
+};
 
 impl Record {
-    /// Reads a file's bytes. An error begins with its place.
-    pub fn read(bytes: &[u8]) -> Result<Record, String> {
-        if bytes.len() > MAX_FILE {
-            return Err(format!("it is larger than {}M", MAX_FILE >> 20));
+    /// The text of a file's bytes.
+    pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+        FORMAT.check_size(bytes.len() as u64)?;
+        let choice = encoding::Choice::of(bytes);
+        let mut reader = TextReader::with_encoding(bytes, choice.encoding);
+        while reader.read_more()? {
+            FORMAT.check_size(reader.text.len() as u64)?;
         }
-        let text = encoding::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        choice.check(bytes, &reader.text)?;
+        Ok(reader.text)
+    }
+
+    /// Reads a file's bytes. An error begins with its place.
+    pub fn read(bytes: &[u8]) -> Result<Record, ReadError> {
+        Ok(Record::parse(Record::decode(bytes)?.into())?)
+    }
+
+    /// Reads a file's text, and keeps it.
+    pub fn parse(text: Arc<String>) -> Result<Record, BadInput> {
         match syntax::start(&text) {
-            Some(start) => sgf::record(syntax::main_line(&text, start)?),
+            Some(start) => sgf::record(syntax::main_line(&text, start)?, text),
             None => diagram::record(&text),
         }
     }
-}
-
-/// Reads a komi such as `6.5`, `6,5` or `-3`.
-pub fn komi(text: &str) -> Result<RBig, String> {
-    const MAX_DIGITS: usize = 9;
-    zermelo_core::text::read_number(&text.replace(',', "."), MAX_DIGITS)
-        .map_err(|_| format!("the komi must be a number such as 6.5, not {}", quoted(text)))
-}
-
-/// The start of a piece of the user's text, made safe for a message.
-fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(20).collect::<String>())
 }

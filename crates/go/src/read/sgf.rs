@@ -1,30 +1,59 @@
 //! What SGF's properties mean for Go.
 
-use dashu_ratio::RBig;
+use std::sync::Arc;
 
+use zermelo_core::{BadInput, quoted, refuse};
+
+use super::komi::{Origin, japanese_komi};
 use super::syntax::{Node, Property};
-use super::{komi, quoted};
-use crate::Colour::{Black, White};
-use crate::record::Step;
-use crate::{Board, MAX_SIDE, Play, Point, Points, Position, Record};
+use crate::board::Board;
+use crate::board::Colour::{Black, White};
+use crate::points::{MAX_SIDE, Point, Points};
+use crate::record::{Play, Position, Record, Step};
 
-pub fn record(nodes: Vec<Node>) -> Result<Record, String> {
-    let find = |name: &str| {
-        let mut properties = nodes.iter().flat_map(|node| &node.properties);
-        properties.find(|property| property.name == name && !value(property).is_empty())
-    };
-    if let Some(game) = find("GM").filter(|game| value(game) != "1") {
-        return Err(game.error(&format!("game {} is not Go, which is 1", quoted(value(game)))));
+/// The properties that tell of the whole game, wherever on the main line they stand.
+const GAME_INFO: [&str; 7] = ["GM", "SZ", "KM", "KO", "HA", "RE", "RU"];
+
+pub fn record(nodes: Vec<Node>, text: Arc<String>) -> Result<Record, BadInput> {
+    let (mut info, mut is_fox) = (Vec::<Property>::new(), false);
+    for property in nodes.iter().flat_map(|node| node.properties(&text)) {
+        is_fox |= property.name == "AP" && property.values().any(|name| name.contains("foxwq"));
+        if GAME_INFO.contains(&&*property.name)
+            && info.iter().all(|earlier| earlier.name != property.name)
+            && !property.value().is_empty()
+        {
+            info.push(property);
+        }
+    }
+    let find = |name: &str| info.iter().find(|property| property.name == name);
+    if let Some(game) = find("GM").filter(|game| game.value() != "1") {
+        return Err(game.error(format!("game {} is not Go, which is 1", quoted(&game.value()))));
     }
     let board = find("SZ").map_or(Ok(Board::new(MAX_SIDE, MAX_SIDE)), board)?;
     let mut start = Position::new(board);
-    if let Some(property) = find("KM") {
-        start.komi = server_komi(value(property)).map_err(|cause| property.error(&cause))?;
+
+    let rules = find("RU").map(|rules| rules.value().to_lowercase()).unwrap_or_default();
+    let is_chinese = ["chin", "cn", "zh", "中国", "中國"].iter().any(|name| rules.starts_with(name));
+    let origin = Origin { is_fox, is_chinese };
+    let komi = find("KM").map(|komi| origin.komi(&komi.value()).map_err(|why| komi.error(why)));
+    let (komi, mut unread_komi) = (komi.transpose()?, None);
+    let result = find("RE").map(|result| origin.result(&result.value(), komi.as_ref()));
+    // The standard's own `KO` has no value.
+    match (komi, find("KO").map(|words| (words, japanese_komi(&words.value())))) {
+        (Some(komi), _) => start.komi = komi.points,
+        (None, Some((_, Some(komi)))) => start.komi = komi,
+        (None, Some((words, None))) => {
+            unread_komi = Some(words.error(format_args!(
+                "{} may be the komi, but can't be read; give it with KM or --komi",
+                quoted(&words.value())
+            )));
+        }
+        (None, None) => {}
     }
-    let handicap = find("HA").filter(|stones| value(stones).parse().is_ok_and(|n: u32| n > 1));
-    let result = find("RE").map(|result| value(result).to_owned());
-    let steps: Vec<Step> = nodes.iter().map(|node| step(&board, node)).collect::<Result<_, _>>()?;
-    if let Some(handicap) = handicap {
+
+    let steps = nodes.into_iter().map(|node| step(&board, node, &text));
+    let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
+    if let Some(handicap) = find("HA").filter(|it| it.value().parse().is_ok_and(|n: u32| n > 1)) {
         start.mover = White;
         let mut before_white =
             steps.iter().take_while(|step| step.play.is_none_or(|play| play.colour == Black));
@@ -32,54 +61,42 @@ pub fn record(nodes: Vec<Node>) -> Result<Record, String> {
             return Err(handicap.error("the handicap stones are not placed; add them with AB"));
         }
     }
-    Ok(Record { start, result, steps })
+    Ok(Record { start, result, unread_komi, steps, text: Arc::clone(&text) })
 }
 
-fn value(property: &Property) -> &str {
-    property.values[0].trim()
-}
-
-fn board(size: &Property) -> Result<Board, String> {
-    let (width, height) = value(size).split_once(':').unwrap_or((value(size), value(size)));
+fn board(size: &Property) -> Result<Board, BadInput> {
+    let value = size.value();
+    let (width, height) = value.split_once(':').unwrap_or((&value, &value));
     let side = |text: &str| text.trim().parse().ok().filter(|n| (1..=MAX_SIDE).contains(n));
-    side(width).zip(side(height)).map(|(width, height)| Board::new(width, height)).ok_or_else(
-        || size.error(&format!("a side must be 1 to {MAX_SIDE}, not {}", quoted(value(size)))),
-    )
+    let board = side(width).zip(side(height)).map(|(width, height)| Board::new(width, height));
+    board.ok_or_else(|| size.error(format!("a side must be 1 to {MAX_SIDE}, not {}", quoted(&value))))
 }
 
-/// The Fox server writes hundredths: of a point, or of a stone (two points) under Chinese rules.
-fn server_komi(text: &str) -> Result<RBig, String> {
-    match text {
-        "550" | "650" | "750" => Ok(komi(text)? / RBig::from(100)),
-        "275" | "325" | "375" => Ok(komi(text)? / RBig::from(50)),
-        _ => komi(text),
-    }
-}
-
-fn step(board: &Board, node: &Node) -> Result<Step, String> {
-    let mut step = Step { node: node.clone(), ..Step::default() };
-    for property in &node.properties {
-        read_property(board, property, &mut step).map_err(|cause| property.error(&cause))?;
+fn step(board: &Board, node: Node, text: &str) -> Result<Step, BadInput> {
+    let mut step = Step { node, ..Step::default() };
+    for property in step.node.properties(text) {
+        read_property(board, &property, &mut step).map_err(|cause| property.error(cause))?;
     }
     if let Some(point) = (step.added[Black] & step.added[White]).first() {
-        return Err(format!("line {}: both AB and AW fill {}", node.line, board.name(point)));
+        refuse!(at step.node.span(text), "both AB and AW fill {}", board.name(point));
     }
     Ok(step)
 }
 
 fn read_property(board: &Board, property: &Property, step: &mut Step) -> Result<(), String> {
-    let points = || point_list(board, &property.values);
-    match property.name.as_str() {
-        "B" | "W" if step.play.is_some() || property.values.len() > 1 => {
+    let points = || point_list(board, property);
+    match &*property.name {
+        "B" | "W" if step.play.is_some() || property.values().nth(1).is_some() => {
             return Err("a node holds one move at most".into());
         }
         name @ ("B" | "W") => {
-            let is_pass = matches!(value(property), "" | "tt" | "pass" | "PASS");
-            let point = (!is_pass).then(|| point(board, value(property))).transpose()?;
+            let value = property.value();
+            let is_pass = matches!(&*value, "" | "tt" | "pass" | "PASS");
+            let point = (!is_pass).then(|| point(board, &value)).transpose()?;
             step.play = Some(Play { colour: if name == "B" { Black } else { White }, point });
         }
         "PL" => {
-            step.mover = Some(match value(property) {
+            step.mover = Some(match &*property.value() {
                 "B" | "b" | "1" => Black,
                 "W" | "w" | "2" => White,
                 other => return Err(format!("the player must be B or W, not {}", quoted(other))),
@@ -92,7 +109,7 @@ fn read_property(board: &Board, property: &Property, step: &mut Step) -> Result<
         "TW" => step.territory[White] |= points()?,
         "TR" => step.marks.safe |= points()?,
         "MA" => step.marks.dead |= points()?,
-        "SQ" => step.marks.regions.extend(points()?.parts()),
+        "SQ" => step.squares |= points()?,
         _ => {}
     }
     Ok(())
@@ -111,12 +128,11 @@ fn point(board: &Board, text: &str) -> Result<Point, String> {
     })
 }
 
-fn point_list(board: &Board, values: &[String]) -> Result<Points, String> {
-    let values = values.iter().map(|value| value.trim()).filter(|value| !value.is_empty());
-    values
-        .map(|value| {
-            let (a, b) = value.split_once(':').unwrap_or((value, value));
-            Ok(Points::rectangle(point(board, a)?, point(board, b)?))
-        })
-        .collect()
+fn point_list(board: &Board, property: &Property) -> Result<Points, String> {
+    let rectangle = |value: &str| {
+        let (a, b) = value.split_once(':').unwrap_or((value, value));
+        Ok(Points::rectangle(point(board, a)?, point(board, b)?))
+    };
+    let values = property.values().filter(|value| !value.trim().is_empty());
+    values.map(|value| rectangle(value.trim())).collect()
 }

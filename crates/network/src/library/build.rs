@@ -205,7 +205,7 @@ pub fn check_room(
     let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
     match fs4::available_space(nearest) {
         Ok(free) if (free as f64) < need / 2.0 => Err(Error::TooLarge(format!(
-            "the slices need about {} of disk, and that of {:?} has {} free",
+            "the disk is too full: the slices need about {}, and {:?} has only {} free",
             in_units(need),
             folder,
             in_units(free as f64)

@@ -53,8 +53,8 @@ impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Payola(args) = self;
         if run.resources.memory.is_some_and(|memory| memory < MEMORY) {
-            let why = format!("the memory is too little; this job needs {}M", MEMORY >> 20);
-            return Err(std::io::Error::new(std::io::ErrorKind::OutOfMemory, why).into());
+            let why = format!("--memory is too small; this job needs {}M", MEMORY >> 20);
+            return Err(zermelo_engine::Error::new(zermelo_engine::ErrorKind::TooLarge, why).into());
         }
         let mut theatres = Theatres::open(&args.file)?;
         for (theatre, result) in &args.after {
