@@ -13,15 +13,20 @@ use crate::{heaps, mancala};
 
 /// Draws a board. `title` is for those who can't see it.
 pub fn board_svg(diagram: &Diagram, title: &str) -> String {
-    let (layout, palette) = (Layout::of(diagram), Palette::of(diagram.look));
+    board_svg_as(diagram, &Layout::of(diagram), title)
+}
+
+/// Draws a board in one of its layouts.
+pub fn board_svg_as(diagram: &Diagram, layout: &Layout, title: &str) -> String {
+    let palette = Palette::of(diagram.look);
     let mut canvas = Canvas::new(layout.width, layout.height, palette.ground, title);
     match diagram.look {
-        Look::Heaps => heaps::draw(&mut canvas, diagram, &layout),
-        _ if diagram.rows.is_empty() => mancala::draw(&mut canvas, diagram, &layout),
-        _ => Cells { diagram, layout: &layout, palette: &palette }.draw(&mut canvas),
+        Look::Heaps => heaps::draw(&mut canvas, diagram, layout),
+        _ if diagram.rows.is_empty() => mancala::draw(&mut canvas, diagram, layout),
+        _ => Cells { diagram, layout, palette: &palette }.draw(&mut canvas),
     }
     if let Some(caption) = &diagram.caption {
-        canvas.text((layout.width / 2.0, layout.height - CAPTION.0), 12.0, palette.label, caption);
+        canvas.text((layout.width / 2.0, layout.height - 0.7 * CAPTION.0), 12.0, palette.label, caption);
     }
     canvas.finish()
 }
@@ -206,7 +211,7 @@ impl Cells<'_> {
         let Cells { diagram, layout, palette } = *self;
         // A large board is shown small, so its labels are drawn large.
         let size = (layout.width.max(layout.height) / 30.0).clamp(12.0, 21.0);
-        let away = CELL / 2.0 + FRAME / 2.0;
+        let away = (CELL + FRAME) / if layout.turned { -2.0 } else { 2.0 };
         if let Some(name) = diagram.row_names.get(row).filter(|_| place == 0) {
             let away = if diagram.look == Look::Hex { away + 7.0 } else { away };
             canvas.fitted_text((x - away, y), size, FRAME, palette.label, name);

@@ -46,6 +46,8 @@ pub struct Layout {
     pub pitch: f64,
     /// The cells, row by row; X's pits and then O's; or the counters, heap by heap.
     pub spots: Vec<Spot>,
+    /// Whether the board is seen from its far side.
+    pub(crate) turned: bool,
 }
 
 /// The letter on a cell, if it has one.
@@ -76,6 +78,20 @@ impl Layout {
             layout.spots.iter_mut().for_each(|spot| spot.x += extra / 2.0);
             layout.width += extra;
             layout.height += CAPTION.0;
+        }
+        layout
+    }
+
+    /// The same, but a board of chess or checkers is turned so that this player's men start nearest.
+    pub fn facing(diagram: &Diagram, player: Option<Player>) -> Layout {
+        let mut layout = Layout::of(diagram);
+        layout.turned = matches!(
+            (diagram.look, player),
+            (Look::Chess, Some(Player::Second)) | (Look::Checkers, Some(Player::First))
+        );
+        if layout.turned {
+            let places: Vec<_> = layout.spots.iter().rev().map(|spot| (spot.x, spot.y)).collect();
+            layout.spots.iter_mut().zip(places).for_each(|(spot, at)| (spot.x, spot.y) = at);
         }
         layout
     }
@@ -116,7 +132,7 @@ fn cells(diagram: &Diagram) -> Layout {
         }
     }
     let reach = |of: fn(&Spot) -> f64| spots.iter().map(of).fold(edge, f64::max) + edge;
-    Layout { width: reach(|spot| spot.x), height: reach(|spot| spot.y).round(), pitch: CELL, spots }
+    Layout { width: reach(|spot| spot.x), height: reach(|spot| spot.y).round(), pitch: CELL, spots, turned: false }
 }
 
 /// As X sees the board, with O's pits running from right to left.
@@ -137,7 +153,7 @@ fn pits(diagram: &Diagram) -> Layout {
         }
     }
     let width = 2.0 * edge + PIT * longest.saturating_sub(1) as f64;
-    Layout { width, height: 2.0 * (FRAME + PIT), pitch: PIT, spots }
+    Layout { width, height: 2.0 * (FRAME + PIT), pitch: PIT, spots, turned: false }
 }
 
 /// A heap's shelf in the picture.
@@ -180,5 +196,5 @@ fn counters(diagram: &Diagram) -> Layout {
         }));
     }
     let foot = shelves.last().map_or(0.0, |last| last.y + CELL * (last.rows as f64 - 0.5));
-    Layout { width: 2.0 * SHELF + CELL * across as f64, height: foot + 14.0, pitch: CELL, spots }
+    Layout { width: 2.0 * SHELF + CELL * across as f64, height: foot + 14.0, pitch: CELL, spots, turned: false }
 }

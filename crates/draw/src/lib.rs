@@ -17,7 +17,7 @@ mod svg;
 
 use zermelo_core::{Diagram, Look};
 
-pub use board::{board_svg, recall};
+pub use board::{board_svg, board_svg_as, recall};
 pub use chart::{Chart, Series};
 pub use clicks::Clicks;
 pub use layout::{Layout, Spot};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use zermelo_core::quoted;
+use zermelo_core::{Player as Side, quoted};
 use zermelo_draw::{Clicks, Layout, Spot};
 use zermelo_network::DynRules;
 
@@ -30,6 +30,8 @@ pub struct Record {
     /// Shows the game as far as its moves are legal, with the reason why it stops.
     #[serde(default)]
     lenient: bool,
+    /// Whether the board is seen from X's side or from O's. The default is as in a book.
+    from_first: Option<bool>,
 }
 
 /// A move's name, and the key after it.
@@ -74,11 +76,12 @@ fn extend(game: &Game, line: &mut Vec<Step>, text: &str) -> Result<(), Error> {
 }
 
 /// The picture of the last of the positions of a game.
-pub fn picture(game: &Game, keys: &[&[u64]]) -> String {
+pub fn picture(game: &Game, keys: &[&[u64]], viewer: Option<Side>) -> String {
     let (key, earlier) = keys.split_last().expect("a game has a start");
     let Some(mut diagram) = game.rules.board(key) else { return game.picture_svg(key) };
     zermelo_draw::recall(&mut diagram, earlier.iter().filter_map(|key| game.rules.board(key)));
-    zermelo_draw::board_svg(&diagram, &game.rules().position_text(key))
+    let layout = Layout::facing(&diagram, viewer);
+    zermelo_draw::board_svg_as(&diagram, &layout, &game.rules().position_text(key))
 }
 
 /// What X and O are called, if not by those letters, and the colours of their pieces.
@@ -121,7 +124,8 @@ impl Record {
                 "verdict": mapped.as_ref().and_then(|mapped| mapped.verdict(key)),
             })
         };
-        let (layout, moves) = board(&game, key);
+        let viewer = self.from_first.map(|first| if first { Side::First } else { Side::Second });
+        let (layout, moves) = board(&game, key, viewer);
         let solution = mapped.as_ref().filter(|_| moves.is_some()).map(|_| {
             let mut options = SolveOptions::default();
             (options.all_moves, options.time) = (true, Some(TINY.1));
@@ -133,7 +137,7 @@ impl Record {
             "plies": Value::from_iter(line.iter().map(describe)),
             "ply": ply,
             "result": rules.node(key).score.map(|score| Score::over(score, rules.score_denominator())),
-            "svg": picture(&game, &Vec::from_iter(line[..=ply].iter().map(|step| &*step.1))),
+            "svg": picture(&game, &Vec::from_iter(line[..=ply].iter().map(|step| &*step.1)), viewer),
             "players": players(&game, key),
             "refusal": refusal.map(|error| error.to_string()),
             "layout": layout,
@@ -156,9 +160,9 @@ fn clicked(game: &Game, key: &[u64], (name, next): &Step) -> Option<Vec<usize>> 
 }
 
 /// The layout, if there is a board, and the moves, if they can be listed.
-fn board(game: &Game, key: &[u64]) -> (Option<Value>, Option<Value>) {
+fn board(game: &Game, key: &[u64], viewer: Option<Side>) -> (Option<Value>, Option<Value>) {
     let (rules, before) = (game.rules(), game.rules.board(key));
-    let (mover, layout) = (rules.node(key).turn, before.as_ref().map(Layout::of));
+    let (mover, layout) = (rules.node(key).turn, before.as_ref().map(|it| Layout::facing(it, viewer)));
     let describe = |(name, key): Step| {
         let Clicks { paths, shortcuts } = match (&layout, &before, game.rules.board(&key)) {
             (Some(layout), Some(before), Some(after)) => {
@@ -169,7 +173,7 @@ fn board(game: &Game, key: &[u64]) -> (Option<Value>, Option<Value>) {
         json!({"name": name, "paths": paths, "shortcuts": shortcuts})
     };
     let moves = steps(rules, key).map(|steps| steps.into_iter().map(describe).collect());
-    let layout = layout.map(|Layout { width, height, pitch, spots }| {
+    let layout = layout.map(|Layout { width, height, pitch, spots, .. }| {
         let spot =
             |Spot { name, holds, x, y, .. }| json!({"name": name, "holds": holds, "x": x, "y": y});
         let spots = Value::from_iter(spots.into_iter().map(spot));

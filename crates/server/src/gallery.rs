@@ -23,7 +23,7 @@ fn portrait(game: &Game) -> String {
             break;
         }
     }
-    picture(game, &Vec::from_iter(keys[..keys.len().div_ceil(2)].iter().map(Vec::as_slice)))
+    picture(game, &Vec::from_iter(keys[..keys.len().div_ceil(2)].iter().map(Vec::as_slice)), None)
 }
 
 pub fn built_in() -> Answer {

@@ -108,7 +108,7 @@ export class Play {
    */
   async #visit(moves, { replace, lenient, refuse } = {}) {
     const [game, start] = [this.#game, this.#address.get("position")];
-    const record = { game, start, moves, lenient };
+    const record = { game, start, moves, lenient, from_first: this.#you() === "first" };
     this.#thinking.cancel();
     const shown = game && (await this.#task.ask("Setting up", "position", record, refuse));
     if (!shown) return false;

@@ -116,3 +116,15 @@ scenario(
   },
   { viewport: { width: 375, height: 740 } },
 );
+
+scenario(
+  "Black sees a chessboard from Black's side",
+  "play?game=chess&you=second&moves=e4",
+  async (page) => {
+    const [near, far] = [cell(page, "h7"), cell(page, "h5")];
+    await near.click();
+    assert.ok((await near.boundingBox()).y > (await far.boundingBox()).y);
+    await far.click();
+    await page.locator(".record li:nth-child(3)").waitFor();
+  },
+);
