@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+import threading
 import time
 from functools import partial
 from pathlib import Path
@@ -179,3 +180,20 @@ def test_a_cluster_divides_a_file_into_the_same_games(cluster, tmp_path):
 def test_a_workers_error_reaches_the_caller(cluster):
     with pytest.raises(zermelo.BadInput, match="column 1 is full"):
         zermelo.map("connect4:4x2", moves="111", client=cluster.client)
+
+
+@pytest.mark.parametrize("delay", [None, 0.5])
+def test_a_scheduler_that_dies_is_named(tmp_path, delay):
+    """It dies before the call, or while the call waits for a worker."""
+    cluster = Cluster(tmp_path)
+    with cluster.connect() as client:
+        scheduler = cluster.processes[0]
+        if delay is None:
+            scheduler.kill()
+            scheduler.wait()
+        else:
+            threading.Timer(delay, scheduler.kill).start()
+        with pytest.raises(zermelo.ClusterError, match="Dask's scheduler"):
+            zermelo.endgames("morris:3", "all", tmp_path / "library", client=client)
+    scheduler.wait()
+    assert zermelo.endgames("morris:3", "all", tmp_path / "library").slices[0].built

@@ -13,6 +13,7 @@ import pytest
 
 import zermelo
 from conftest import EXAMPLES
+from zermelo._openspiel import SHOWN_IN_FULL
 
 EFFORT = int(os.environ.get("ZERMELO_OPENSPIEL_GAMES", "1"))
 
@@ -255,6 +256,58 @@ def test_a_state_is_a_position_and_a_move_is_an_action():
     while not state.is_terminal():
         state.apply_action(int(zermelo.solve(rules, position=rules.position(state)).best))
     assert state.returns() == [1, -1]
+
+
+def test_a_wrapped_game_keeps_its_rule_on_repetition():
+    name = "misere(game=oware(num_houses_per_player=2,num_seeds_per_house=2))"
+
+    def minimax(state):
+        if state.is_terminal():
+            return state.returns()[0]
+        choose = min if state.current_player() else max
+        return choose(minimax(state.child(action)) for action in state.legal_actions())
+
+    assert minimax(pyspiel.load_game(name).new_initial_state()) == 1
+    assert zermelo.solve(zermelo.OpenSpiel(name)).score == 1
+    for other in "twixt", "hive", "misere(game=tic_tac_toe())", "zerosum(game=go())":
+        assert zermelo.OpenSpiel(other).history
+
+
+SMALL = {
+    "amazons": "(board_size=6)",
+    "breakthrough": "(rows=4,columns=3)",
+    "clobber": "(rows=3,columns=4)",
+    "connect_four": "(rows=4,columns=4)",
+    "gomoku": "(size=3,dims=3,connect=3)",
+    "havannah": "(board_size=3,swap=true)",
+    "hex": "(board_size=3,swap=true)",
+    "mnk": "(m=4,n=3,k=3)",
+    "quoridor": "(board_size=3,wall_count=2)",
+    "y": "(board_size=4)",
+}
+
+
+@pytest.mark.parametrize("name", sorted(SHOWN_IN_FULL))
+def test_states_that_are_merged_have_the_same_future(name):
+    rules, chooser = zermelo.OpenSpiel(name + SMALL.get(name, "")), random.Random(0)
+    assert not rules.history
+    # Keeping to the same few actions makes lines meet.
+    liking = {a: chooser.random() for a in range(rules.game.num_distinct_actions())}
+    layer, pairs = [rules.start()], []
+    while layer and len(pairs) < 200 and layer[0].state.move_number() < 60:
+        met = {}
+        for position in chooser.sample(layer, min(len(layer), 300)):
+            for move in sorted(rules.moves(position), key=liking.get)[:4]:
+                after = rules.play(position, move)
+                if met.setdefault(after, after) is not after:
+                    pairs.append((met[after], after))
+        layer = list(met)
+    assert len(pairs) >= 20
+    for one, other in chooser.sample(pairs, 20):
+        while moves := rules.moves(one):
+            move = chooser.choice(moves)
+            one, other = rules.play(one, move), rules.play(other, move)
+            assert one == other
 
 
 def test_whoever_starts_is_x():

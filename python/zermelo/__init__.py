@@ -13,6 +13,7 @@ from ._design import check, report
 from ._documents import go_endgame, payola
 from ._errors import (
     BadInput,
+    ClusterError,
     Damaged,
     Error,
     Exhausted,
@@ -43,6 +44,7 @@ __all__ = [
     "BiddingMatch",
     "Calculator",
     "Chunk",
+    "ClusterError",
     "Damaged",
     "DesignReport",
     "Endgames",

@@ -8,11 +8,12 @@ import os
 import tempfile
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from ._arguments import folders
-from ._errors import BadInput, FileError
+from ._errors import BadInput, ClusterError, Error, FileError
 from ._shapes import Endgames, Openings
 
 Result = TypeVar("Result")
@@ -54,6 +55,7 @@ class Job:
         if not hasattr(client, "gather"):
             raise BadInput(f"client={client!r}: expected a distributed.Client")
         self.client, self.token = client, uuid.uuid4().hex
+        self.address = getattr(client.scheduler, "address", None)
         self.futures: list[Any] = []
         # A worker's own folder is not ours.
         self.arguments = dict(arguments)
@@ -63,19 +65,38 @@ class Job:
             self.arguments["out"] = os.path.abspath(arguments["out"])
             self.check_shared(self.arguments["out"])
 
+    @contextmanager
+    def talking(self) -> Iterator[None]:
+        """Names the scheduler if it is lost, which Dask reports in many ways."""
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except Error:
+            raise
+        except Exception as error:
+            if self.client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            scheduler = "Dask's scheduler" + (f" at {self.address}" if self.address else "")
+            remedy = "the same call, with a new client, keeps what is stored"
+            raise ClusterError(f"the connection to {scheduler} is lost; {remedy}") from error
+
     def check_shared(self, folder: str) -> None:
         """Refuses a folder that is not the same one for every worker."""
         try:
             os.makedirs(folder, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=folder) as mark:
-                sees = self.client.run(os.path.exists, mark.name)
+            # A build takes no notice of a file with such a name, should a kill leave it there.
+            mark = tempfile.NamedTemporaryFile(dir=folder, prefix="zermelo.", suffix=".part")  # noqa: SIM115
         except OSError as error:
             raise FileError(f"can't write in {folder!r}: {error.strerror}") from None
+        with mark, self.talking():
+            sees = self.client.run(os.path.exists, mark.name)
         if blind := [worker for worker, seen in sees.items() if not seen]:
             raise FileError(f"the worker {blind[0]} can't see {folder!r}; choose a shared folder")
 
     def parts(self) -> int:
-        threads: int = sum(self.client.nthreads().values())
+        with self.talking():
+            threads: int = sum(self.client.nthreads().values())
         return max(LEAST_TASKS, TASKS_FOR_EACH_THREAD * threads)
 
     def submit(
@@ -83,14 +104,19 @@ class Job:
     ) -> Any:
         task = Task(function, {**self.arguments, **changes})
         key = f"zermelo-{function.__name__}-{self.token}-{name}"
-        self.futures.append(self.client.submit(task, *needs, key=key))
+        with self.talking():
+            self.futures.append(self.client.submit(task, *needs, key=key))
         return self.futures[-1]
 
     def results(self) -> list[Any]:
         try:
-            return list(self.client.gather(self.futures))
+            with self.talking():
+                return list(self.client.gather(self.futures))
         except BaseException:
-            self.client.cancel(self.futures)
+            # A scheduler that is lost can cancel nothing, and must not hide the first error.
+            with suppress(Exception):
+                if self.client.status == "running":
+                    self.client.cancel(self.futures)
             raise
 
 

@@ -29,6 +29,10 @@ class FileError(Error, OSError):
     """Reading or writing failed."""
 
 
+class ClusterError(Error, ConnectionError):
+    """A Dask cluster's scheduler can't be reached."""
+
+
 class GameError(Error):
     """A game's class broke a rule, as by giving a position no moves and no score."""
 

@@ -5,10 +5,12 @@ from typing import Any
 from ._errors import BadInput, GameError
 from ._rules import Rules
 
-# Rules on repetition or progress make these depend on more than OpenSpiel shows of a state.
-REMEMBERING = {
-    *("antichess", "checkers", "chess", "crazyhouse", "cursor_go"),
-    *("go", "lines_of_action", "oware", "shogi", "xiangqi"),
+# In these games what OpenSpiel shows of a state decides all later play. Any other game may remember
+# more, as for a rule on repetition. A wrapper such as `misere` has a name of its own.
+SHOWN_IN_FULL = {
+    *("amazons", "breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku"),
+    *("havannah", "hex", "mancala", "mnk", "nim", "nine_mens_morris", "othello", "pentago"),
+    *("quoridor", "tic_tac_toe", "ultimate_tic_tac_toe", "y"),
 }
 
 START = "start"
@@ -36,8 +38,9 @@ class OpenSpiel(Rules[State, int]):
     is whoever starts. A move is the number of an action, and a position is `start` and the actions
     since.
 
-    States count as one position if OpenSpiel shows them alike after the same number of moves. With
-    `history`, no two do. That is the default for games with rules on repetition or progress.
+    With `history`, no two lines of play lead to one position. That is always right, and is the
+    default. Without it, states count as one if OpenSpiel shows them alike after the same number of
+    moves, which is far quicker. That is the default only for the games in which it is sound.
     """
 
     def __init__(self, game: Any, *, history: bool | None = None) -> None:
@@ -64,7 +67,11 @@ class OpenSpiel(Rules[State, int]):
             if not holds:
                 raise BadInput(f"OpenSpiel's {kind.short_name} {lack}, so Zermelo can't solve it")
 
-        self.history = kind.short_name in REMEMBERING if history is None else history
+        # A game written in Python may take any name.
+        is_built_in = type(self.game).__module__.partition(".")[0] == "pyspiel"
+        is_known = is_built_in and kind.short_name in SHOWN_IN_FULL
+        is_known = is_known and "game" not in self.game.get_parameters()
+        self.history = not is_known if history is None else history
         self.name = f"openspiel:{self.game}" + ",history" * self.history
         self.observes = kind.provides_observation_string
         self.first = max(self.game.new_initial_state().current_player(), 0)

@@ -26,7 +26,12 @@ pub fn board_svg_as(diagram: &Diagram, layout: &Layout, title: &str) -> String {
         _ => Cells { diagram, layout, palette: &palette }.draw(&mut canvas),
     }
     if let Some(caption) = &diagram.caption {
-        canvas.text((layout.width / 2.0, layout.height - 0.7 * CAPTION.0), 12.0, palette.label, caption);
+        canvas.text(
+            (layout.width / 2.0, layout.height - 0.7 * CAPTION.0),
+            12.0,
+            palette.label,
+            caption,
+        );
     }
     canvas.finish()
 }

@@ -132,7 +132,13 @@ fn cells(diagram: &Diagram) -> Layout {
         }
     }
     let reach = |of: fn(&Spot) -> f64| spots.iter().map(of).fold(edge, f64::max) + edge;
-    Layout { width: reach(|spot| spot.x), height: reach(|spot| spot.y).round(), pitch: CELL, spots, turned: false }
+    Layout {
+        width: reach(|spot| spot.x),
+        height: reach(|spot| spot.y).round(),
+        pitch: CELL,
+        spots,
+        turned: false,
+    }
 }
 
 /// As X sees the board, with O's pits running from right to left.
@@ -196,5 +202,11 @@ fn counters(diagram: &Diagram) -> Layout {
         }));
     }
     let foot = shelves.last().map_or(0.0, |last| last.y + CELL * (last.rows as f64 - 0.5));
-    Layout { width: 2.0 * SHELF + CELL * across as f64, height: foot + 14.0, pitch: CELL, spots, turned: false }
+    Layout {
+        width: 2.0 * SHELF + CELL * across as f64,
+        height: foot + 14.0,
+        pitch: CELL,
+        spots,
+        turned: false,
+    }
 }

@@ -26,6 +26,9 @@ pub trait DynGame: Searchable {
     /// The board, if the game has one to draw.
     fn board(&self, key: &[u64]) -> Option<Diagram>;
 
+    /// Whether a score says by how much a game is won, and not only who wins or how soon.
+    fn has_margins(&self) -> bool;
+
     /// The names of X and O, if a user's file gives them.
     fn player_names(&self) -> Option<[String; 2]>;
 
@@ -85,6 +88,10 @@ impl<G: Playable> DynGame for G {
 
     fn board(&self, key: &[u64]) -> Option<Diagram> {
         self.diagram(&unpack(self, key))
+    }
+
+    fn has_margins(&self) -> bool {
+        self.max_score() > 1 && !self.values_tell_distance()
     }
 
     fn player_names(&self) -> Option<[String; 2]> {

@@ -135,7 +135,9 @@ impl Game {
         check.branching = work as f64 / all_plies.max(1) as f64;
         check.warn(audit.as_ref());
         let never_true = self.gdl_warnings().into_iter();
-        check.warnings.extend(never_true.map(|it| CheckWarning { line: Some(it.line), message: it.message }));
+        check
+            .warnings
+            .extend(never_true.map(|it| CheckWarning { line: Some(it.line), message: it.message }));
         Ok(check)
     }
 }

@@ -95,6 +95,6 @@ pub mod internal {
     pub use crate::report::{Basis, counted};
     pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
-    pub use zermelo_core::{BadInput, Span};
     pub use zermelo_core::text::{Lines, Record};
+    pub use zermelo_core::{BadInput, Span};
 }

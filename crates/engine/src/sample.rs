@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use serde::Deserialize;
-use zermelo_core::hash;
+use zermelo_core::{Lease, hash};
 
 use crate::{Error, ErrorKind, Row, Setup, SolveOptions, Solver};
 
@@ -18,6 +18,12 @@ const MAX_SKIPS: u32 = 20;
 const MAX_PLIES: u32 = 10_000;
 /// A random move is one of the first so many.
 const MAX_MOVES: u64 = 1 << 16;
+
+/// The most bytes that a position takes in the set of those drawn, which is while that doubles.
+const BYTES_EACH: usize = 32;
+/// The set may take this part of the memory. A few positions need none.
+const MEMORY_PART: usize = 3;
+const MIN_ROOM: usize = 1 << 14;
 
 /// One side of a split of all positions. The images of a position are always on the same side,
 /// whatever the seed.
@@ -95,7 +101,9 @@ pub struct Sample<'a> {
     options: SampleOptions,
     start: Vec<u64>,
     random: Rng,
-    seen: HashSet<Vec<u64>>,
+    /// The hashes of the positions drawn. Two that are alike can only make it pass over one.
+    seen: HashSet<u64>,
+    memory: Lease,
     found: u64,
     skipped: u64,
     failed: bool,
@@ -116,7 +124,12 @@ impl Solver {
             )));
         }
         let (start, random) = (self.game.key_at(&options.from)?, Rng::with_seed(options.seed));
+        let wanted =
+            usize::try_from(options.count).unwrap_or(usize::MAX).saturating_mul(BYTES_EACH);
+        let memory =
+            self.context().account.lease_up_to(wanted.min(self.context().memory() / MEMORY_PART));
         Ok(Sample {
+            memory,
             solver: self,
             options: options.clone(),
             start,
@@ -148,7 +161,7 @@ impl Sample<'_> {
                 < self.options.test_share * u64::MAX as f64;
             let wanted =
                 self.options.split.is_none_or(|split| (split == Split::Test) == for_testing);
-            if played && wanted && rules.node(&key).score.is_none() && self.seen.insert(key.clone())
+            if played && wanted && rules.node(&key).score.is_none() && self.seen.insert(hash(&key))
             {
                 return Some(rules.position_text(&key));
             }
@@ -165,6 +178,10 @@ impl Sample<'_> {
         let progress =
             format!("only {} of {} positions were found", self.found, self.options.count);
         let short = |why: &str| Error::new(ErrorKind::Exhausted, format!("{progress}: {why}"));
+        if self.found as usize >= MIN_ROOM + self.memory.bytes() / BYTES_EACH {
+            let why = "the memory can keep no more of them distinct; raise --memory";
+            return Err(Error::new(ErrorKind::TooLarge, format!("{progress}: {why}")));
+        }
         for _ in 0..MAX_SKIPS {
             let position =
                 self.draw().ok_or_else(|| short("random play meets no more at these plies"))?;

@@ -53,7 +53,8 @@ pub struct Warning {
 pub fn warnings(rules: &[Rule], terms: &Terms) -> Vec<Warning> {
     let sheet = Sheet { rules, terms };
     let facts = sheet.unmade_names("true", &["init", "next"]);
-    let mut all = [sheet.undefined_relations(), facts, sheet.unmade_names("does", &["legal"])].concat();
+    let mut all =
+        [sheet.undefined_relations(), facts, sheet.unmade_names("does", &["legal"])].concat();
     all.sort_by_key(|warning| warning.line);
     all
 }

@@ -64,7 +64,13 @@ impl Record {
     }
 }
 
-fn write_node(sgf: &mut String, text: &str, step: &Step, is_analysed: bool, comment: Option<&String>) {
+fn write_node(
+    sgf: &mut String,
+    text: &str,
+    step: &Step,
+    is_analysed: bool,
+    comment: Option<&String>,
+) {
     let mut comments = String::new();
     let mut add_comment = |comment: &str| {
         let gap = if comments.is_empty() || comment.is_empty() { "" } else { "\n\n" };

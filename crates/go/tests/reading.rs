@@ -44,7 +44,8 @@ fn a_second_byte_that_looks_like_a_bracket_does_not_end_a_comment() {
             assert_eq!(read(encoding.encode(&text).0).map(|p| p.board), Ok(expected), "{text}");
         }
     }
-    let wide: Vec<u8> = "\u{feff}(;SZ[3]C[表];B[bb])".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let wide: Vec<u8> =
+        "\u{feff}(;SZ[3]C[表];B[bb])".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(read(wide).unwrap().board, expected);
 }
 
@@ -54,7 +55,10 @@ fn a_name_in_an_unnamed_encoding_costs_neither_the_komi_nor_a_move() {
     for name in [&b"Kosumi\x85"[..], b"\xc4\xd6\xdc", b"\xd7\xe5\xf0\xed\xfb\xe5", cut_short] {
         let file = [b"(;SZ[3]PB[", name, b"]KM[6.5];B[aa]C[", name, b"];W[bb])"].concat();
         let position = read(file).unwrap();
-        assert_eq!((position.komi.to_string(), position.board.occupied().len()), ("13/2".into(), 2));
+        assert_eq!(
+            (position.komi.to_string(), position.board.occupied().len()),
+            ("13/2".into(), 2)
+        );
     }
 }
 

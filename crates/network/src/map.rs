@@ -10,7 +10,7 @@ use crate::store::{Subject, Writer, indexed_entry, keyed_entry, records, resume}
 use crate::{Census, DynRules, Error, Explored, Identity, Job, Lookup, Loop, Phase, Truth, loops};
 
 /// A branch with no more positions than this is quicker to explore than to find in whole slices.
-const SMALL_BRANCH: usize = 1 << 19;
+pub(crate) const SMALL_BRANCH: usize = 1 << 19;
 
 /// How a network holds its positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

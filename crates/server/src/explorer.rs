@@ -162,7 +162,8 @@ fn clicked(game: &Game, key: &[u64], (name, next): &Step) -> Option<Vec<usize>> 
 /// The layout, if there is a board, and the moves, if they can be listed.
 fn board(game: &Game, key: &[u64], viewer: Option<Side>) -> (Option<Value>, Option<Value>) {
     let (rules, before) = (game.rules(), game.rules.board(key));
-    let (mover, layout) = (rules.node(key).turn, before.as_ref().map(|it| Layout::facing(it, viewer)));
+    let (mover, layout) =
+        (rules.node(key).turn, before.as_ref().map(|it| Layout::facing(it, viewer)));
     let describe = |(name, key): Step| {
         let Clicks { paths, shortcuts } = match (&layout, &before, game.rules.board(&key)) {
             (Some(layout), Some(before), Some(after)) => {

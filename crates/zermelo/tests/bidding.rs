@@ -4,8 +4,6 @@
 #[allow(dead_code)]
 mod common;
 
-use std::io::Write;
-
 use common::{assert_has, run};
 use serde_json::{Value, json};
 use zermelo::{BidMode, BidOptions, BidRule, Game, Resources, Setup};
@@ -89,14 +87,9 @@ fn an_honorary_leaf_has_no_bids() {
 }
 
 #[test]
-fn the_reference_positions_have_their_shares() {
-    let Some(folder) = std::env::var_os("ZERMELO_REFERENCE") else {
-        let _ =
-            writeln!(std::io::stderr(), "toyola.tsv is not checked: ZERMELO_REFERENCE is unset");
-        return;
-    };
-    let table =
-        std::fs::read_to_string(std::path::Path::new(&folder).join("bidding/toyola.tsv")).unwrap();
+#[ignore = "needs the reference files"]
+fn reference_sample_of_positions_has_its_shares() {
+    let table = std::fs::read_to_string(common::reference("bidding/toyola.tsv")).unwrap();
     let (game, mut options, mut checked) =
         (Game::new("tictactoe").unwrap(), BidOptions::default(), 0);
     for line in table.lines().skip(1) {

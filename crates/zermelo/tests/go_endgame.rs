@@ -4,8 +4,6 @@
 mod common;
 
 use std::fs;
-use std::io::Write;
-use std::path::Path;
 
 use common::{assert_has, json, run, text};
 use serde_json::{Value, json};
@@ -191,13 +189,7 @@ fn a_stop_ends_the_search() {
 #[test]
 #[ignore = "takes minutes"]
 fn finished_title_games_count_close_to_their_results() {
-    let Some(folder) = std::env::var_os("ZERMELO_REFERENCE") else {
-        // The test harness would hide `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "Go games are not checked: ZERMELO_REFERENCE is unset");
-        return;
-    };
-    let files =
-        fs::read_dir(Path::new(&folder).join("go")).unwrap().map(|file| file.unwrap().path());
+    let files = fs::read_dir(common::reference("go")).unwrap().map(|file| file.unwrap().path());
     let is_close = |path: &std::path::PathBuf| {
         let record = GoRecord::open(path).unwrap();
         let endgame = record.endgame(&GoOptions::default(), &Resources::default()).unwrap();

@@ -6,8 +6,6 @@ mod common;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use common::{BINARY, assert_has, json, json_lines, run, text};
@@ -50,12 +48,7 @@ fn assert_fails(args: &[&str], status: i32, message: &str) {
 
 /// Checks the lines of a reference file whose slices the library has, which must be `count`.
 fn assert_agrees_with_gaviota(library: &TempDir, file: &str, count: usize) {
-    let Some(folder) = std::env::var_os("ZERMELO_REFERENCE") else {
-        // The test harness would hide `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "{file} is not checked: ZERMELO_REFERENCE is unset");
-        return;
-    };
-    let lines = fs::read_to_string(Path::new(&folder).join("chess").join(file)).unwrap();
+    let lines = fs::read_to_string(common::reference("chess").join(file)).unwrap();
     let (mut network, mut checked) = (Network::open(library).unwrap(), 0);
     for (line, (_, mate)) in lines.lines().filter_map(|l| Some((l, l.split_once(" dm ")?))) {
         let Ok(row) = network.probe(&Setup::position(line)) else { continue };
@@ -107,7 +100,6 @@ fn a_small_ending_is_solved_with_no_library_given() {
 #[test]
 fn pawn_endings_count_en_passant_and_every_promotion() {
     let library = chess_library(&["KPvKP"]);
-    assert_agrees_with_gaviota(&library, "endgame-dm-4.epd", 33);
 
     // Black's king is within the square of the d-pawn, but not of one on c6.
     let taken = probe(&library, "6k1/2p5/8/3P4/8/8/8/7K b", "c5");
@@ -122,6 +114,12 @@ fn pawn_endings_count_en_passant_and_every_promotion() {
     let study = "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4";
     let moves = &probe(&library, "8/8/1KP5/3r4/8/8/8/k7", study)["moves"];
     assert_eq!([&moves["c8=R"]["colour"], &moves["c8=Q"]["colour"]], ["green", "blue"]);
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_sample_of_pawn_endings_agrees_with_gaviota() {
+    assert_agrees_with_gaviota(&chess_library(&["KPvKP"]), "endgame-dm-4.epd", 33);
 }
 
 #[test]
@@ -296,7 +294,11 @@ fn an_opening_library_equals_fresh_solves() {
         let (library, report) = stored(&["openings", game, plies]);
         let (rows, game_rules) = (rows(&library), Game::new(game).unwrap());
         assert_eq!(report["positions"], rows.len());
-        assert_eq!(json(&["verify", path(&library)])["positions"], rows.len());
+        let edge = rows.iter().filter(|row| row["moves"].is_null()).count();
+        let verified = json(&["verify", path(&library)]);
+        assert_has(&verified, json!({"positions": rows.len(), "unchecked": edge}));
+        let admits = text(&["verify", path(&library)]).contains(&format!("Not checked: {edge} "));
+        assert_eq!(admits, edge > 0);
 
         let resources = Resources::default();
         let [mut fresh, mut reader] = [(); 2].map(|()| game_rules.solver(&resources).unwrap());

@@ -308,3 +308,24 @@ fn an_estimate_is_exact_for_a_small_game_and_near_for_a_larger_one() {
     assert!((0.1..10.0).contains(&(large.positions / 2_818_972_642.0)), "{large:?}");
     assert_eq!((large.fits, large.suggestion.as_deref()), (false, Some("connect4:5x5")));
 }
+
+#[test]
+fn an_estimate_has_a_range_that_holds_the_truth_and_fits_only_if_map_does() {
+    let file = |name: &str| format!("{}/../../examples/rules/{name}", env!("CARGO_MANIFEST_DIR"));
+    let (options, mut resources) = (MapOptions::default(), Resources::default());
+    let names = [file("dodgem.toml:4"), file("connect4.toml:4x4"), file("breakthrough.toml:2x6")];
+    for name in names.iter().map(String::as_str).chain(["go:3x3", "othello:4x4", "kalah:3,seeds=3"])
+    {
+        let game = Game::open(name).unwrap();
+        resources.memory = None;
+        let truth = game.map(&Setup::start(), &options, &resources).unwrap().positions as f64;
+        for megabytes in [12, 30, 36] {
+            resources.memory = Some(megabytes << 20);
+            let found = game.estimate(&Setup::start(), &options, &resources).unwrap();
+            let range = found.positions_low..=found.positions_high.unwrap();
+            assert!(range.contains(&truth), "{name} has {truth}: {found:?}");
+            let fits = game.map(&Setup::start(), &options, &resources).is_ok();
+            assert!(if fits { found.may_fit } else { !found.fits }, "{name}: {found:?}");
+        }
+    }
+}

@@ -10,8 +10,8 @@ use std::time::Duration;
 use common::{assert_has, json, run, text};
 use serde_json::{Value, json};
 use zermelo::{
-    BidMoney, BidOptions, Game, MapOptions, Match, Network, PlayOptions, PlayStyle, Player,
-    ReportOptions, Resources, Row, Setup,
+    BidMoney, BidOptions, Game, MapOptions, Match, Network, Outcome, PlayOptions, PlayStyle,
+    Player, ReportOptions, Resources, Row, Setup,
 };
 
 /// No test should come near this.
@@ -413,6 +413,41 @@ fn a_game_that_is_too_large_is_sampled_and_nothing_is_claimed() {
     let page = report.to_html();
     assert!(page.contains("Not solved") && page.contains("id=\"self-play\""));
     assert!(!page.contains("id=\"openings\"") && !page.contains("id=\"margin\""));
+}
+
+#[test]
+fn a_report_gives_the_margin_only_of_a_game_that_has_one() {
+    let summary = |game| text(&["report", game, "--time", "3600"]);
+    let reversi =
+        summary(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/rules/reversi.toml:4x4"));
+    assert!(reversi.contains("No: O wins by 8\n") && reversi.contains("for the best score"));
+    let connect4 = text(&["report", "connect4:4x4", "--moves", "121212", "--time", "3600"]);
+    assert!(connect4.contains("No: X wins in 1 ply\n"), "{connect4}");
+}
+
+#[test]
+fn a_sample_ranks_only_openings_that_have_no_proof_and_whose_intervals_are_apart() {
+    let answers = |games, proved: &[(usize, Outcome)]| {
+        let mut options = ReportOptions::default();
+        (options.sample, options.playouts, options.games) = (true, vec![0], games);
+        options.time = Duration::from_secs(3600);
+        let games = [Game::new("tictactoe").unwrap()];
+        let mut game =
+            zermelo::report(&games, &options, &Resources::default()).unwrap().games.remove(0);
+        game.proved.fair_with_swap = None;
+        game.proved.openings.iter_mut().for_each(|opening| opening.outcome = Outcome::Unknown);
+        proved.iter().for_each(|&(at, outcome)| game.proved.openings[at].outcome = outcome);
+        [1, 2].map(|at| game.answers().swap_remove(at).text)
+    };
+    // At random X leads by 34% from a corner, 20% from an edge and 50% from the centre.
+    assert!(answers(20, &[]).iter().all(|text| text.starts_with("No opening is clearly")));
+    let [even, best] = answers(5000, &[]);
+    assert!(
+        even.starts_with("b3 is the most even") && best.starts_with("b2 is the best"),
+        "{even}"
+    );
+    let [even, _] = answers(5000, &[(1, Outcome::Loss)]);
+    assert!(even.starts_with("a3 is the most even opening not solved"), "{even}");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Pascal Pons's Connect Four sets and the FForum Othello problems, from the folder that
-//! `ZERMELO_REFERENCE` names. The ignored tests check more of them: see docs/project/testing.md.
+//! `ZERMELO_REFERENCE` names. All the tests are ignored unless asked for: see docs/project/testing.md.
 
-use std::io::Write;
 use std::path::Path;
 
 use assert_cmd::Command;
@@ -22,11 +21,7 @@ const UNUSUAL: [Conditions; 4] = [
 
 /// The first `count` lines of a file, each with its report from a batch.
 fn solved(args: &[&str], file: &str, count: usize, conditions: Conditions) -> Vec<(String, Value)> {
-    let Some(folder) = std::env::var_os("ZERMELO_REFERENCE") else {
-        // The test harness would hide `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "{file} is not checked: ZERMELO_REFERENCE is unset");
-        return Vec::new();
-    };
+    let folder = std::env::var_os("ZERMELO_REFERENCE").expect("ZERMELO_REFERENCE is not set");
     let path = Path::new(&folder).join(file);
     let text = std::fs::read_to_string(&path)
         .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
@@ -72,7 +67,8 @@ fn easy_sets(conditions: Conditions) {
 }
 
 #[test]
-fn a_sample_of_each_set_scores_right() {
+#[ignore = "needs the reference files"]
+fn reference_sample_of_each_set_scores_right() {
     easy_sets(USUAL);
     connect_four("begin-medium", 100, USUAL);
     connect_four("begin-hard", 10, USUAL);
@@ -81,7 +77,8 @@ fn a_sample_of_each_set_scores_right() {
 }
 
 #[test]
-fn the_easy_sets_score_right_on_any_threads_memory_and_instructions() {
+#[ignore = "needs the reference files"]
+fn reference_sample_of_easy_sets_scores_right_on_any_threads_memory_and_instructions() {
     UNUSUAL.into_iter().for_each(easy_sets);
 }
 

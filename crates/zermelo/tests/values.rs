@@ -4,12 +4,10 @@
 #[allow(dead_code)]
 mod common;
 
-use std::io::Write;
-use std::path::Path;
-
 use common::{assert_has, json, json_lines, run, text};
 use fastrand::Rng;
 use serde_json::json;
+use std::io::Write;
 use zermelo::{Calculator, ErrorKind, Game, Outcome, Resources, Setup, SolveOptions, ValueOptions};
 
 fn calculator() -> Calculator {
@@ -413,16 +411,9 @@ fn a_go_file_is_read_unless_files_are_forbidden() {
 }
 
 #[test]
-fn every_reference_row_has_its_value_mean_temperature_and_stops() {
-    let Some(folder) = std::env::var_os("ZERMELO_REFERENCE") else {
-        // The test harness would hide `eprintln!`.
-        let _ = writeln!(
-            std::io::stderr(),
-            "cgt/values.tsv is not checked: ZERMELO_REFERENCE is unset"
-        );
-        return;
-    };
-    let table = std::fs::read_to_string(Path::new(&folder).join("cgt/values.tsv")).unwrap();
+#[ignore = "needs the reference files"]
+fn reference_sample_of_games_has_its_values_means_temperatures_and_stops() {
+    let table = std::fs::read_to_string(common::reference("cgt/values.tsv")).unwrap();
     let mut calculator = calculator();
     assert!(table.lines().count() > 400);
     for row in table.lines().skip(1) {

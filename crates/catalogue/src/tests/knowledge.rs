@@ -1,7 +1,6 @@
-//! A game's knowledge, and every search, against minimax over the rules alone.
+//! A game's knowledge, and every search, against an oracle that knows the rules alone.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -10,85 +9,27 @@ use zermelo_core::{Bounds, Context, Knowledge, Playable, Score, Successors, Valu
 use zermelo_planner::typed::Solver;
 use zermelo_planner::{Algorithm, Analysis, Finding, Request};
 
+use super::oracle::{Oracle, Truth, affordable_depth};
 use super::playout;
 
-/// From the mover's side.
-#[derive(Clone, Copy, Debug)]
-struct Truth {
-    score: Score,
-    value: Value,
-    /// With the winner hurrying and the loser delaying.
-    plies: u32,
-    /// The size of the game tree.
-    lines: u64,
-}
-
-struct Minimax<'a, G: Playable> {
-    game: &'a G,
-    known: HashMap<G::Key, (G::Position, Truth)>,
-}
-
-impl<G: Playable> Minimax<'_, G> {
-    const MAX_POSITIONS: usize = 6000;
-
-    /// The truth, unless it takes too many positions.
-    fn truth(&mut self, position: &G::Position) -> Option<Truth> {
-        let game = self.game;
-        if let Some(&(_, truth)) = self.known.get(&game.key(position)) {
-            return Some(truth);
-        } else if self.known.len() >= Self::MAX_POSITIONS || game.may_loop() {
-            return None;
-        }
-        let truth = if let Some(score) = game.score(position) {
-            Truth {
-                score: game.turn(position).view(score),
-                value: game.final_value(position)?,
-                plies: 0,
-                lines: 1,
-            }
-        } else {
-            let moves: Vec<Truth> = game
-                .legal_moves(position)
-                .into_iter()
-                .map(|mv| self.of_move(position, mv))
-                .collect::<Option<_>>()?;
-            let score = moves.iter().map(|truth| truth.score).max()?;
-            let plies = moves
-                .iter()
-                .filter(|truth| truth.score.signum() == score.signum())
-                .map(|truth| truth.plies);
-            Truth {
-                score,
-                value: moves.iter().map(|truth| truth.value).max()?,
-                plies: if score > 0 { plies.min() } else { plies.max() }?,
-                lines: moves.iter().fold(1, |lines, truth| truth.lines.saturating_add(lines)),
-            }
-        };
-        self.known.insert(game.key(position), (position.clone(), truth));
-        Some(truth)
-    }
-
-    fn of_move(&mut self, position: &G::Position, mv: G::Move) -> Option<Truth> {
-        let (game, next) = (self.game, self.game.play(position, mv));
-        let Truth { score, value, plies, lines } = self.truth(&next)?;
-        let (score, value) =
-            (game.carry(score, &next, position), game.carry(value, &next, position));
-        Some(Truth { score, value, plies: plies + 1, lines })
-    }
-}
-
-pub fn check_proofs<G: Playable>(game: &Arc<G>, random: &mut Rng) {
+/// Gives how many positions, other than leaves, a search proved as the oracle has them.
+pub fn check_proofs<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
     let controls = [
         Context::new(1, 1 << 24),
         Context::new(3, 1 << 10),
         Context { simd: false, ..Context::new(1, 1 << 24) },
     ];
-    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context));
-    let mut by_table_key = HashMap::new();
-    for round in 0..8 {
-        let mut minimax = Minimax { game: &**game, known: HashMap::new() };
-        for position in playout(&**game, random, 2 * round).iter().rev() {
-            let Some(truth) = minimax.truth(position) else { break };
+    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context).unwrap());
+    let (mut by_table_key, mut checked) = (HashMap::new(), 0);
+    for round in 0..rounds {
+        let (mut oracle, mut undecided) = (Oracle::new(&**game), 0);
+        for position in playout(&**game, random, 2 * round).iter().rev().take(40) {
+            let Some(truth) = oracle.truth(position).filter(|_| !game.may_loop()) else {
+                checked += check_to_a_depth(&mut solvers[round % 3], &mut oracle, position);
+                undecided += usize::from(oracle.truth(position).is_none());
+                if undecided > 3 { break } else { continue }
+            };
+            checked += usize::from(game.score(position).is_none());
             let plain = [Algorithm::AlphaBeta, Algorithm::Negamax]
                 .into_iter()
                 .filter(|_| truth.lines < 20_000);
@@ -100,17 +41,51 @@ pub fn check_proofs<G: Playable>(game: &Arc<G>, random: &mut Rng) {
             });
             for (index, request) in requests.enumerate() {
                 let analysis = solvers[index % 3].solve(position, &request).unwrap();
-                analysis_is_true(&mut minimax, position, &request, &analysis);
+                analysis_is_true(&mut oracle, position, &request, &analysis);
             }
         }
-        for (position, truth) in
-            minimax.known.values().filter(|(position, _)| game.score(position).is_none())
-        {
-            knowledge_is_sound(&**game, position, *truth);
-            let key = game.table_key(&game.representative(Scalar, position)).as_ref().to_vec();
-            let unscored = truth.value - game.banked(position);
-            assert_eq!(*by_table_key.entry(key).or_insert(unscored), unscored, "{position:?}");
-        }
+        check_knowledge(&oracle, &mut by_table_key);
+    }
+    checked
+}
+
+/// The same for an ending, and all that play reaches from it. Random games seldom get so far.
+pub fn check_ending<G: Playable>(game: &Arc<G>, ending: &G::Position, random: &mut Rng) -> usize {
+    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20)).unwrap();
+    let mut oracle = Oracle::with_room(&**game, 200_000);
+    oracle.truth(ending).unwrap();
+    check_knowledge(&oracle, &mut HashMap::new());
+    let mut all: Vec<_> = oracle.known.values().cloned().collect();
+    all.sort_by_key(|(position, _)| game.key(position));
+    random.shuffle(&mut all);
+    let is_near = |(_, truth): &&(_, Truth)| truth.score != 0 && (1..=3).contains(&truth.plies);
+    let some = all.iter().filter(is_near).take(20).chain(all.iter().take(10));
+    some.map(|(position, _)| check_to_a_depth(&mut solver, &mut oracle, position)).sum()
+}
+
+/// Gives 1 if the search proves a position that is not a leaf, and that the oracle can judge.
+fn check_to_a_depth<G: Playable>(
+    solver: &mut Solver<G>,
+    oracle: &mut Oracle<G>,
+    position: &G::Position,
+) -> usize {
+    let (game, Some((score, plies))) = (oracle.game, oracle.result(position)) else { return 0 };
+    let request = Request { depth: Some(affordable_depth(game, position)), ..Request::default() };
+    let Finding { lower, upper, distance, .. } = solver.solve(position, &request).unwrap().finding;
+    let context = format!("{}: {score} in {plies}", game.write_position(position));
+    assert!((lower..=upper).contains(&score), "{context}");
+    assert!(distance.is_none_or(|distance| distance == plies), "{context}");
+    usize::from(lower == upper && game.score(position).is_none())
+}
+
+/// `by_table_key` has the value, less what is banked, of each name in the table met so far.
+fn check_knowledge<G: Playable>(oracle: &Oracle<G>, by_table_key: &mut HashMap<Vec<u64>, Value>) {
+    let game = oracle.game;
+    for (position, truth) in oracle.known.values().filter(|(at, _)| game.score(at).is_none()) {
+        knowledge_is_sound(game, position, *truth);
+        let key = game.table_key(&game.representative(Scalar, position)).as_ref().to_vec();
+        let unscored = truth.value - game.banked(position);
+        assert_eq!(*by_table_key.entry(key).or_insert(unscored), unscored, "{position:?}");
     }
 }
 
@@ -149,12 +124,12 @@ fn knowledge_is_sound<G: Playable>(game: &G, position: &G::Position, truth: Trut
 }
 
 fn analysis_is_true<G: Playable>(
-    minimax: &mut Minimax<G>,
+    oracle: &mut Oracle<G>,
     position: &G::Position,
     request: &Request,
     analysis: &Analysis<G::Move>,
 ) {
-    let game = minimax.game;
+    let game = oracle.game;
     let context = format!("{} {request:?} {analysis:?}", game.write_position(position));
     let asked = |score: Score| if request.weak { score.signum() } else { score };
     let agrees = |finding: &Finding, truth: Truth| {
@@ -167,19 +142,19 @@ fn analysis_is_true<G: Playable>(
         assert!(finding.distance.map_or(!due, |plies| plies == truth.plies), "{context}");
     };
 
-    let truth = minimax.truth(position).unwrap();
+    let truth = oracle.truth(position).unwrap();
     agrees(&analysis.finding, truth);
     let listed: Vec<G::Move> = analysis.moves.iter().map(|&(mv, _)| mv).collect();
     assert_eq!(listed, if request.all_moves { game.legal_moves(position) } else { Vec::new() });
     for (mv, finding) in &analysis.moves {
-        agrees(finding, minimax.of_move(position, *mv).unwrap());
+        agrees(finding, oracle.of_move(position, *mv).unwrap());
     }
 
     let mut at = position.clone();
     for &mv in &analysis.line {
         assert!(game.legal_moves(&at).contains(&mv), "{context}");
         at = game.play(&at, mv);
-        let score = game.carry(minimax.truth(&at).unwrap().score, &at, position);
+        let score = game.carry(oracle.truth(&at).unwrap().score, &at, position);
         assert_eq!(asked(score), asked(truth.score), "{context}");
     }
     assert_eq!(analysis.line.is_empty(), game.score(position).is_some(), "{context}");
@@ -194,29 +169,12 @@ fn analysis_is_true<G: Playable>(
     }
 }
 
-/// The greatest depth, from 1 to 7, at which there are few lines. A capture can widen a game at once.
-fn affordable_depth<G: Playable>(game: &G, position: &G::Position) -> u32 {
-    let mut ends = vec![position.clone()];
-    for depth in 0..7 {
-        let mut next = Vec::new();
-        for end in &ends {
-            let over = game.moves(end, |mv| {
-                next.push(game.play(end, mv));
-                if next.len() > 3000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
-            if over.is_break() {
-                return depth.max(1);
-            }
-        }
-        ends = next;
-    }
-    7
-}
-
-pub fn check_estimates<G: Playable>(game: &Arc<G>, random: &mut Rng) {
+/// Gives how many positions, other than leaves, it compared the searches on.
+pub fn check_estimates<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
+    let mut checked = 0;
     let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20));
-    for round in 0..4 {
-        let mut minimax = Minimax { game: &**game, known: HashMap::new() };
+    for round in 0..rounds {
+        let mut oracle = Oracle::new(&**game);
         let positions = playout(&**game, random, round);
         for (back, position) in positions.iter().rev().enumerate() {
             if back > 6 && random.usize(..positions.len()) > 3 {
@@ -241,14 +199,16 @@ pub fn check_estimates<G: Playable>(game: &Arc<G>, random: &mut Rng) {
                 "{context}: {estimates:?}"
             );
             assert_eq!(tuned.line.is_empty(), game.score(position).is_some(), "{context}");
-            if let Some(truth) = minimax.truth(position) {
+            checked += usize::from(game.score(position).is_none());
+            if let Some((score, plies)) = oracle.result(position) {
                 for Finding { lower, upper, distance, .. } in
                     [tuned.finding, alphabeta.finding, negamax.finding]
                 {
-                    assert!((lower..=upper).contains(&truth.score), "{context}");
-                    assert!(distance.is_none_or(|plies| plies == truth.plies), "{context}");
+                    assert!((lower..=upper).contains(&score), "{context}");
+                    assert!(distance.is_none_or(|distance| distance == plies), "{context}");
                 }
             }
         }
     }
+    checked
 }

@@ -1,16 +1,21 @@
-//! The one test of every game. It runs on each of a family's `samples`, so a new line in the
-//! catalogue is tested with no more code.
+//! The one test of every game. It runs on each of a family's `samples` and on each rule file in
+//! `examples/rules`, so a new line in the catalogue, or a new file, is tested with no more code.
+//!
+//! `ZERMELO_GAME=chess` picks the games with that in their names.
 
 mod knowledge;
 mod network;
+mod oracle;
 mod rules;
 mod slices;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use zermelo_core::{Game, GameVisitor, Playable, Sliced};
+use zermelo_rulefile::RuleGame;
 
 use super::{BadInput, Entry, open_among};
 
@@ -22,50 +27,85 @@ fn open<V: GameVisitor>(name: &str, visitor: V) -> Result<(String, V::Output), B
     open_among(name, &families(), visitor)
 }
 
-#[derive(Clone, Copy)]
-enum Check {
-    DynRules,
+#[derive(Clone, Copy, PartialEq)]
+enum Laws {
+    Rules,
     Knowledge,
     Estimates,
     Network,
+    Slices,
+}
+
+/// A visitor that checks some laws in so many random games, and counts the positions checked.
+#[derive(Clone, Copy)]
+struct Check {
+    laws: Laws,
+    rounds: usize,
+}
+
+impl Check {
+    fn run<G: Playable>(self, game: &Arc<G>) -> Option<usize> {
+        let (rounds, random) = (self.rounds, &mut Rng::with_seed(1));
+        Some(match self.laws {
+            Laws::Rules => rules::check(&**game, rounds, random),
+            Laws::Knowledge => knowledge::check_proofs(game, rounds, random),
+            Laws::Network => network::check(game, rounds, random),
+            Laws::Estimates => knowledge::check_estimates(game, rounds, random),
+            Laws::Slices => return None,
+        })
+    }
 }
 
 impl GameVisitor for Check {
-    type Output = ();
+    /// None if the laws don't apply to the game.
+    type Output = Option<usize>;
 
-    fn accept<G: Playable>(self, game: G) {
+    fn accept<G: Playable>(self, game: G) -> Option<usize> {
+        self.run(&Arc::new(game))
+    }
+
+    fn accept_sliced<G: Playable + Sliced>(self, game: G) -> Option<usize> {
         let (game, random) = (Arc::new(game), &mut Rng::with_seed(1));
-        match self {
-            Check::DynRules => rules::check(&*game, random),
-            Check::Knowledge => knowledge::check_proofs(&game, random),
-            Check::Network => network::check(&game, random),
-            Check::Estimates => knowledge::check_estimates(&game, random),
+        if self.laws == Laws::Slices {
+            return Some(slices::check(&*game, random));
         }
+        let is_wanted = matches!(self.laws, Laws::Knowledge) && game.may_loop();
+        let ending = is_wanted.then(|| slices::small_ending(&*game, random)).flatten();
+        let more = ending.map_or(0, |ending| knowledge::check_ending(&game, &ending, random));
+        Some(self.run(&game)? + more)
     }
 }
 
-#[derive(Clone, Copy)]
-struct CheckSlices;
-
-impl GameVisitor for CheckSlices {
-    type Output = ();
-
-    fn accept<G: Playable>(self, _game: G) {}
-
-    fn accept_sliced<G: Playable + Sliced>(self, game: G) {
-        slices::check(&game, &mut Rng::with_seed(1));
-    }
-}
-
-fn on_every_game(check: impl GameVisitor<Output = ()> + Copy) {
-    for family in families::<CheckSlices>() {
-        assert!(!family.about.samples.is_empty(), "{} has no samples", family.about.name);
-        for sample in family.about.samples {
-            let name = format!("{}{sample}", family.about.name);
+/// Fails if it checks fewer than `least` positions of any family, or of any rule file. A file gets
+/// a third of the rounds, and needs a third of the positions.
+fn on_every_game(laws: Laws, rounds: usize, least: usize) {
+    let wanted = std::env::var("ZERMELO_GAME").unwrap_or_default();
+    let (mut games, mut thin) = (0, Vec::new());
+    let mut note = |name: &str, checked: Option<usize>, least: usize| {
+        println!("{name}: {checked:?} positions");
+        games += usize::from(checked.is_some());
+        thin.extend(checked.filter(|&checked| checked < least).map(|it| format!("{name}: {it}")));
+    };
+    for about in families::<Check>().into_iter().map(|family| family.about) {
+        assert!(!about.samples.is_empty(), "{} has no samples", about.name);
+        let names = about.samples.iter().map(|sample| format!("{}{sample}", about.name));
+        let checked = names.filter(|name| name.contains(&wanted)).filter_map(|name| {
             println!("{name}");
-            open(&name, check).unwrap();
+            open(&name, Check { laws, rounds }).unwrap().1
+        });
+        note(about.name, checked.reduce(|a, b| a + b), least);
+    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/rules");
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if name.ends_with(".toml") && name.contains(&wanted) {
+            println!("{name}");
+            let game = RuleGame::read(&std::fs::read_to_string(&path).unwrap(), "").unwrap();
+            note(name, Check { laws, rounds: rounds.div_ceil(3) }.accept(game), least.div_ceil(3));
         }
     }
+    assert!(thin.is_empty(), "too few positions were checked: {thin:?}");
+    assert!(games >= 4 || !wanted.is_empty(), "only {games} games were checked");
 }
 
 const MAX_PLAYOUT: usize = 250;
@@ -109,25 +149,25 @@ fn playout<G: Game>(game: &G, random: &mut Rng, patience: usize) -> Vec<G::Posit
 
 #[test]
 fn every_game_keeps_the_laws_of_rules_notation_and_symmetry() {
-    on_every_game(Check::DynRules);
+    on_every_game(Laws::Rules, 12, 40);
 }
 
 #[test]
-fn every_search_of_every_game_agrees_with_minimax_on_the_rules_alone() {
-    on_every_game(Check::Knowledge);
+fn every_search_of_every_game_agrees_with_an_oracle_that_knows_the_rules_alone() {
+    on_every_game(Laws::Knowledge, 8, 6);
 }
 
 #[test]
 fn every_slice_has_the_moves_of_the_rules_and_its_unmoves_invert_them() {
-    on_every_game(CheckSlices);
+    on_every_game(Laws::Slices, 1, 100);
 }
 
 #[test]
 fn every_search_to_a_depth_gives_the_same_estimate() {
-    on_every_game(Check::Estimates);
+    on_every_game(Laws::Estimates, 4, 10);
 }
 
 #[test]
 fn search_agrees_with_the_network_of_every_game_and_each_index_is_one_to_one() {
-    on_every_game(Check::Network);
+    on_every_game(Laws::Network, 3, 3);
 }

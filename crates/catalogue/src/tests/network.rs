@@ -11,15 +11,18 @@ use zermelo_planner::{Finding, Request};
 
 use super::playout;
 
-pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
+/// Gives how many positions it checked, leaves among them.
+pub fn check<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
+    let mut checked = 0;
     let (context, index) = (Context::new(1, 1 << 26), game.index());
     let mut solver = Solver::new(Arc::clone(game), context.clone());
-    for round in 0..3 {
+    for round in 0..rounds {
         let positions = playout(&**game, random, round);
         if let Some(index) = &index {
             positions.iter().for_each(|position| {
                 index_follows_the_rules(&**game, &**index, game.key(position).as_ref())
             });
+            checked += positions.len();
         }
         for position in positions.iter().rev().take(6) {
             let key = game.key(position);
@@ -40,8 +43,10 @@ pub fn check<G: Playable>(game: &Arc<G>, random: &mut Rng) {
                 "{context}"
             );
             assert!(distance.is_none() || distance == truth.decisive_distance(), "{context}");
+            checked += 1;
         }
     }
+    checked
 }
 
 fn index_follows_the_rules(rules: &dyn DynRules, index: &dyn Index, key: &[u64]) {

@@ -7,10 +7,13 @@ use zermelo_core::Playable;
 
 use super::playout;
 
-pub fn check<G: Playable>(game: &G, random: &mut Rng) {
-    for round in 0..12 {
+/// Gives how many positions it checked.
+pub fn check<G: Playable>(game: &G, rounds: usize, random: &mut Rng) -> usize {
+    let mut checked = 0;
+    for round in 0..rounds {
         let positions = playout(game, random, round % 3);
         let mut record = Vec::new();
+        checked += positions.len();
         for (ply, position) in positions.iter().enumerate() {
             packs_and_writes(game, position);
             if ply < 3 || random.u32(..4) == 0 {
@@ -34,6 +37,7 @@ pub fn check<G: Playable>(game: &G, random: &mut Rng) {
             random,
         );
     }
+    checked
 }
 
 fn packs_and_writes<G: Playable>(game: &G, position: &G::Position) {

@@ -1,7 +1,7 @@
 //! Endgame slices against the rules.
 
 use fastrand::Rng;
-use zermelo_core::{Expansion, Place, Playable, Retrograde, Sliced, Slices};
+use zermelo_core::{Expansion, Key, Place, Playable, Retrograde, Sliced, Slices};
 use zermelo_network::DynRules;
 
 /// Unmoves are checked over the whole of each slice that is no larger than this.
@@ -10,7 +10,9 @@ const SMALL: u64 = 200_000;
 /// A slice that is larger than this needs large tables.
 const LARGE: u64 = 50_000_000;
 
-pub fn check<G: Playable + Sliced>(game: &G, random: &mut Rng) {
+/// Gives how many places it checked.
+pub fn check<G: Playable + Sliced>(game: &G, random: &mut Rng) -> usize {
+    let mut checked = 0;
     let [fast, plain] = [true, false].map(|simd| game.slices(simd));
     for (slice, material) in fast.materials().iter().enumerate().filter(|(_, m)| m.len < LARGE) {
         assert!(material.needs.iter().all(|&need| need < slice));
@@ -19,11 +21,27 @@ pub fn check<G: Playable + Sliced>(game: &G, random: &mut Rng) {
             for slices in [&fast, &plain] {
                 follows_the_rules(game, &**slices, place);
             }
+            checked += 1;
         }
         if let Some(moves) = plain.retrograde().filter(|_| material.len <= SMALL) {
             unmoves_invert_moves(moves, &*fast, slice);
         }
     }
+    checked
+}
+
+/// A position from the largest slice whose network is small, if there is one.
+pub fn small_ending<G: Playable + Sliced>(game: &G, random: &mut Rng) -> Option<G::Position> {
+    let slices = game.slices(false);
+    let (moves, materials) = (slices.retrograde()?, slices.materials());
+    let slice = (0..materials.len()).take_while(|&slice| materials[slice].len < 60_000).last()?;
+    let is_open = |&number: &u32| {
+        let mut expansion = Expansion::default();
+        moves.expand(slice, number..number + 1, true, &mut expansion);
+        expansion.positions[0].legal && expansion.places.len() > 2
+    };
+    let number = (0..100).map(|_| random.u32(..materials[slice].len as u32)).find(is_open)?;
+    Some(game.unpack(&G::Key::from_words(&key_at(&*slices, Place::new(slice, number.into())))))
 }
 
 fn key_at(slices: &dyn Slices, place: Place) -> Vec<u64> {

@@ -79,25 +79,34 @@ pub fn map(map: &Map, board: &str) -> String {
     [answer, indent(board, 2), labelled(&detail), numbers_table(&rows), key.to_owned()].join("\n\n")
 }
 
+/// A range, with one end or with two, as `show` writes a number.
+fn range(low: f64, high: Option<f64>, show: impl Fn(f64) -> String) -> String {
+    match high.map(&show) {
+        Some(high) if high == show(low) => high,
+        Some(high) => format!("between {} and {high}", show(low)),
+        None => format!("at least {}", show(low)),
+    }
+}
+
 pub fn estimate(estimate: &SizeEstimate) -> String {
-    let rounded =
-        |count: f64| if count < 1e6 { grouped(count as u64) } else { format!("{count:.1e}") };
-    let positions = if estimate.exact {
-        grouped(estimate.positions as u64)
-    } else {
-        format!("roughly {}", rounded(estimate.positions))
+    let count = |count: f64| match count < 1e6 || estimate.exact {
+        true => grouped(count as u64),
+        false => format!("{count:.1e}"),
     };
-    let advice = match (estimate.fits, &estimate.suggestion) {
-        (true, _) => "should fit in memory.".to_owned(),
-        (false, Some(name)) => {
+    let bytes = |bytes: f64| match bytes < 1e18 {
+        true => indicatif::HumanBytes(bytes as u64).to_string(),
+        false => format!("{bytes:.0e} bytes"),
+    };
+    let positions = range(estimate.positions_low, estimate.positions_high, count);
+    let memory = range(estimate.memory_low, estimate.memory_high, bytes);
+    let advice = match (estimate.fits, estimate.may_fit, &estimate.suggestion) {
+        (true, ..) => "should fit in memory.".to_owned(),
+        (_, true, Some(name)) => format!("may not fit in memory. A board that should is {name}."),
+        (_, true, None) => "may not fit in memory.".to_owned(),
+        (_, _, Some(name)) => {
             format!("won't fit in memory. The largest board that should is {name}.")
         }
-        (false, None) => "won't fit in memory. Try `zermelo solve`.".to_owned(),
-    };
-    let memory = if estimate.memory < 1e18 {
-        indicatif::HumanBytes(estimate.memory as u64).to_string()
-    } else {
-        format!("{:.0e} bytes", estimate.memory)
+        (_, _, None) => "won't fit in memory. Try `zermelo solve`.".to_owned(),
     };
     let detail = [
         ("Branching", format!("{:.1} moves in a position", estimate.branching)),
@@ -142,10 +151,15 @@ pub fn probe(row: &Row, board: &str) -> String {
     format!("{answer}\n\n{}{moves}", indent(board, 2))
 }
 
-pub fn verified(verified: &Verified) -> String {
+pub fn verified(&Verified { positions, unchecked, .. }: &Verified) -> String {
+    let checked = counted(positions - unchecked, "position", "positions");
+    if unchecked == 0 {
+        return format!("The network is sound: {checked} checked against the rules.");
+    }
     format!(
-        "The network is sound: {} checked against the rules.",
-        counted(verified.positions, "position", "positions")
+        "The library's checksums are right, with {checked} checked against the rules.\n\
+         Not checked: {} at its edge, on which the rest depend. Only a new build proves those again.",
+        counted(unchecked, "position", "positions")
     )
 }
 

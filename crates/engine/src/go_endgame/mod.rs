@@ -10,8 +10,8 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use zermelo_core::Context;
 use zermelo_core::BadInput;
+use zermelo_core::Context;
 use zermelo_go::{Analysis, Colour, FORMAT, Marks, Play, Position, Record, Search};
 use zermelo_thermography::Method;
 
@@ -151,9 +151,9 @@ impl GoRecord {
         let first = options.after_move.unwrap_or(self.moves().saturating_sub(unreviewed));
         let mut position = self.position(first, options)?;
         if options.review && first == self.moves() {
-            return Err(
-                self.refusal(BadInput::new(format!("move {first} is the last, so none is left to review")))
-            );
+            return Err(self.refusal(BadInput::new(format!(
+                "move {first} is the last, so none is left to review"
+            ))));
         }
         let (in_file, marks) = (position.marks.points(), marks(&position, options)?);
         position.overrule(&marks);

@@ -21,15 +21,25 @@ pub struct SizeEstimate {
     pub log10_tree_size: f64,
     /// The number of positions: a rough guess, unless `exact`.
     pub positions: f64,
+    /// The number is at least this.
+    pub positions_low: f64,
+    /// The number is at most this, if anything bounds it.
+    pub positions_high: Option<f64>,
     /// Whether the network was small enough to count.
     pub exact: bool,
     /// The method that mapping would use.
     pub method: Method,
-    /// The bytes of memory that it would take.
+    /// The bytes of memory that it would take: a guess, like `positions`.
     pub memory: f64,
-    /// Whether that is within the resources.
+    /// It would take at least this.
+    pub memory_low: f64,
+    /// It would take at most this, if anything bounds it.
+    pub memory_high: Option<f64>,
+    /// Whether even the most is within the resources.
     pub fits: bool,
-    /// If not, the largest smaller board that should fit.
+    /// Whether the least is. If only this is true, the sample can't tell.
+    pub may_fit: bool,
+    /// Unless it fits, the largest smaller board that does.
     pub suggestion: Option<String>,
 }
 
@@ -51,27 +61,33 @@ impl Game {
         let Survey { games, branching, length, log_tree, positions, exact, bytes, method } =
             sample(self, setup)?;
         let mut suggestion = None;
-        if bytes > memory {
+        if bytes.high > memory {
             for (name, game) in zermelo_catalogue::smaller_boards(&self.identity.game)
                 .into_iter()
                 .filter_map(|name| Some((name.clone(), Game::new(&name).ok()?)))
             {
-                if sample(&game, &Setup::start())?.bytes > memory {
+                if sample(&game, &Setup::start())?.bytes.high > memory {
                     break;
                 }
                 suggestion = Some(name);
             }
         }
+        let finite = |number: f64| number.is_finite().then(|| number.ceil());
         Ok(SizeEstimate {
             games,
             branching,
             length,
             log10_tree_size: log_tree,
-            positions: positions.round(),
+            positions: positions.guess.round(),
+            positions_low: positions.low.floor(),
+            positions_high: finite(positions.high),
             exact,
             method: Method::of(method),
-            memory: bytes.round(),
-            fits: bytes <= memory,
+            memory: bytes.guess.round(),
+            memory_low: bytes.low.floor(),
+            memory_high: finite(bytes.high),
+            fits: bytes.high <= memory,
+            may_fit: bytes.low <= memory,
             suggestion,
         })
     }

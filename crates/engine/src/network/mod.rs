@@ -49,6 +49,9 @@ pub struct Network {
 pub struct Verified {
     /// The positions, counted as [`Map`] or [`Endgames`](crate::Endgames) counts them.
     pub positions: u64,
+    /// Those of them on the edge of an opening library. Their checksums are right, but the searches
+    /// that proved them were not repeated, and the rest of the library follows from them.
+    pub unchecked: u64,
 }
 
 /// Which records to look for.
@@ -171,10 +174,12 @@ impl Network {
         })
     }
 
-    /// Checks every byte against its checksum, and every position against its moves.
+    /// Checks every byte against its checksum, and every position against its moves, where the
+    /// folder holds those.
     pub fn verify(&mut self, resources: &Resources) -> Result<Verified, Error> {
         self.read_through(resources, |stored, job| {
-            Ok(Verified { positions: stored.verify(job).map_err(Error::network)? })
+            let checked = stored.verify(job).map_err(Error::network)?;
+            Ok(Verified { positions: checked.positions, unchecked: checked.edge })
         })
     }
 

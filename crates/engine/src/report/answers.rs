@@ -2,9 +2,10 @@
 
 use indicatif::HumanCount;
 
+use super::ranking::{clearly_best, clearly_most_even};
 use super::selfplay::MAX_GAME;
 use super::{GameLengths, GameReport, Interval, NetworkShape, SampledOpening, SelfPlay};
-use crate::{Outcome, Player, Score};
+use crate::{Outcome, Player};
 
 /// What an answer rests on.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,10 +50,6 @@ pub fn part(some: u64, all: u64) -> f64 {
     some as f64 / all.max(1) as f64
 }
 
-pub fn most_even(openings: &[SampledOpening]) -> Option<&SampledOpening> {
-    openings.iter().min_by(|a, b| a.play.edge().abs().total_cmp(&b.play.edge().abs()))
-}
-
 impl Interval {
     /// A rate's interval, rounded outwards.
     pub(super) fn range(&self) -> String {
@@ -81,11 +78,6 @@ impl SelfPlay {
             0.0 => String::new(),
             _ => format!(", but {} go past {MAX_GAME} plies", self.unfinished.rate()),
         }
-    }
-
-    /// The starter's wins less his losses, as a part of the games.
-    pub(super) fn edge(&self) -> f64 {
-        self.wins.estimate - self.losses.estimate
     }
 }
 
@@ -119,10 +111,10 @@ impl GameReport {
             Outcome::Draw => return Some("Best play draws".into()),
             Outcome::Unknown => return None,
         };
-        let lead = self.proved.score.map(|score| score.max(-score));
-        Some(match (self.proved.distance, lead.filter(|&lead| lead != Score::from(1))) {
-            (Some(distance), _) => format!("{winner} wins in {}", plies(distance)),
-            (None, Some(lead)) => format!("{winner} wins by {lead}"),
+        let margin = self.proved.score.filter(|_| self.has_margins).map(|score| score.max(-score));
+        Some(match (margin, self.proved.distance) {
+            (Some(margin), _) => format!("{winner} wins by {margin}"),
+            (None, Some(distance)) => format!("{winner} wins in {}", plies(distance)),
             (None, None) => format!("{winner} wins"),
         })
     }
@@ -156,6 +148,37 @@ impl GameReport {
         Some(if low == high { low } else { format!("{low} to {high}") })
     }
 
+    /// The sampled openings that have no proof, since a proof outranks any sample.
+    pub(super) fn not_solved<'a>(&self, tried: &'a [SampledOpening]) -> Vec<&'a SampledOpening> {
+        tried.iter().filter(|it| self.outcome_of(it) == Outcome::Unknown).collect()
+    }
+
+    pub(super) fn outcome_of(&self, opening: &SampledOpening) -> Outcome {
+        let proved = self.proved.openings.iter().find(|it| it.moves[0] == opening.moves[0]);
+        proved.map_or(Outcome::Unknown, |it| it.outcome)
+    }
+
+    /// Says which of some openings is `what`, or that the sample can't tell.
+    fn choice_among(
+        &self,
+        open: &[&SampledOpening],
+        what: &str,
+        choice: Option<&SampledOpening>,
+    ) -> Option<String> {
+        let (starter, strength) = (self.letters().0, open.first()?.play.strength());
+        let which = if open.len() < self.proved.openings.len() { " not solved" } else { "" };
+        let Some(SampledOpening { moves, play }) = choice else {
+            let rates = open.iter().map(|it| it.play.wins.estimate * 100.0);
+            let (low, high) = (rates.clone().fold(100.0, f64::min), rates.fold(0.0, f64::max));
+            return Some(format!(
+                "No opening{which} is clearly {what}: {starter} wins {low:.0}–{high:.0}% after each, {strength}"
+            ));
+        };
+        let rates = format!("{starter} wins {} and loses {}", play.wins.rate(), play.losses.rate());
+        let what = if open.len() == 1 { "the only" } else { what };
+        Some(format!("{} is {what} opening{which}: {rates}, {strength}", moves[0]))
+    }
+
     /// The same questions for every game, in one order.
     #[doc(hidden)]
     pub fn answers(&self) -> Vec<Answer> {
@@ -172,21 +195,18 @@ impl GameReport {
             };
             Answer { question, basis, text }
         };
-        let of_shape =
-            |question, text: fn(&NetworkShape) -> String| answer(question, shape.map(text), None);
+        let of_shape = |question, text: &dyn Fn(&NetworkShape) -> String| {
+            answer(question, shape.map(text), None)
+        };
         let fair = self.result().map(|result| match self.proved.fair {
             Some(true) => "Yes: best play draws".into(),
             _ => format!("No: {result}"),
         });
-        let after = |how: &str, SampledOpening { moves, play }: &SampledOpening| {
-            let (wins, losses, strength) = (play.wins.rate(), play.losses.rate(), play.strength());
-            format!("{how} is {}: {starter} wins {wins} and loses {losses}, {strength}", moves[0])
-        };
         let tried = self.sampled.as_ref().and_then(|it| it.openings_by_strength().next());
-        let tried = tried.unwrap_or_default();
-        let even = most_even(tried).map(|opening| after("The most even", opening));
-        let best = tried.iter().max_by(|a, b| a.play.edge().total_cmp(&b.play.edge()));
-        let best = best.map(|opening| after("The best", opening));
+        let open = self.not_solved(tried.unwrap_or_default());
+        let even = self.choice_among(&open, "the most even", clearly_most_even(&open));
+        let best = self.choice_among(&open, "the best", clearly_best(&open));
+        let aside = |text| if self.has_margins { text } else { "" };
         let self_play = strongest.map(|it| {
             let (wins, draws) = (it.wins.rate(), it.draws.rate());
             format!("{starter} wins {wins} and draws {draws}, {}{}", it.strength(), it.proviso())
@@ -203,19 +223,23 @@ impl GameReport {
             },
             answer("Positions", map.map(|map| HumanCount(map.positions).to_string()), None),
             answer("Margin of draws", map.map(|map| percent(map.margin) + " of moves"), None),
-            of_shape("Only one good move", |shape| {
+            of_shape("Only one good move", &|shape| {
                 percent(part(shape.only_moves.only, shape.only_moves.choices)) + " of choices"
             }),
-            of_shape("Perfect game", |shape| shape.perfect.in_words()),
+            of_shape("Perfect game", &|shape| {
+                shape.perfect.in_words() + aside(", for the best score")
+            }),
             answer(
                 "Random game",
                 shape.map(|shape| shape.random.in_words()),
                 random.and_then(|random| Some(random.length?.plies() + &random.proviso())),
             ),
-            of_shape("Longest win", |shape| {
-                shape.records.longest.as_ref().map_or("None".into(), |it| plies(it.distance))
+            of_shape("Longest win", &|shape| {
+                shape.records.longest.as_ref().map_or("None".into(), |it| {
+                    plies(it.distance) + aside(" from some position, by any score")
+                })
             }),
-            of_shape("Mutual zugzwangs", |shape| match shape.records.zugzwangs {
+            of_shape("Mutual zugzwangs", &|shape| match shape.records.zugzwangs {
                 Some(count) => HumanCount(count).to_string(),
                 None => "Not counted: the board decides the turn".into(),
             }),

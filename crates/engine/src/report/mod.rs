@@ -4,6 +4,7 @@ mod answers;
 mod page;
 mod player;
 mod proved;
+mod ranking;
 mod selfplay;
 mod shape;
 
@@ -112,6 +113,9 @@ pub struct GameReport {
     /// The start, as SVG.
     #[serde(skip)]
     board: String,
+    /// Whether a score says by how much the game is won.
+    #[serde(skip)]
+    has_margins: bool,
 }
 
 /// Reports on each game: whether it is fair, which openings win, and what play is like. Without
@@ -200,6 +204,7 @@ impl<'a> Study<'a> {
             proved,
             seconds: self.began.elapsed().as_secs_f64(),
             board: self.game.picture_svg(&self.start),
+            has_margins: self.game.rules.has_margins(),
         })
     }
 

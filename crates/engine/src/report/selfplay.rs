@@ -23,8 +23,8 @@ const Z: f64 = 1.959_963_984_540_054;
 /// Openings are tried at the least strength, and any that has shown it can play each this often.
 const GAMES_AN_OPENING: usize = 30;
 
-/// No more games than this are played for all the openings at one strength.
-const MAX_GAMES: usize = 1 << 20;
+/// Games are played this many at a time, and then only their counts are kept.
+const BATCH: usize = 1 << 12;
 
 /// What self-play found. None of it is proved.
 #[derive(Clone, Debug, Serialize)]
@@ -87,9 +87,9 @@ pub struct Interval {
 
 impl Interval {
     /// Wilson's interval, which stays sound near 0 and 1.
-    fn of_rate(count: usize, games: usize) -> Interval {
-        let (estimate, n) = (count as f64 / games as f64, games as f64);
-        let centre = count as f64 + Z * Z / 2.0;
+    fn of_rate(count: u32, games: u32) -> Interval {
+        let (estimate, n) = (f64::from(count) / f64::from(games), f64::from(games));
+        let centre = f64::from(count) + Z * Z / 2.0;
         let spread = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt();
         let [low, high] = [centre - spread, centre + spread].map(|end| end / (n + Z * Z));
         Interval { estimate, low: low.clamp(0.0, estimate), high: high.clamp(estimate, 1.0) }
@@ -97,16 +97,16 @@ impl Interval {
 
     /// Student's interval. The series for his quantile (Abramowitz and Stegun, 26.7.5) is good to
     /// 1% from three degrees of freedom, and below that the quantile has a closed form.
-    fn of_mean(values: &[f64]) -> Option<Interval> {
-        let (n, freedom) = (values.len() as f64, values.len().checked_sub(1)? as f64);
-        let quantile = match values.len() {
+    fn of_mean(count: u32, sum: f64, squares: f64) -> Option<Interval> {
+        let (n, freedom) = (f64::from(count), f64::from(count.checked_sub(1)?));
+        let quantile = match count {
             1 => return None,
             2 => (0.475 * std::f64::consts::PI).tan(),
             3 => 0.95 * (2.0 / (1.0 - 0.95 * 0.95_f64)).sqrt(),
             _ => Z + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom,
         };
-        let estimate = values.iter().sum::<f64>() / n;
-        let variance = values.iter().map(|it| (it - estimate).powi(2)).sum::<f64>() / freedom;
+        let estimate = sum / n;
+        let variance = (squares - sum * estimate).max(0.0) / freedom;
         let spread = quantile * (variance / n).sqrt();
         Some(Interval { estimate, low: (estimate - spread).max(0.0), high: estimate + spread })
     }
@@ -128,21 +128,34 @@ impl SampledFacts {
     }
 }
 
-impl SelfPlay {
-    fn of(playouts: u32, games: &[Played]) -> Option<SelfPlay> {
-        let rate = |result| {
-            Interval::of_rate(games.iter().filter(|game| game.0 == result).count(), games.len())
-        };
-        let lengths: Vec<f64> =
-            games.iter().filter(|game| game.0.is_some()).map(|game| game.1.into()).collect();
-        (!games.is_empty()).then(|| SelfPlay {
-            playouts,
-            games: games.len() as u32,
-            wins: rate(Some(1)),
-            draws: rate(Some(0)),
-            losses: rate(Some(-1)),
-            unfinished: rate(None),
-            length: Interval::of_mean(&lengths),
+/// The games from one position, added up.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    games: u32,
+    /// The starter's losses, draws and wins.
+    results: [u32; 3],
+    /// The plies of the games that ended, and their squares.
+    plies: f64,
+    squares: f64,
+}
+
+impl Tally {
+    fn add(&mut self, (result, plies): Played) {
+        self.games += 1;
+        if let Some(result) = result {
+            self.results[(result + 1) as usize] += 1;
+            self.plies += f64::from(plies);
+            self.squares += f64::from(plies).powi(2);
+        }
+    }
+
+    fn rates(self, playouts: u32) -> Option<SelfPlay> {
+        let (Tally { games, results, plies, squares }, ended) = (self, self.results.iter().sum());
+        (games > 0).then(|| {
+            let [losses, draws, wins] = results.map(|count| Interval::of_rate(count, games));
+            let unfinished = Interval::of_rate(games - ended, games);
+            let length = Interval::of_mean(ended, plies, squares);
+            SelfPlay { playouts, games, wins, draws, losses, unfinished, length }
         })
     }
 }
@@ -156,7 +169,7 @@ impl Study<'_> {
         for (done, &playouts) in levels.iter().enumerate() {
             let part = 1.0 / (levels.len() - done + 1) as f64;
             let games = self.tournament(playouts, &[&self.start], 0, most, part)?;
-            strengths.extend(SelfPlay::of(playouts, &games));
+            strengths.extend(games[0].rates(playouts));
         }
 
         let enough = most.min(GAMES_AN_OPENING * openings.len());
@@ -166,15 +179,13 @@ impl Study<'_> {
         };
         let quick: Vec<u32> = levels.iter().copied().filter(is_quick).collect();
         let keys: Vec<&[u64]> = openings.iter().map(|opening| &opening.key[..]).collect();
-        let (mut tried, most) = (Vec::new(), MAX_GAMES.min(most * keys.len()));
+        let (mut tried, most) = (Vec::new(), most * keys.len());
         for (done, &playouts) in quick.iter().enumerate() {
             // The weaker players need less time, so they get a smaller part.
             let part = ((quick.len() - done) as f64).powi(-2);
             let games = self.tournament(playouts, &keys, 1, most, part)?;
-            tried.extend(openings.iter().enumerate().filter_map(|(place, opening)| {
-                let own: Vec<_> = games.iter().skip(place).step_by(keys.len()).copied().collect();
-                let play = SelfPlay::of(playouts, &own)?;
-                Some(SampledOpening { moves: opening.names.clone(), play })
+            tried.extend(openings.iter().zip(games).filter_map(|(opening, games)| {
+                Some(SampledOpening { moves: opening.names.clone(), play: games.rates(playouts)? })
             }));
         }
         Ok(SampledFacts { seed: self.options.seed, strengths, openings: tried })
@@ -189,7 +200,7 @@ impl Study<'_> {
         plies: u32,
         games: usize,
         part_of_time: f64,
-    ) -> Result<Vec<Played>, Error> {
+    ) -> Result<Vec<Tally>, Error> {
         let time = self.part_of_time(part_of_time);
         let positions = AtomicU64::new(0);
         self.game.with_job(&self.options.from, false, self.resources, |job| {
@@ -204,11 +215,19 @@ impl Study<'_> {
                 Some((number, played))
             };
             let finished = job.on_threads(|| {
-                let mut all: Vec<_> = (0..games).par_bridge().map(play).while_some().collect();
-                job.check()?;
-                all.sort_unstable();
-                let unbroken = all.into_iter().enumerate().take_while(|(at, game)| *at == game.0);
-                Ok(unbroken.map(|(_, (_, played))| played).collect())
+                let (mut tallies, mut counted) = (vec![Tally::default(); starts.len()], 0);
+                while counted < games && timed.check().is_ok() {
+                    let numbers = counted..games.min(counted + BATCH);
+                    let mut batch: Vec<_> = numbers.par_bridge().map(play).while_some().collect();
+                    batch.sort_unstable();
+                    for (number, played) in batch {
+                        if number == counted {
+                            tallies[number % starts.len()].add(played);
+                            counted += 1;
+                        }
+                    }
+                }
+                job.check().map(|()| tallies)
             });
             finished.map_err(Error::network)
         })
@@ -249,8 +268,7 @@ mod tests {
         }
         for (count, quantile) in [(2, 12.706), (3, 4.303), (4, 3.182), (11, 2.228), (31, 2.042)] {
             // One 1 among zeros has a standard error equal to its mean.
-            let values: Vec<f64> = (0..count).map(|at| f64::from(at == 0)).collect();
-            let found = Interval::of_mean(&values).unwrap();
+            let found = Interval::of_mean(count, 1.0, 1.0).unwrap();
             assert!(((found.high / found.estimate - 1.0) / quantile - 1.0).abs() < 0.01, "{count}");
         }
     }

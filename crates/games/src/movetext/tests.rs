@@ -62,30 +62,42 @@ impl Writer {
     fn gap(&mut self) {
         match self.rng.u8(..12) {
             0 => self.put_any(&["\n\n", "\t", "  \n ", "\n% 1-0 [FEN \"{(\"]\n", " ; plan a) {\n"]),
-            1 => self.put_any(&["{1-0 ) ; [%clk 0:01]}", " {One.\n\n[Event \"Two\"]\n1. *} ", "{}"]),
+            1 => {
+                self.put_any(&["{1-0 ) ; [%clk 0:01]}", " {One.\n\n[Event \"Two\"]\n1. *} ", "{}"])
+            }
             2 | 3 => self.text += "\n",
             _ => self.text += " ",
         }
     }
 
     fn tags(&mut self, position: Option<&str>) {
-        let mut tags = vec![("Event", "a \\\"] {b"), ("Site", "C:\\\\"), ("Result", "1-0"), ("Round", "")];
+        let mut tags =
+            vec![("Event", "a \\\"] {b"), ("Site", "C:\\\\"), ("Result", "1-0"), ("Round", "")];
         tags.push(if self.dialect == Pgn { ("Variant", "Standard") } else { ("GameType", "21") });
         tags.retain(|_| self.rng.bool());
         tags.extend(position.map(|position| ("FEN", position)));
         self.rng.shuffle(&mut tags);
         for (name, value) in tags {
-            let [inner, outer] = [&[" ", " ", "", "\n"][..], &["", "", " "]].map(|it| self.pick(it));
+            let [inner, outer] =
+                [&[" ", " ", "", "\n"][..], &["", "", " "]].map(|it| self.pick(it));
             self.text += &format!("[{outer}{name}{inner}\"{value}\"{outer}]");
             self.put_any(&["\n", "\n", " ", "", "\n\n", "\n; a remark\n"]);
         }
     }
 
     /// Writes up to `plies` random moves, with variations, and gives the position after them.
-    fn moves<G: Notation>(&mut self, game: &G, mut at: G::Position, plies: usize, style: Style) -> G::Position {
+    fn moves<G: Notation>(
+        &mut self,
+        game: &G,
+        mut at: G::Position,
+        plies: usize,
+        style: Style,
+    ) -> G::Position {
         for ply in style.first_ply..style.first_ply + plies {
             let legal = game.legal_moves(&at);
-            let Some(&mv) = self.rng.choice(&legal).filter(|_| game.score(&at).is_none()) else { break };
+            let Some(&mv) = self.rng.choice(&legal).filter(|_| game.score(&at).is_none()) else {
+                break;
+            };
             if style.is_numbered && (ply % 2 == 0 || self.rng.u8(..4) == 0) {
                 self.text += &(ply / 2 + 1).to_string();
                 match (ply % 2, self.dialect) {
@@ -96,7 +108,8 @@ impl Writer {
             }
             let name = game.write_move(&at, mv);
             let is_spaced = self.dialect == Pdn && self.rng.u8(..8) == 0;
-            self.text += &if is_spaced { name.replace('-', " - ").replace('x', ": ") } else { name };
+            self.text +=
+                &if is_spaced { name.replace('-', " - ").replace('x', ": ") } else { name };
             if self.rng.u8(..4) == 0 {
                 self.put_any(&["!", "?!", "$2", " $14", " +/-", " =/+", " ±", " !", "(?)"]);
             }
@@ -181,11 +194,21 @@ const KINGS: &str = "k7/8/8/8/8/8/8/K7 w - - 0 1";
 #[test]
 fn a_game_without_its_result_ends_where_the_next_begins() {
     assert_reads_as(Pgn, "[Event \"a\"]\n1. e4\n\ne5\n[Event \"b\"]\n1. d4", "e4 e5\nd4", &[1, 5]);
-    assert_reads_as(Pgn, "1. e4 e5\n1. d4\n1. c4\n1... c5\n2. g3", "e4 e5\nd4\nc4 c5 g3", &[1, 2, 3]);
+    assert_reads_as(
+        Pgn,
+        "1. e4 e5\n1. d4\n1. c4\n1... c5\n2. g3",
+        "e4 e5\nd4\nc4 c5 g3",
+        &[1, 2, 3],
+    );
     assert_reads_as(Pgn, "1. e4 e5\nd4 d5\n1. c4\ne5 2. g3", "e4 e5\nd4 d5\nc4 e5 g3", &[1, 2, 3]);
     let file = format!("[FEN \"{KINGS}\"]\n[FEN \"{KINGS}\"]\n# A remark.\nKb1\n{KINGS} ; again");
     assert_reads_as(Pgn, &file, &format!("{KINGS}\n[FEN \"{KINGS}\"] Kb1\n{KINGS}"), &[1, 2, 5]);
-    assert_reads_as(Pdn, "1. 11-15* 23-19 0-1[Event \"b\"]1. 9-13*1. 9-14", "11-15 23-19\n9-13\n9-14", &[1; 3]);
+    assert_reads_as(
+        Pdn,
+        "1. 11-15* 23-19 0-1[Event \"b\"]1. 9-13*1. 9-14",
+        "11-15 23-19\n9-13\n9-14",
+        &[1; 3],
+    );
 }
 
 #[test]

@@ -53,7 +53,11 @@ fn a_condition_that_can_never_hold_is_false_and_gets_a_warning() {
     for (rule, warning, is_likely_slip) in [
         ("(<= won (thre x))", "defines \"thre\", so it is never true; did you mean three?", true),
         ("(<= won (cell 1 1 x))", "so write (true (cell …))", true),
-        ("(<= won (true (cel 1 1 x)))", "gives \"cel\", so it is never true; did you mean cell?", true),
+        (
+            "(<= won (true (cel 1 1 x)))",
+            "gives \"cel\", so it is never true; did you mean cell?",
+            true,
+        ),
         ("(<= room (not (resigned x)) room)", "defines \"resigned\", so it is never true", false),
         ("(<= (base (score ?n)) (tally ?n))", "defines \"tally\", so it is never true", false),
     ] {

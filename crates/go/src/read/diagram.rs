@@ -61,8 +61,7 @@ pub fn record(text: &str) -> Result<Record, BadInput> {
         }
     }
     for (number, name, value) in settings {
-        set(&mut start, &mut step, name, value)
-            .map_err(|cause| Span::line(number).error(cause))?;
+        set(&mut start, &mut step, name, value).map_err(|cause| Span::line(number).error(cause))?;
     }
     Ok(Record { start, result: None, unread_komi: None, steps: vec![step], text: text.into() })
 }

@@ -47,7 +47,8 @@ impl Choice {
         for (piece, next) in pieces(bytes).take_while(|_| self.is_doubtful) {
             let decoded = self.encoding.decode_without_bom_handling(piece).0;
             end += decoded.len();
-            let may_be_letter = matches!(piece, [.., 0x80..=0xff, b'\\', b']']) && decoded.ends_with("\\]");
+            let may_be_letter =
+                matches!(piece, [.., 0x80..=0xff, b'\\', b']']) && decoded.ends_with("\\]");
             if let Some(next) = next.filter(|_| may_be_letter || !decoded.ends_with(']')) {
                 refuse!(
                     at Span::of(text, end..end + next.len()),

@@ -38,14 +38,18 @@ impl Origin {
         let written = komi(text)?;
         // A Fox record that another program has saved keeps its komi, and no komi is 200 points.
         let least = RBig::from(if self.is_fox { 25 } else { 200 });
-        let is_hundredths = (written >= least || written <= -least) && (&written / RBig::from(25)).is_int();
+        let is_hundredths =
+            (written >= least || written <= -least) && (&written / RBig::from(25)).is_int();
         let number = if is_hundredths { written / RBig::from(100) } else { written };
         // The komi of an even game is from 5 to 8 points.
         let is_half_of_usual = (RBig::from(5)..=RBig::from(8)).contains(&(&number * RBig::from(2)));
         let is_small = (RBig::from(-4)..=RBig::from(4)).contains(&number);
         let was_in_stones = is_half_of_usual && (is_hundredths || has_quarter(&number))
             || is_small && self.is_chinese && has_quarter(&number);
-        Ok(Komi { points: if was_in_stones { number * RBig::from(2) } else { number }, was_in_stones })
+        Ok(Komi {
+            points: if was_in_stones { number * RBig::from(2) } else { number },
+            was_in_stones,
+        })
     }
 
     /// The value of `RE`, with its margin in points.

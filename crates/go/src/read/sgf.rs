@@ -33,7 +33,8 @@ pub fn record(nodes: Vec<Node>, text: Arc<String>) -> Result<Record, BadInput> {
     let mut start = Position::new(board);
 
     let rules = find("RU").map(|rules| rules.value().to_lowercase()).unwrap_or_default();
-    let is_chinese = ["chin", "cn", "zh", "中国", "中國"].iter().any(|name| rules.starts_with(name));
+    let is_chinese =
+        ["chin", "cn", "zh", "中国", "中國"].iter().any(|name| rules.starts_with(name));
     let origin = Origin { is_fox, is_chinese };
     let komi = find("KM").map(|komi| origin.komi(&komi.value()).map_err(|why| komi.error(why)));
     let (komi, mut unread_komi) = (komi.transpose()?, None);
@@ -69,7 +70,9 @@ fn board(size: &Property) -> Result<Board, BadInput> {
     let (width, height) = value.split_once(':').unwrap_or((&value, &value));
     let side = |text: &str| text.trim().parse().ok().filter(|n| (1..=MAX_SIDE).contains(n));
     let board = side(width).zip(side(height)).map(|(width, height)| Board::new(width, height));
-    board.ok_or_else(|| size.error(format!("a side must be 1 to {MAX_SIDE}, not {}", quoted(&value))))
+    board.ok_or_else(|| {
+        size.error(format!("a side must be 1 to {MAX_SIDE}, not {}", quoted(&value)))
+    })
 }
 
 fn step(board: &Board, node: Node, text: &str) -> Result<Step, BadInput> {

@@ -45,7 +45,8 @@ pub(crate) struct Property<'t> {
 
 impl<'t> Property<'t> {
     pub fn error(&self, cause: impl Display) -> BadInput {
-        Span::of(self.text, self.start..self.text.len()).error(format_args!("{}: {cause}", self.name))
+        Span::of(self.text, self.start..self.text.len())
+            .error(format_args!("{}: {cause}", self.name))
     }
 
     /// Each value, without its escapes.
@@ -171,7 +172,9 @@ pub fn main_line(text: &str, start: usize) -> Result<Vec<Node>, BadInput> {
     loop {
         let letter = match reader.peek() {
             None if depth == 1 => return Ok(nodes),
-            None => refuse!(at reader.span(), "the file ends before the `)` that closes a variation"),
+            None => {
+                refuse!(at reader.span(), "the file ends before the `)` that closes a variation")
+            }
             Some('(') if depth == 1 && has_stones && reader.is_at_root() => return Ok(nodes),
             Some(letter) => letter,
         };

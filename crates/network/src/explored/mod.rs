@@ -6,6 +6,7 @@
 
 mod colouring;
 mod keys;
+mod size;
 mod tracking;
 
 use std::ops::Range;
@@ -15,7 +16,15 @@ use zermelo_core::{Player, Score};
 
 use crate::{Census, DynRules, Error, Job, Truth};
 use keys::KeySet;
-pub(crate) use tracking::{Tracker, bytes_needed};
+pub(crate) use size::RandomPlay;
+pub use size::Rough;
+pub(crate) use tracking::Tracker;
+
+/// The memory in which a network can be tracked, coloured and stored. A tenth of it is for the
+/// batch in hand.
+fn bytes_needed(key_words: usize, positions: f64, moves: f64) -> f64 {
+    (positions * (8 * key_words + 84) as f64 + moves * 8.0) / 0.9
+}
 
 /// Positions and moves, before colouring. The start is position 0.
 pub struct Graph {
@@ -74,6 +83,16 @@ impl Graph {
     /// The positions first reached at each ply.
     pub fn ply_ranges(&self) -> impl DoubleEndedIterator<Item = Range<usize>> {
         self.plies.windows(2).map(|pair| pair[0]..pair[1])
+    }
+
+    /// For each ply that is fully listed, its positions and the moves that led into it.
+    fn ply_sizes(&self) -> Vec<(usize, usize)> {
+        let mut moves = 1;
+        let of_ply = |ply: Range<usize>| {
+            let out = self.offsets.get(ply.end).map_or(0, |end| end - self.offsets[ply.start]);
+            (ply.len(), std::mem::replace(&mut moves, out))
+        };
+        self.ply_ranges().map(of_ply).collect()
     }
 
     /// The truth of each move for its player, given that of each position from `first` on.

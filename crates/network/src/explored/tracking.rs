@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Graph;
 use super::keys::KeySet;
-use crate::survey::project;
+use super::size::{self, RandomPlay, Rough};
+use super::{Graph, bytes_needed};
 use crate::{Error, Job, Node, Phase};
 
 /// Each thread's share of a batch aims at this many moves.
@@ -18,15 +18,7 @@ const MOVES_IN_A_TASK: usize = 1 << 13;
 /// When the memory needed passes this, the size of the whole is guessed.
 const GUESS_AT: f64 = 1e8;
 
-/// A guess is rough, so it stops the job only if it is this many times the memory.
-const GUESS_SLACK: f64 = 30.0;
-
 const UNKNOWN: u32 = u32::MAX;
-
-/// The peak memory of tracking, colouring and storing a network.
-pub fn bytes_needed(key_words: usize, positions: f64, moves: f64) -> f64 {
-    positions * (8 * key_words + 84) as f64 + moves * 8.0
-}
 
 /// The moves of some positions.
 #[derive(Default)]
@@ -62,12 +54,12 @@ impl<'a> Tracker<'a> {
         Tracker { job, graph, task_size: 1 }
     }
 
-    pub fn positions(&self) -> usize {
+    fn positions(&self) -> usize {
         self.graph.keys.len()
     }
 
-    pub fn bytes(&self) -> f64 {
-        let plies = (self.graph.plies.len() * 160) as f64;
+    fn bytes(&self) -> f64 {
+        let plies = (self.graph.plies.len() * 180) as f64;
         bytes_needed(self.job.start.len(), self.positions() as f64, self.moves() as f64) + plies
     }
 
@@ -75,14 +67,19 @@ impl<'a> Tracker<'a> {
         self.graph.targets.len()
     }
 
-    /// For each ply that is fully listed, its positions and the moves that led into it.
-    pub fn plies(&self) -> Vec<(usize, usize)> {
-        let (graph, mut moves) = (&self.graph, 1);
-        let of_ply = |ply: Range<usize>| {
-            let out = graph.offsets.get(ply.end).map_or(0, |end| end - graph.offsets[ply.start]);
-            (ply.len(), std::mem::replace(&mut moves, out))
-        };
-        graph.ply_ranges().map(of_ply).collect()
+    pub fn is_full(&self, memory: usize) -> bool {
+        self.bytes() > memory as f64 || self.positions() > KeySet::MAX
+    }
+
+    /// The positions of the whole network, and the memory that it needs.
+    pub fn project(&self, play: &RandomPlay) -> Result<(Rough, Rough), Error> {
+        if self.graph.turns.len() == self.positions() {
+            return Ok((Rough::exactly(self.positions() as f64), Rough::exactly(self.bytes())));
+        }
+        let (positions, bytes) = size::project(self.job, &self.graph, play)?;
+        let [low, guess, high] =
+            [bytes.low, bytes.guess, bytes.high].map(|it| it.max(self.bytes()));
+        Ok((positions, Rough { low, guess, high }))
     }
 
     /// Tracks to the end, unless there are more than `most` positions.
@@ -92,11 +89,11 @@ impl<'a> Tracker<'a> {
             if self.positions() > most {
                 return Ok(None);
             }
-            let full = self.bytes() > 0.9 * memory as f64 || self.positions() > KeySet::MAX;
+            let full = self.is_full(memory);
             if full || !guessed && self.bytes() > GUESS_AT {
-                let guess = project(self.job, &self)?.bytes;
-                if guess > GUESS_SLACK * memory as f64 || full && guess > 1.5 * memory as f64 {
-                    return Err(Error::needs_memory("roughly", guess, memory));
+                let least = self.project(&RandomPlay::new(self.job)?)?.1.low;
+                if least > 1.1 * memory as f64 {
+                    return Err(Error::needs_memory("at least", least, memory));
                 } else if full {
                     return Err(Error::memory_full(memory));
                 }

@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 
 use zermelo_core::{Place, Score, Slices};
 
-use crate::folder::{Visit, not_stored};
+use crate::folder::{Checked, Visit, not_stored};
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
 use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth};
 pub use build::Build;
@@ -180,8 +180,8 @@ impl Folder for Consulted<'_, Library> {
         self.library.check_memory(memory)
     }
 
-    fn verify(&mut self, job: &Job) -> Result<u64, Error> {
-        self.library.verify(job)
+    fn verify(&mut self, job: &Job) -> Result<Checked, Error> {
+        Ok(Checked { positions: self.library.verify(job)?, edge: 0 })
     }
 
     fn records(&mut self, job: &Job, lasting: Option<[u32; 2]>) -> Result<Records, Error> {

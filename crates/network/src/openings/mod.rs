@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{Score, quoted};
 
-use crate::folder::{Visit, not_stored};
-use crate::{DynRules, Error, Folder, Job, Lookup, Records, Stored, Truth};
+use crate::folder::{Checked, Visit, not_stored};
+use crate::{DynRules, Error, Folder, Job, Lookup, Phase, Records, Stored, Truth};
 pub use build::Opening;
 
 pub const SCHEME: &str = "opening-keys-1";
@@ -74,6 +74,17 @@ impl Openings<'_> {
     /// Its best move is that of the canonical form.
     fn proved(&self, key: &[u64]) -> Result<Option<Proved>, Error> {
         Ok(self.stored.truth(key)?.map(Proved::of_record))
+    }
+
+    /// Whether the best move is legal, and keeps the score as far as the library can tell.
+    fn best_keeps_score(&self, key: &[u64], proved: Proved) -> Result<bool, Error> {
+        let (rules, next) = (self.rules(), self.rules().next_keys(key));
+        let Some(after) = next.chunks(key.len()).nth(proved.best as usize) else {
+            return Ok(next.is_empty());
+        };
+        let keeps_turn = rules.node(after).turn == rules.node(key).turn;
+        let truth = self.truth(after)?.map(|truth| truth.one_ply_before(keeps_turn));
+        Ok(truth.is_none_or(|truth| truth.score == proved.score))
     }
 
     /// Shows every position to `visit`.
@@ -145,24 +156,27 @@ impl Folder for Openings<'_> {
     }
 
     /// Positions on the edge rest on searches, which it doesn't repeat.
-    fn verify(&mut self, job: &Job) -> Result<u64, Error> {
+    fn verify(&mut self, job: &Job) -> Result<Checked, Error> {
         self.check_memory(job.context.memory())?;
         self.stored.census(0)?;
-        let mut positions = 0;
+        let mut checked = Checked::default();
         self.scan(job, |key, stored| {
-            positions += 1;
+            checked.positions += 1;
+            job.report(Phase::Reading, checked.positions);
+            let due = Proved::by_moves(job.rules, key, |next| self.proved(next))?;
+            checked.edge += u64::from(due.is_none());
             let agrees = |due: Proved| {
                 let distances = due.distance.zip(stored.distance);
                 due.score == stored.score && distances.is_none_or(|(due, stored)| due == stored)
             };
-            if Proved::by_moves(job.rules, key, |next| self.proved(next))?.is_none_or(agrees) {
+            if due.is_none_or(agrees) && self.best_keeps_score(key, stored)? {
                 return Ok(());
             }
             let position = quoted(&job.rules.position_text(key));
             let how = format!("what it holds for {position} doesn't follow from its moves");
             Err(Error::damaged(self.stored.path(0), how))
         })?;
-        Ok(positions)
+        Ok(checked)
     }
 
     fn records(&mut self, job: &Job, _lasting: Option<[u32; 2]>) -> Result<Records, Error> {

@@ -15,7 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use zermelo_core::Index;
 
-use crate::folder::Visit;
+use crate::folder::{Checked, Visit};
 use crate::{
     Census, DynRules, Error, Folder, Job, Lookup, Method, Records, Truth, indexed, inspect,
 };
@@ -262,8 +262,8 @@ impl Folder for Stored<'_> {
         })
     }
 
-    fn verify(&mut self, job: &Job) -> Result<u64, Error> {
-        inspect::verify(self, job)
+    fn verify(&mut self, job: &Job) -> Result<Checked, Error> {
+        Ok(Checked { positions: inspect::verify(self, job)?, edge: 0 })
     }
 
     fn records(&mut self, job: &Job, lasting: Option<[u32; 2]>) -> Result<Records, Error> {

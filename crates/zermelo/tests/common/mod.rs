@@ -32,3 +32,11 @@ pub fn assert_has(report: &Value, fields: Value) {
         assert_eq!(report.get(name), Some(expected), "{name} in {report}");
     }
 }
+
+/// A path in the folder of reference files. A test that needs them is marked as ignored, and if it
+/// is quick its name begins with `reference_sample`, so that `.ci/run` finds it.
+#[allow(dead_code, reason = "only some test binaries read them")]
+pub fn reference(path: &str) -> std::path::PathBuf {
+    let folder = std::env::var_os("ZERMELO_REFERENCE").expect("ZERMELO_REFERENCE is not set");
+    std::path::Path::new(&folder).join(path)
+}

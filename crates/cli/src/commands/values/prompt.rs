@@ -14,7 +14,9 @@ pub fn is_farewell(line: &str) -> bool {
 }
 
 pub fn converse(run: &Run, calculator: &mut Calculator) -> Result<(), Failure> {
-    let broken = |error: ReadlineError| Failure::from(zermelo_engine::Error::unreadable(io::Error::other(error)));
+    let broken = |error: ReadlineError| {
+        Failure::from(zermelo_engine::Error::unreadable(io::Error::other(error)))
+    };
     let mut editor = DefaultEditor::new().map_err(broken)?;
     let history = std::env::home_dir().map(|home| home.join(".zermelo_history"));
     // The prompt works as well without its history, so a failure to keep it is no error.

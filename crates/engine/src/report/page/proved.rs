@@ -47,7 +47,8 @@ pub const SECTIONS: [Section; 8] = [
     Section {
         id: "longest",
         title: "The longest win",
-        about: "The position that takes longest to win, when the winner hurries and the loser delays.",
+        about: "The position that takes longest to win, when the winner hurries and the loser delays, \
+            whatever the score.",
         card: longest,
     },
     Section {
@@ -94,7 +95,12 @@ fn openings(game: &GameReport) -> Option<Markup> {
                         @for opening in alike.iter().take(MAX_SHOWN) {
                             span class={ "chip ink-" (class) } {
                                 (opening.moves.join(", "))
-                                @if let Some(distance) = opening.distance { small { " in " (distance) } }
+                                @match (opening.score.filter(|_| game.has_margins), opening.distance) {
+                                    _ if outcome == Outcome::Draw => {},
+                                    (Some(score), _) => small { " by " (score.max(-score)) },
+                                    (None, Some(distance)) => small { " in " (distance) },
+                                    (None, None) => {},
+                                }
                             }
                         }
                         @if alike.len() > MAX_SHOWN { "and " (alike.len() - MAX_SHOWN) " more" }

@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 
 use super::{Section, charts};
-use crate::report::answers::{counted, most_even};
+use crate::report::answers::counted;
+use crate::report::ranking::clearly_most_even;
 use crate::report::selfplay::MAX_GAME;
-use crate::{GameReport, Interval, SampledOpening};
+use crate::{GameReport, Interval, Outcome, SampledOpening};
 
-/// Of more openings, only the best and the worst are shown.
+/// Of more openings, only the first are shown.
 const MAX_SHOWN: usize = 40;
 
 pub const SECTIONS: [Section; 2] = [
@@ -22,7 +23,7 @@ pub const SECTIONS: [Section; 2] = [
         id: "sampled-openings",
         title: "Openings in self-play",
         about: "Each first move is forced, and the game played out. The most even one is the \
-            candidate under the swap rule. Where intervals overlap, the order means little.",
+            candidate under the swap rule. Where intervals overlap, the sample can't tell them apart.",
         card: openings,
     },
 ];
@@ -59,29 +60,31 @@ fn strengths(game: &GameReport) -> Option<Markup> {
 fn openings(game: &GameReport) -> Option<Markup> {
     let mut levels = game.sampled.as_ref()?.openings_by_strength();
     Some(html! {
-        (ranking(game, levels.next()?)?)
+        (table(game, levels.next()?)?)
         @for weaker in levels {
             details {
                 summary { "The same " (weaker[0].play.strength()) }
-                (ranking(game, weaker)?)
+                (table(game, weaker)?)
             }
         }
     })
 }
 
-fn ranking(game: &GameReport, openings: &[SampledOpening]) -> Option<Markup> {
-    let mut all: Vec<&SampledOpening> = openings.iter().collect();
-    let (even, fewest) = (most_even(openings)?, all.iter().map(|it| it.play.games).min()?);
-    all.sort_by(|a, b| b.play.edge().total_cmp(&a.play.edge()));
-    let hidden = MAX_SHOWN / 2..all.len().saturating_sub(MAX_SHOWN / 2);
+fn table(game: &GameReport, openings: &[SampledOpening]) -> Option<Markup> {
+    let all = &openings[..openings.len().min(MAX_SHOWN)];
+    let (open, fewest) = (game.not_solved(openings), all.iter().map(|it| it.play.games).min()?);
     // The scale is centred on a half, and just holds every interval.
     let ends = all.iter().flat_map(|it| [it.play.wins.low, it.play.wins.high]);
     let reach = ends.fold(0.0, |reach, end| (end - 0.5).abs().max(reach));
     let place = |rate: f64| 0.5 + (rate - 0.5) / (2.0 * reach);
     Some(html! {
         p {
-            "At least " (counted(fewest.into(), "game", "games")) " each, " (even.play.strength())
-            ". The most even is " strong { (even.moves[0]) } "."
+            "At least " (counted(fewest.into(), "game", "games")) " each, " (all[0].play.strength()) ". "
+            @match clearly_most_even(&open) {
+                _ if open.len() < 2 => {},
+                Some(even) => { "Of those not solved, the most even is " strong { (even.moves[0]) } "." },
+                None => "None is clearly the most even.",
+            }
         }
         table.numbers.sampled-openings {
             thead { tr {
@@ -91,18 +94,26 @@ fn ranking(game: &GameReport, openings: &[SampledOpening]) -> Option<Markup> {
                 th scope="col" { "Draws" }
             } }
             tbody {
-                @for (rank, SampledOpening { moves, play }) in all.iter().enumerate() {
+                @for opening in all {
+                    @let SampledOpening { moves, play } = opening;
                     @let Interval { low, estimate, high } = play.wins;
-                    @if !hidden.contains(&rank) {
-                        tr {
-                            th scope="row" title=(moves.join(" ")) { (moves[0]) }
-                            td { (charts::whisker(place(low), place(estimate), place(high))) }
-                            td { (play.wins.rate()) }
-                            td { (play.draws.rate()) }
+                    tr {
+                        th scope="row" title=(moves.join(" ")) {
+                            (moves[0])
+                            @match game.outcome_of(opening) {
+                                Outcome::Win => small.ink-green { " proved to win" },
+                                Outcome::Draw => small.ink-blue { " proved to draw" },
+                                Outcome::Loss => small.ink-red { " proved to lose" },
+                                Outcome::Unknown => {},
+                            }
                         }
-                    } @else if rank == hidden.start {
-                        tr { td.quiet colspan="4" { (hidden.len()) " more" } }
+                        td { (charts::whisker(place(low), place(estimate), place(high))) }
+                        td { (play.wins.rate()) }
+                        td { (play.draws.rate()) }
                     }
+                }
+                @if openings.len() > all.len() {
+                    tr { td.quiet colspan="4" { (openings.len() - all.len()) " more, which --json lists" } }
                 }
             }
         }
