@@ -19,7 +19,7 @@ pub fn check_proofs<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng)
         Context::new(3, 1 << 10),
         Context { simd: false, ..Context::new(1, 1 << 24) },
     ];
-    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context).unwrap());
+    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context));
     let (mut by_table_key, mut checked) = (HashMap::new(), 0);
     for round in 0..rounds {
         let (mut oracle, mut undecided) = (Oracle::new(&**game), 0);
@@ -51,7 +51,7 @@ pub fn check_proofs<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng)
 
 /// The same for an ending, and all that play reaches from it. Random games seldom get so far.
 pub fn check_ending<G: Playable>(game: &Arc<G>, ending: &G::Position, random: &mut Rng) -> usize {
-    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20)).unwrap();
+    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20));
     let mut oracle = Oracle::with_room(&**game, 200_000);
     oracle.truth(ending).unwrap();
     check_knowledge(&oracle, &mut HashMap::new());
