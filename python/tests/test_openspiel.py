@@ -55,6 +55,10 @@ class Pairing:
                 found.update(self.moves(before, after, path))
         return found
 
+    def result(self, state, first):
+        """What the first player gets when there are no more moves."""
+        return state.returns()[first]
+
     def difference(self, state, line):
         """The known difference in the rules that explains a disagreement, if there is one."""
 
@@ -135,6 +139,65 @@ class Go(Pairing):
         return "length" if is_cut_short(state) else None
 
 
+class AtariGo(Pairing):
+    """Go without passes, up to the first capture."""
+
+    def name(self, state, actions):
+        return state.action_to_string(actions[0])[2:].lower()
+
+    def has_captured(self, state):
+        rows = re.findall(r"^ *\d+ ([+XO]+)$", str(state), re.MULTILINE)
+        return len(re.findall("[XO]", "".join(rows))) < len(state.history())
+
+    def moves(self, state):
+        found = {} if self.has_captured(state) else super().moves(state)
+        return {name: after for name, after in found.items() if name != "pass"}
+
+    def result(self, state, first):
+        return -1 if state.current_player() == first else 1
+
+
+class NoGo(AtariGo):
+    def moves(self, state):
+        found = super().moves(state)
+        return {name: after for name, after in found.items() if not self.has_captured(after)}
+
+
+class Qubic(Pairing):
+    def name(self, state, actions):
+        return square(*divmod(actions[0], 4)[::-1], 4)
+
+
+class DotsAndBoxes(Pairing):
+    def name(self, state, actions):
+        way, row, column = re.findall(r"\w+", state.action_to_string(actions[0]))[1:]
+        rows = 2 * state.get_game().get_parameters()["num_rows"] + 1
+        return square(2 * int(row) + (way == "v"), 2 * int(column) + (way == "h"), rows)
+
+
+class LinesOfAction(Pairing):
+    def difference(self, state, line):
+        if is_drawn(state) and line[-1] in line[:-1]:
+            return "repetition"
+        return "length" if is_cut_short(state) else None
+
+
+class Oware(Pairing):
+    def name(self, state, actions):
+        return str(actions[0] + 1)
+
+    def difference(self, state, line):
+        return "repetition" if state.is_terminal() and line[-1] in line[:-1] else None
+
+
+class Pentago(Pairing):
+    TURNS = ("a6~a4", "a6~c6", "d6~d4", "d6~f6", "d3~d1", "d3~f3", "a3~a1", "a3~c3")
+
+    def name(self, state, actions):
+        cell, turn = divmod(actions[0], 8)
+        return f"{square(*divmod(cell, 6), 6)}/{self.TURNS[turn]}"
+
+
 class Morris(Pairing):
     POINTS = re.findall("..", "a7d7g7b6d6f6c5d5e5a4b4c4e4f4g4c3d3e3b2d2f2a1d1g1")
 
@@ -200,6 +263,16 @@ PAIRINGS = [
     Chess("chess", "chess", 3),
     Breakthrough("breakthrough.toml:4x6", "breakthrough(rows=6,columns=4)", 10),
     Y("y.toml:6", "y(board_size=6)", 10),
+    Amazons("amazons.toml:6x6", "amazons(board_size=6)", 1),
+    AtariGo("atari-go.toml:5", "go(board_size=5)", 5),
+    NoGo("nogo.toml:5", "go(board_size=5)", 3),
+    DotsAndBoxes("dots-and-boxes.toml:3x2", "dots_and_boxes(num_rows=2,num_cols=3)", 10),
+    Pairing("hex.toml:3,swap=true", "hex(board_size=3,swap=true)", 20),
+    Pairing("hex.toml:13", "hex(board_size=13)", 1),
+    LinesOfAction("lines-of-action.toml", "lines_of_action", 2),
+    Oware("oware.toml", "oware", 10),
+    Pentago("pentago.toml", "pentago", 3),
+    Qubic("qubic.toml", "gomoku(size=4,dims=3,connect=4)", 5),
 ]
 
 
@@ -214,7 +287,7 @@ def play_at_random(pairing, game, seed, tally):
             assert (standing.mover == "first") == (state.current_player() == first), line
         elif agree:
             score = standing.score if standing.mover == "first" else -standing.score
-            agree = (score > 0) - (score < 0) == state.returns()[first]
+            agree = (score > 0) - (score < 0) == pairing.result(state, first)
         if not agree:
             difference = pairing.difference(state, line)
             assert difference, (seed, standing, str(state), state.returns(), ours ^ set(theirs))

@@ -12,6 +12,8 @@ pub struct Diagram {
     pub rows: Vec<Vec<Cell>>,
     /// The row, column and letter of each cell that shows neither `X`, `O` nor `.`, such as a hole.
     pub marks: Vec<(usize, usize, char)>,
+    /// The row, column and look of each piece that is nobody's. Text shows it by its mark.
+    pub neutrals: Vec<(usize, usize, Neutral)>,
     /// The name of each column.
     pub column_names: Vec<String>,
     /// The name of each row from the top, or none if moves don't name rows.
@@ -65,6 +67,19 @@ pub enum Look {
     /// X's `pits` are heaps of counters, from which either side takes. A move is a heap's name and
     /// a count.
     Heaps,
+    /// Dots and Boxes. The dots have the mark `+`, and the sides lie between them.
+    Boxes,
+}
+
+/// How a picture shows a piece that is nobody's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Neutral {
+    /// It fills its cell, or draws the side of a box.
+    Block,
+    /// A stone with its mark. Each number has its own colour.
+    Stone(u8),
+    /// A piece as in Quarto. From the lowest bit up, it is small, white, square and hollow.
+    Traits(u8),
 }
 
 impl Diagram {

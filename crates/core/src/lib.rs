@@ -28,7 +28,7 @@ pub mod text;
 pub use account::{Account, Lease, OutOfMemory};
 pub use bad_input::{BadInput, Span, quoted};
 pub use context::Context;
-pub use diagram::{Cell, Diagram, Look};
+pub use diagram::{Cell, Diagram, Look, Neutral};
 pub use endgame_tables::{EndgameTable, EndgameTableBuilder};
 pub use evaluator::{EVALUATION_LIMIT, EVALUATION_UNIT, Eval, Evaluator, OrderingScratch};
 pub use family::{About, Family, GameVisitor, Parameters, Playable, Setting};

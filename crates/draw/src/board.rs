@@ -9,7 +9,7 @@ use crate::layout::{CAPTION, CELL, FRAME, HEX_ROW, Layout, Site, Spot};
 use crate::layout::{is_hexagon, is_numbered, mark};
 use crate::palette::{BLACK, DARK_WOOD, GRAIN, PALE_WOOD, Palette, sides};
 use crate::pieces::{self, STONE};
-use crate::{heaps, mancala};
+use crate::{heaps, mancala, neutrals};
 
 /// Draws a board. `title` is for those who can't see it.
 pub fn board_svg(diagram: &Diagram, title: &str) -> String {
@@ -70,7 +70,11 @@ impl Cells<'_> {
             }
             self.ground(canvas, spot, row, place);
             let (owner, mark) = (diagram.rows[row][place], mark(diagram, row, place));
-            pieces::draw(canvas, diagram.look, (spot.x, spot.y), owner, mark);
+            match diagram.neutrals.iter().find(|it| (it.0, it.1) == (row, place)) {
+                Some(_) if self.side_size(row, place).is_some() => {}
+                Some(&(_, _, look)) => neutrals::draw(canvas, (spot.x, spot.y), look, mark),
+                None => pieces::draw(canvas, diagram.look, (spot.x, spot.y), owner, mark),
+            }
         }
         if diagram.look == Look::Dominoes {
             self.ends(&diagram.lines).for_each(|(from, to)| pieces::domino(canvas, from, to));
@@ -147,12 +151,21 @@ impl Cells<'_> {
         let Cells { diagram, palette, .. } = *self;
         let (at, owner, mark) =
             ((spot.x, spot.y), diagram.rows[row][place], mark(diagram, row, place));
-        let is_hole = owner.is_none() && mark == Some('#');
+        let is_neutral = diagram.neutrals.iter().any(|it| (it.0, it.1) == (row, place));
+        let is_hole = owner.is_none() && mark == Some('#') && !is_neutral;
         let fill = if is_hole { GRAIN } else { palette.cell };
         let square =
             |canvas: &mut Canvas, fill| canvas.tile(at, (CELL - 3.0, CELL - 3.0), 5.0, fill);
         match diagram.look {
             Look::Go => {}
+            Look::Plain if mark == Some(' ') => {}
+            Look::Boxes if mark == Some('+') => canvas.disc(at, 7.0, GRAIN),
+            Look::Boxes => {
+                let size = self.side_size(row, place).filter(|_| !is_hole);
+                size.into_iter().for_each(|size| {
+                    canvas.tile(at, size, 4.0, if is_neutral { GRAIN } else { fill })
+                });
+            }
             Look::Dominoes if diagram.lines.iter().any(|ends| ends.contains(&(row, place))) => {
                 square(canvas, palette.cell);
             }
@@ -190,6 +203,13 @@ impl Cells<'_> {
             }
             _ => square(canvas, fill),
         }
+    }
+
+    /// The size of a cell that is the side of a box.
+    fn side_size(&self, row: usize, place: usize) -> Option<(f64, f64)> {
+        let (long, short) = (2.0 * CELL - 18.0, 9.0);
+        let size = if row.is_multiple_of(2) { (long, short) } else { (short, long) };
+        (self.diagram.look == Look::Boxes && (row + place) % 2 == 1).then_some(size)
     }
 
     /// In Havannah the corners are darkest, and then the edges.

@@ -26,6 +26,19 @@ fn contents(diagram: &Diagram, layout: &Layout) -> Vec<Content> {
     layout.spots.iter().map(|spot| content(spot.site)).collect()
 }
 
+/// A figure of more cells is clicked in the order of its name.
+const MAX_UNORDERED: usize = 4;
+
+/// A path with its first `count` spots in every order.
+fn orders(path: &[usize], count: usize) -> Vec<Vec<usize>> {
+    let with_last = |last: usize| {
+        let mut path = path.to_vec();
+        path.swap(last, count - 1);
+        orders(&path, count - 1)
+    };
+    if count < 2 { vec![path.to_vec()] } else { (0..count).rev().flat_map(with_last).collect() }
+}
+
 impl Layout {
     /// How `mover` clicks the move called `name`. This must be the layout of `before`.
     pub fn clicks(&self, [before, after]: [&Diagram; 2], mover: Player, name: &str) -> Clicks {
@@ -42,15 +55,21 @@ impl Layout {
         let placed: Vec<usize> = changed().filter(|&spot| new[spot].0 == Some(mover)).collect();
 
         let mut named = self.named(name);
+        let first_part = name.split('/').next().unwrap_or(name).trim_end_matches('+');
+        let joins = first_part.matches('+').count();
         match (&named[..], &lifted[..]) {
             ([], _) => {}
             // The name says only where the piece goes.
-            (_, &[from]) if !named.contains(&from) => {
+            (&[to], &[from]) if from != to && !placed.is_empty() => {
                 named.insert(0, from);
                 return paths(vec![named]);
             }
+            // The cells of a figure, in any order.
+            _ if (1..MAX_UNORDERED.min(named.len())).contains(&joins) => {
+                return paths(orders(&named, joins + 1));
+            }
             // The two ends of a domino.
-            (&[a, b], _) if (old[a], new[a]) == (old[b], new[b]) => {
+            (&[a, b], _) if (old[a], new[a]) == (old[b], new[b]) && old[a] != new[a] => {
                 return paths(vec![vec![a, b], vec![b, a]]);
             }
             _ => return paths(vec![named]),
@@ -140,6 +159,8 @@ mod tests {
             ("O./X.", "a1-b2xa2", ".X/..", "a1 b2 a2"),
             ("../X.", "a1-b1/a1", "../#X", "a1 b1 a1"),
             ("../..", "a1-a2", "#./#.", "a1 a2, a2 a1"),
+            ("../..", "a1+a2/b1", "X./X#", "a1 a2 b1, a2 a1 b1"),
+            ("X./..", "b1/a2~b2", ".X/X.", "b1 a2 b2"),
             (".../.../N..", "Nb3", ".N./.../...", "a1 b3"),
             ("../B.", "B1b2", ".B/..", "a1 b2"),
             ("../P.", "a2=Q", "Q./..", "a1 a2"),

@@ -9,6 +9,7 @@ mod clicks;
 mod heaps;
 mod layout;
 mod mancala;
+mod neutrals;
 mod palette;
 mod pieces;
 mod pits;

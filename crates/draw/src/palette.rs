@@ -55,6 +55,6 @@ pub fn sides(look: Look) -> [Side; 2] {
         Look::Dominoes => [named("Vertical", "#27406e"), named("Horizontal", "#d9662b")],
         Look::Toads => [named("Toad", "#a8733a"), named("Frog", "#58ad45")],
         Look::Noughts => [nameless(BLACK), nameless("#c4571c")],
-        Look::Plain | Look::Beads | Look::Heaps => [nameless(BLACK), nameless(WHITE)],
+        Look::Plain | Look::Boxes | Look::Beads | Look::Heaps => [nameless(BLACK), nameless(WHITE)],
     }
 }

@@ -60,9 +60,13 @@ fn stone(canvas: &mut Canvas, look: Look, at: (f64, f64), owner: Player, mark: O
         (Look::Checkers, Some(_)) => {
             canvas.figure(at, 1.0, "M-9 8l-2-14 7 6 4-9 4 9 7-6-2 14z", ink, "none");
         }
-        (Look::Plain, Some(letter)) => canvas.text(at, 20.0, ink, &letter.to_string()),
-        (Look::Plain, None) if owner == Player::Second => canvas.ring(at, 7.5, "#7c808a", 2.5),
-        (Look::Plain, None) => cross(canvas, at, 6.5, "#b9bdc7", 2.5),
+        (Look::Plain | Look::Boxes, Some(letter)) => {
+            canvas.text(at, 20.0, ink, &letter.to_string())
+        }
+        (Look::Plain | Look::Boxes, None) if owner == Player::Second => {
+            canvas.ring(at, 7.5, "#7c808a", 2.5)
+        }
+        (Look::Plain | Look::Boxes, None) => cross(canvas, at, 6.5, "#b9bdc7", 2.5),
         _ => canvas.figure(at, radius / STONE, "M-13-4a14 14 0 0 1 9-9", "none", "#ffffff70"),
     }
 }

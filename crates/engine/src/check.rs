@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
-use zermelo_core::Game as _;
-use zermelo_rulefile::{Audit, RuleGame};
+use zermelo_rulefile::Audit;
 use zermelo_search::Failure;
 
 use crate::{Error, Game, Resources, Setup};
@@ -87,6 +86,13 @@ pub struct CheckWarning {
 }
 
 impl Game {
+    /// A look at the rules themselves, if they are from a rule file.
+    pub(crate) fn audit(&self) -> Result<Option<Box<dyn Audit>>, Error> {
+        let audit =
+            self.rule_file().map(|(source, suffix)| zermelo_rulefile::audit(source, suffix));
+        audit.transpose().map_err(Error::refused)
+    }
+
     /// Plays random games from a position. For a rule file it also tests the symmetries, and warns
     /// of each rule that fired in no move that the games had a chance to make.
     pub fn check(
@@ -99,15 +105,15 @@ impl Game {
             return Err(Error::bad_input("the games must number at least 1"));
         }
         let (start, context, rules) = (self.key_at(setup)?, self.context(resources)?, self.rules());
-        let typed = self.rule_file().map(|(source, suffix)| RuleGame::read(source, suffix));
-        let typed = typed.transpose().map_err(Error::refused)?;
-        let mut audit = typed.as_ref().map(Audit::new);
+        let audit = self.audit()?;
+        let audit = audit.as_deref();
+        let mut fired = vec![false; audit.map_or(0, Audit::rule_count)];
         let mut check = Check {
             game: self.name().into(),
-            title: typed.as_ref().and_then(RuleGame::title).map(String::from),
+            title: audit.and_then(Audit::title).map(String::from),
             position: rules.position_text(&start),
             moves: rules.move_names(&start),
-            symmetries: typed.as_ref().map(RuleGame::symmetries),
+            symmetries: audit.map(Audit::symmetry_count),
             ..Check::default()
         };
         let failed = |fault| Error::failed(Failure::Game(fault));
@@ -117,8 +123,8 @@ impl Game {
             while plies < MAX_GAME {
                 if context.stopped() {
                     return Err(Error::failed(Failure::Interrupted));
-                } else if let Some(audit) = &mut audit {
-                    audit.see(&key);
+                } else if let Some(audit) = audit {
+                    audit.note_rules(&key, &mut fired);
                     if work < SYMMETRY_WORK {
                         audit.check_symmetries(&key).map_err(failed)?;
                     }
@@ -133,7 +139,7 @@ impl Game {
             rules.check_fault().map_err(failed)?;
         }
         check.branching = work as f64 / all_plies.max(1) as f64;
-        check.warn(audit.as_ref());
+        check.warn(audit.map(|audit| audit.warnings(&fired)).unwrap_or_default());
         let never_true = self.gdl_warnings().into_iter();
         check
             .warnings
@@ -157,15 +163,15 @@ impl Check {
         }
     }
 
-    fn warn(&mut self, audit: Option<&Audit>) {
+    fn warn(&mut self, unfired: Vec<(usize, String)>) {
         let general = if self.moves.is_empty() {
             Some("the game is over before its first move")
         } else {
             (self.games > 0 && self.unfinished == self.games).then_some("no game came to an end")
         };
         let general = general.map(|message| CheckWarning { line: None, message: message.into() });
-        let unfired = audit.into_iter().flat_map(Audit::warnings);
-        let unfired = unfired.map(|(line, message)| CheckWarning { line: Some(line), message });
+        let unfired =
+            unfired.into_iter().map(|(line, message)| CheckWarning { line: Some(line), message });
         self.warnings = general.into_iter().chain(unfired).collect();
     }
 }

@@ -1,41 +1,25 @@
 //! The cells of a board, and the straight lines through them.
 //!
 //! Cells are numbered in reading order, and a set of them is a mask with those bits. Every shape
-//! lies on a grid of columns and rows, which names its cells.
+//! lies on a grid of columns and rows, which names its cells. A cube's layers lie side by side on it.
 
-/// A set of cells.
-pub type Mask = u128;
-
-/// A cell's number.
-pub type Cell = u8;
+use crate::mask::{Bits, Cell, Mask, mask_of};
 
 /// A column and a row, from 0 at the top left.
 pub type Spot = (i32, i32);
+
+/// A column within a layer, a row and a layer; or a step from one such point to another.
+pub type Point = [i32; 3];
 
 /// For each cell, the cells met in going straight on from it in each of some directions. Each
 /// cell's rays are sorted, so that equal rules have equal tables.
 pub type Rays = Vec<Vec<Vec<Cell>>>;
 
-pub const MAX_CELLS: usize = Mask::BITS as usize;
+pub const MAX_CELLS: usize = 361;
 pub const MAX_SIDE: usize = 26;
 
-#[inline(always)]
-pub fn bit(cell: Cell) -> Mask {
-    1 << (cell & 127)
-}
-
-#[inline(always)]
-pub fn cells_of(mut mask: Mask) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        let cell = (mask != 0).then(|| mask.trailing_zeros() as Cell)?;
-        mask &= mask - 1;
-        Some(cell)
-    })
-}
-
-pub fn mask_of(cells: impl IntoIterator<Item = Cell>) -> Mask {
-    cells.into_iter().fold(0, |mask, cell| mask | bit(cell))
-}
+/// No ray is longer, so that a set of lengths fits 128 bits.
+pub const MAX_RAY: usize = 128;
 
 pub fn tidy<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.sort_unstable();
@@ -49,17 +33,27 @@ pub enum Shape {
     Rhombus,
     Hexagon,
     Triangle,
+    Cube,
+    /// The boxes and sides of Dots and Boxes, on a grid whose holes are the dots.
+    Boxes,
     Graph,
+    /// A graph: a grid of points, with the diagonals through every other one.
+    Alquerque,
     /// A mancala, which has no cells. Its width is the pits on one side.
     Pits,
 }
 
 /// A set of directions as they look in the picture: a bit for each of a 3x3 block, in reading
-/// order, and one for the knight's leaps.
+/// order, one for the knight's leaps, and three for the steps between layers.
 pub type Headings = u16;
 
 pub const KNIGHT: Headings = 1 << 9;
-pub const COMPASS: Headings = 0b111_101_111;
+pub const NEXT_LAYER: Headings = 1 << 10;
+pub const LAYER_BEFORE: Headings = 1 << 11;
+/// To another layer, and to another column or row.
+pub const SLANTING: Headings = 1 << 12;
+pub const COMPASS: Headings = 0b111_101_111 | NEXT_LAYER | LAYER_BEFORE | SLANTING;
+pub const ORTHOGONAL: Headings = 0b010_101_010 | NEXT_LAYER | LAYER_BEFORE;
 
 pub const fn heading(across: i32, down: i32) -> Headings {
     1 << (3 * (down.signum() + 1) + across.signum() + 1)
@@ -67,19 +61,56 @@ pub const fn heading(across: i32, down: i32) -> Headings {
 
 pub struct Board {
     pub shape: Shape,
+    /// The columns of all the layers.
     pub width: usize,
     pub height: usize,
+    pub layers: usize,
     /// Where each cell is, in reading order.
     pub spots: Vec<Spot>,
     /// The lines of a graph. One that ends where it began is a ring.
     pub lines: Vec<Vec<Cell>>,
     /// The directions of a rule that names none.
     pub headings: Headings,
+    /// Whether each row, and each column, is a ring.
+    pub wraps: [bool; 2],
 }
 
 impl Board {
     pub fn is_hexagonal(&self) -> bool {
         matches!(self.shape, Shape::Rhombus | Shape::Hexagon | Shape::Triangle)
+    }
+
+    pub fn is_graph(&self) -> bool {
+        matches!(self.shape, Shape::Graph | Shape::Alquerque)
+    }
+
+    /// The columns of one layer.
+    pub fn layer_width(&self) -> i32 {
+        (self.width / self.layers) as i32
+    }
+
+    pub fn point(&self, cell: Cell) -> Point {
+        let (column, row) = self.spot(cell);
+        [column % self.layer_width(), row, column / self.layer_width()]
+    }
+
+    fn cell_on(&self, [column, row, layer]: Point) -> Option<Cell> {
+        let width = self.layer_width();
+        (0..width).contains(&column).then(|| self.cell_at((layer * width + column, row)))?
+    }
+
+    /// The point that one off the board stands for, where the board wraps round.
+    fn wrapped(&self, [column, row, layer]: Point) -> Point {
+        let wrap = |axis: usize, at: i32, all: usize| match self.wraps[axis] {
+            true => at.rem_euclid(all as i32),
+            false => at,
+        };
+        [wrap(0, column, self.width), wrap(1, row, self.height), layer]
+    }
+
+    /// The cell that a word such as `b2` names.
+    pub fn cell_named(&self, word: &str) -> Option<Cell> {
+        self.cell_at(self.spot_named(word)?)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -131,7 +162,11 @@ impl Board {
     /// The size as the command line gives it. A graph has none.
     pub fn size(&self) -> Option<String> {
         match self.shape {
-            Shape::Square | Shape::Rhombus => Some(format!("{}x{}", self.width, self.height)),
+            Shape::Square | Shape::Rhombus | Shape::Alquerque => {
+                Some(format!("{}x{}", self.width, self.height))
+            }
+            Shape::Cube => Some(format!("{}x{}x{}", self.layer_width(), self.height, self.layers)),
+            Shape::Boxes => Some(format!("{}x{}", self.width / 2, self.height / 2)),
             Shape::Hexagon => Some(self.width.div_ceil(2).to_string()),
             Shape::Triangle | Shape::Pits => Some(self.width.to_string()),
             Shape::Graph => None,
@@ -148,7 +183,7 @@ impl Board {
     }
 
     /// The steps of a grid that have one of these headings.
-    fn steps(&self, headings: Headings) -> Vec<Spot> {
+    fn steps(&self, headings: Headings) -> Vec<Point> {
         let near = (-2..=2).flat_map(|down| (-2..=2).map(move |across| (across, down)));
         let heading_of = |(across, down): Spot| match (across.abs(), down.abs()) {
             (1, 2) | (2, 1) => KNIGHT,
@@ -156,18 +191,32 @@ impl Board {
             _ if across * down * self.slant() > 0 => 0,
             _ => heading(2 * across + self.slant() * down, down),
         };
-        near.filter(|&step| heading_of(step) & headings != 0).collect()
+        let heading_in_space = |&[across, down, layers]: &Point| match (across, down, layers) {
+            (_, _, 0) => heading_of((across, down)),
+            (0, 0, 1) => NEXT_LAYER,
+            (0, 0, _) => LAYER_BEFORE,
+            (-1..=1, -1..=1, _) => SLANTING,
+            _ => 0,
+        };
+        let reach = i32::from(self.layers > 1);
+        let steps =
+            near.flat_map(|(across, down)| (-reach..=reach).map(move |n| [across, down, n]));
+        steps.filter(|step| heading_in_space(step) & headings != 0).collect()
     }
 
     /// The rays with these headings, cut to `longest` cells. On a graph a ray follows a line, and
     /// has the heading of its first step.
     pub fn rays(&self, headings: Headings, longest: usize) -> Rays {
         let mut rays: Rays = vec![Vec::new(); self.spots.len()];
-        let steps = if self.shape == Shape::Graph { Vec::new() } else { self.steps(headings) };
-        for (from, &(column, row)) in self.spots.iter().enumerate() {
-            for &(across, down) in &steps {
-                let ray = (1..).map_while(|n| self.cell_at((column + n * across, row + n * down)));
-                rays[from].push(ray.take(longest).collect());
+        let steps = if self.is_graph() { Vec::new() } else { self.steps(headings) };
+        for from in self.cells() {
+            let point = self.point(from);
+            for step in &steps {
+                let along = |n: i32| {
+                    let point = self.wrapped([0, 1, 2].map(|axis| point[axis] + n * step[axis]));
+                    self.cell_on(point).filter(|&cell| cell != from)
+                };
+                rays[usize::from(from)].push((1..).map_while(along).take(longest).collect());
             }
         }
         let backwards = self.lines.iter().map(|line| line.iter().rev().copied().collect());
@@ -187,13 +236,18 @@ impl Board {
         rays.into_iter().map(kept).map(tidy).collect()
     }
 
+    /// For each cell, all those on its [`rays`](Board::rays).
+    pub fn reach(&self, headings: Headings, longest: usize) -> Vec<Mask> {
+        self.rays(headings, longest).into_iter().map(|rays| mask_of(rays.concat())).collect()
+    }
+
     /// For each cell, those one step away in these headings or their opposites.
     pub fn neighbours(&self, headings: Headings) -> Vec<Mask> {
-        let mut neighbours = vec![0; self.spots.len()];
+        let mut neighbours = vec![Mask::NONE; self.spots.len()];
         for (from, rays) in self.cells().zip(self.rays(headings, 1)) {
             for to in rays.into_iter().flatten() {
-                neighbours[usize::from(from)] |= bit(to);
-                neighbours[usize::from(to)] |= bit(from);
+                neighbours[usize::from(from)] |= Mask::bit(to);
+                neighbours[usize::from(to)] |= Mask::bit(from);
             }
         }
         neighbours
@@ -202,45 +256,68 @@ impl Board {
     /// Every straight run of `length` cells.
     pub fn runs(&self, headings: Headings, length: usize) -> Vec<Mask> {
         if length == 1 {
-            return self.cells().map(bit).collect();
+            return self.cells().map(Mask::bit).collect();
         }
         let mut runs = Vec::new();
         for (from, rays) in self.cells().zip(self.rays(headings, length - 1)) {
             let whole = rays.into_iter().filter(|ray| ray.len() == length - 1);
-            runs.extend(whole.map(|ray| bit(from) | mask_of(ray)));
+            runs.extend(whole.map(|ray| Mask::bit(from) | mask_of(ray)));
         }
         tidy(runs)
     }
 
-    /// A figure under each rotation and reflection of the grid, with its least column and row at 0.
-    /// The first is the figure itself, and the second has its columns and rows exchanged.
-    pub fn turnings(&self, figure: &[Spot]) -> Vec<Vec<Spot>> {
+    /// A figure under each rotation and reflection of the grid. The first is the figure itself, and
+    /// the second has its columns and rows exchanged.
+    pub fn turnings(&self, figure: &[Point]) -> Vec<Vec<Point>> {
         let slant = self.slant();
-        let turn = |(x, y): Spot| match slant {
-            0 => (-y, x),
-            1 => (-y, x + y),
-            _ => (x - y, x),
+        let turn = |[x, y, z]: Point| match slant {
+            0 => [-y, x, z],
+            1 => [-y, x + y, z],
+            _ => [x - y, x, z],
         };
-        let (mut figure, mut turnings) = (figure.to_vec(), Vec::new());
-        for _ in 0..if slant == 0 { 4 } else { 6 } {
-            let least = |part: fn(&Spot) -> i32| figure.iter().map(part).min().unwrap_or(0);
-            let (left, top) = (least(|spot| spot.0), least(|spot| spot.1));
-            turnings.push(figure.iter().map(|&(x, y)| (x - left, y - top)).collect());
-            turnings.push(figure.iter().map(|&(x, y)| (y - top, x - left)).collect());
-            figure = figure.into_iter().map(turn).collect();
+        // In a cube, each of the six faces comes to the front in turn.
+        let faces: [fn(Point) -> Point; 6] = [
+            |[x, y, z]| [x, y, z],
+            |[x, y, z]| [x, y, -z],
+            |[x, y, z]| [y, z, x],
+            |[x, y, z]| [y, z, -x],
+            |[x, y, z]| [z, x, y],
+            |[x, y, z]| [z, x, -y],
+        ];
+        let mut turnings = Vec::new();
+        for face in &faces[..if self.layers > 1 { 6 } else { 1 }] {
+            let mut figure: Vec<Point> = figure.iter().copied().map(face).collect();
+            for _ in 0..if slant == 0 { 4 } else { 6 } {
+                turnings.push(figure.clone());
+                turnings.push(figure.iter().map(|&[x, y, z]| [y, x, z]).collect());
+                figure = figure.into_iter().map(turn).collect();
+            }
         }
         turnings
     }
 
     /// The cells under a figure, at each shift that keeps it on the board.
-    pub fn shifts<'a>(&'a self, figure: &'a [Spot]) -> impl Iterator<Item = Vec<Cell>> + 'a {
-        self.spots.iter().filter_map(move |&(column, row)| {
-            let (x, y) = *figure.first()?;
-            figure
-                .iter()
-                .map(|spot| self.cell_at((spot.0 - x + column, spot.1 - y + row)))
-                .collect()
-        })
+    pub fn shifts<'a>(&'a self, figure: &'a [Point]) -> impl Iterator<Item = Vec<Cell>> + 'a {
+        self.cells().filter_map(move |cell| self.laid(figure, cell, |point| point))
+    }
+
+    /// The same as sets, with those that run over an edge where the board wraps.
+    pub fn copies<'a>(&'a self, figure: &'a [Point]) -> impl Iterator<Item = Mask> + 'a {
+        let laid =
+            self.cells().filter_map(move |cell| self.laid(figure, cell, |it| self.wrapped(it)));
+        laid.map(mask_of::<Mask>).filter(|cells| cells.count() as usize == figure.len())
+    }
+
+    /// The cells under a figure whose first point is on `cell`.
+    fn laid(
+        &self,
+        figure: &[Point],
+        cell: Cell,
+        bend: impl Fn(Point) -> Point,
+    ) -> Option<Vec<Cell>> {
+        let (first, target) = (figure.first()?, self.point(cell));
+        let shifted = |point: &Point| [0, 1, 2].map(|n| point[n] - first[n] + target[n]);
+        figure.iter().map(|point| self.cell_on(bend(shifted(point)))).collect()
     }
 }
 

@@ -1,22 +1,23 @@
-//! A position, and its key.
-//!
-//! A key is a string of bits, from the lowest of its first word up. A field that the rules don't
-//! need has no bits. Stored networks hold keys, so this is part of their format.
-//!
-//! ```text
-//! turn | ending | stage | chain | two clocks | X's cells | O's cells | planes of kinds | heaps
-//! ```
+//! A position.
 
 use zermelo_core::Player;
 
-use crate::board::{Cell, Mask, bit};
-use crate::rules::{ALL_KINDS, Contents, EMPTY, ENEMY, Kinds, MAX_KINDS, OWN};
+use crate::mask::{Bits, Cell, Mask, members};
+use crate::phrases::{ALL_KINDS, Contents, EMPTY, ENEMY, Kinds, MAX_KINDS, NEUTRAL, OWN};
 
 /// In place of a cell.
 pub const NOWHERE: Cell = Cell::MAX;
 
 /// The heap of what a player has captured. Those before it are reserves by kind, or pits.
-pub const STORE: usize = 11;
+pub const STORE: usize = MAX_KINDS;
+
+/// Whose a piece is: a player's number, or [`NOBODY`].
+pub type Owner = usize;
+pub const NOBODY: Owner = 2;
+
+pub const PLAYERS: [Player; 2] = [Player::First, Player::Second];
+
+const PLANES: usize = MAX_KINDS.ilog2() as usize;
 
 /// The clock of all moves, and the clock of those since the last that could not be undone.
 pub const MOVES: usize = 0;
@@ -48,12 +49,16 @@ pub enum Stage {
 }
 
 /// Everything that decides the rest of a game.
+///
+/// The top piece of a stack has its cell's bit. On a board of n cells, the piece under it has the
+/// bit that is n higher, and so on down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
-    /// X's cells and O's.
-    pub(crate) pieces: [Mask; 2],
+pub struct Position<M = Mask> {
+    /// X's cells, O's, and those of neutral pieces.
+    pub(crate) pieces: [M; 3],
     /// Plane n has the pieces whose kind has bit n.
-    pub(crate) planes: [Mask; 3],
+    pub(crate) planes: [M; PLANES],
+    /// The reserve of a neutral kind stands in both players' heaps.
     pub(crate) heaps: [[u8; STORE + 1]; 2],
     pub(crate) clocks: [u16; 2],
     pub(crate) turn: Player,
@@ -61,196 +66,140 @@ pub struct Position {
     pub(crate) stage: Stage,
     /// The piece that has captured and is to go on.
     pub(crate) chain: Cell,
+    /// Where the last move, or part of one, ended. Between moves it is kept only if a rule asks.
+    pub(crate) last: Cell,
+    /// The group of rules that the mover must use. Those of group 0 need no call.
+    pub(crate) due: u8,
+    /// One more than the kind that has been given to be placed, or 0.
+    pub(crate) held: u8,
+    /// What the move that is being made has captured. It is 0 between moves.
+    pub(crate) taken: u8,
 }
 
-impl Position {
-    pub(crate) const BLANK: Position = Position {
-        pieces: [0; 2],
-        planes: [0; 3],
+impl<M: Bits> Position<M> {
+    pub(crate) const BLANK: Position<M> = Position {
+        pieces: [M::NONE; 3],
+        planes: [M::NONE; PLANES],
         heaps: [[0; STORE + 1]; 2],
         clocks: [0; 2],
         turn: Player::First,
         ending: Ending::None,
         stage: Stage::Closed,
         chain: NOWHERE,
+        last: NOWHERE,
+        due: 0,
+        held: 0,
+        taken: 0,
     };
 
+    /// The same position on masks of another type, which must hold it.
+    pub(crate) fn recast<N: Bits>(&self) -> Position<N> {
+        let recast = |mask: M| N::from_words(|n| mask.word(n));
+        let Position { heaps, clocks, turn, ending, stage, chain, last, due, held, taken, .. } =
+            *self;
+        let (pieces, planes) = (self.pieces.map(recast), self.planes.map(recast));
+        Position {
+            pieces,
+            planes,
+            heaps,
+            clocks,
+            turn,
+            ending,
+            stage,
+            chain,
+            last,
+            due,
+            held,
+            taken,
+        }
+    }
+
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Mask {
-        self.pieces[0] | self.pieces[1]
+    pub(crate) fn occupied(&self) -> M {
+        self.pieces[0] | self.pieces[1] | self.pieces[NOBODY]
     }
 
     /// The cells with these contents, as `player` sees them. Bits off the board count as empty.
     #[inline(always)]
-    pub(crate) fn holding(&self, contents: Contents, player: Player) -> Mask {
-        let pick = |part: Contents, mask: Mask| if contents & part != 0 { mask } else { 0 };
+    pub(crate) fn holding(&self, contents: Contents, player: Player) -> M {
+        match contents {
+            OWN => self.pieces[player as usize],
+            ENEMY => self.pieces[!player as usize],
+            EMPTY => !self.occupied(),
+            _ => self.holding_any(contents, player),
+        }
+    }
+
+    fn holding_any(&self, contents: Contents, player: Player) -> M {
+        let pick = |part: Contents, mask: M| if contents & part != 0 { mask } else { M::NONE };
         pick(OWN, self.pieces[player as usize])
             | pick(ENEMY, self.pieces[!player as usize])
+            | pick(NEUTRAL, self.pieces[NOBODY])
             | pick(EMPTY, !self.occupied())
     }
 
     /// A mask that keeps only these kinds, of a set of pieces.
     #[inline(always)]
-    pub(crate) fn of_kinds(&self, kinds: Kinds) -> Mask {
-        if kinds == ALL_KINDS { Mask::MAX } else { self.of_some_kinds(kinds) }
+    pub(crate) fn of_kinds(&self, kinds: Kinds) -> M {
+        if kinds == ALL_KINDS { M::ALL } else { self.of_some_kinds(kinds) }
     }
 
-    fn of_some_kinds(&self, kinds: Kinds) -> Mask {
-        let plane = |kind: usize, n: usize| match kind >> n & 1 {
-            1 => self.planes[n],
-            _ => !self.planes[n],
-        };
-        (0..MAX_KINDS)
-            .filter(|kind| kinds >> kind & 1 == 1)
-            .fold(0, |mask, kind| mask | plane(kind, 0) & plane(kind, 1) & plane(kind, 2))
+    fn of_some_kinds(&self, kinds: Kinds) -> M {
+        /// The kinds that have each bit. Those that share a trait are often such a set.
+        const WITH_BIT: [Kinds; PLANES] = [0xaaaa, 0xcccc, 0xf0f0, 0xff00];
+        let plane = |n: usize, is_set: bool| if is_set { self.planes[n] } else { !self.planes[n] };
+        if kinds.count_ones() == Kinds::BITS / 2
+            && let Some(n) = WITH_BIT.iter().position(|&set| kinds == set || kinds == !set)
+        {
+            return plane(n, kinds == WITH_BIT[n]);
+        }
+        let of_kind =
+            |kind: u8| (0..PLANES).fold(M::ALL, |all, n| all & plane(n, kind >> n & 1 == 1));
+        members(kinds).fold(M::NONE, |mask, kind| mask | of_kind(kind))
     }
 
     #[inline(always)]
     pub(crate) fn kind_at(&self, cell: Cell) -> u8 {
-        (0..3).map(|n| u8::from(self.planes[n] & bit(cell) != 0) << n).sum()
+        (0..PLANES).map(|n| u8::from(self.planes[n].has(cell)) << n).sum()
     }
 
-    pub(crate) fn owner(&self, cell: Cell) -> Option<Player> {
-        PLAYERS.into_iter().find(|&player| self.pieces[player as usize] & bit(cell) != 0)
+    #[inline(always)]
+    pub(crate) fn owner(&self, cell: Cell) -> Option<Owner> {
+        self.pieces.iter().position(|pieces| pieces.has(cell))
+    }
+
+    /// The owner and kind of the piece on a cell.
+    pub(crate) fn piece(&self, cell: Cell) -> Option<(Owner, u8)> {
+        Some((self.owner(cell)?, self.kind_at(cell)))
     }
 
     /// Puts pieces on empty cells.
     #[inline(always)]
-    pub(crate) fn put(&mut self, player: Player, kind: u8, cells: Mask) {
-        self.pieces[player as usize] |= cells;
-        if kind != 0 {
-            (0..3).filter(|n| kind >> n & 1 == 1).for_each(|n| self.planes[n] |= cells);
-        }
+    pub(crate) fn put(&mut self, owner: Owner, kind: u8, cells: M) {
+        self.pieces[owner] |= cells;
+        members(kind).for_each(|n| self.planes[usize::from(n) % PLANES] |= cells);
     }
 
     #[inline(always)]
-    pub(crate) fn clear(&mut self, cells: Mask) {
+    pub(crate) fn clear(&mut self, cells: M) {
         self.pieces.iter_mut().chain(&mut self.planes).for_each(|mask| *mask &= !cells);
     }
 
-    /// The pieces on the board, and all that is in the heaps before `end`.
-    pub(crate) fn material(&self, end: usize) -> usize {
-        let heaps = self.heaps.iter().flat_map(|heaps| &heaps[..end]);
-        self.occupied().count_ones() as usize + heaps.map(|&heap| usize::from(heap)).sum::<usize>()
-    }
-}
-
-pub const PLAYERS: [Player; 2] = [Player::First, Player::Second];
-
-/// Enough for the largest key, and for a write that runs past its end.
-const MAX_WORDS: usize = 16;
-
-/// A packed position. Its length depends on the game, so that the search is compiled only once.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
-    words: [u64; MAX_WORDS],
-    length: usize,
-}
-
-impl AsRef<[u64]> for Key {
-    #[inline(always)]
-    fn as_ref(&self) -> &[u64] {
-        &self.words[..self.length]
-    }
-}
-
-impl zermelo_core::Key for Key {
-    #[inline]
-    fn from_words(words: &[u64]) -> Key {
-        let mut key = Key { words: [0; MAX_WORDS], length: words.len() };
-        key.words[..words.len()].copy_from_slice(words);
-        key
-    }
-}
-
-/// How much of a position one game uses.
-#[derive(Default)]
-pub struct Layout {
-    pub cells: u32,
-    pub planes: usize,
-    pub swaps: bool,
-    pub chains: bool,
-    /// Where each clock stops. One that stops at 0 is not kept.
-    pub clocks: [u16; 2],
-    /// Each heap that is kept, with the most that it can hold.
-    pub heaps: Vec<(usize, u8)>,
-}
-
-#[inline(always)]
-fn width(most: u16) -> u32 {
-    u16::BITS - most.leading_zeros()
-}
-
-impl Layout {
-    /// The widths of the stage, the chain and the clocks.
-    #[inline(always)]
-    fn widths(&self) -> [u32; 4] {
-        let [moves, quiet] = self.clocks.map(width);
-        [2 * u32::from(self.swaps), 8 * u32::from(self.chains), moves, quiet]
-    }
-
-    pub fn keeps(&self, heap: usize) -> bool {
-        self.heaps.iter().any(|kept| kept.0 == heap)
-    }
-
-    #[inline]
-    pub fn pack(&self, at: &Position) -> Key {
-        let (mut head, mut used) = (at.turn as u64 | (at.ending as u64) << 1, 4);
-        let chain = at.chain.wrapping_add(1).into();
-        let fields = [at.stage as u64, chain, at.clocks[0].into(), at.clocks[1].into()];
-        for (field, width) in fields.into_iter().zip(self.widths()) {
-            head |= field << used;
-            used += width;
-        }
-        let mut words = [0; MAX_WORDS];
-        words[0] = head;
-        let mut push = |field: u64, width: u32| {
-            let (word, shifted) = (used as usize / 64, u128::from(field) << (used % 64));
-            words[word] |= shifted as u64;
-            words[word + 1] = (shifted >> 64) as u64;
-            used += width;
-        };
-        for &mask in at.pieces.iter().chain(&at.planes[..self.planes]) {
-            push(mask as u64, self.cells.min(64));
-            if self.cells > 64 {
-                push((mask >> 64) as u64, self.cells - 64);
+    /// Moves what is on the first cell of each pair to the second, all at once.
+    pub(crate) fn relocate(&mut self, pairs: impl Iterator<Item = (Cell, Cell)> + Clone) {
+        let before = *self;
+        self.clear(pairs.clone().fold(M::NONE, |all, (from, to)| all | M::bit(from) | M::bit(to)));
+        for (from, to) in pairs {
+            if let Some((owner, kind)) = before.piece(from) {
+                self.put(owner, kind, M::bit(to));
             }
         }
-        for &(heap, most) in &self.heaps {
-            at.heaps.iter().for_each(|heaps| push(heaps[heap].into(), width(most.into())));
-        }
-        Key { words, length: used.div_ceil(64) as usize }
     }
 
-    pub fn unpack(&self, Key { words, .. }: &Key) -> Position {
-        let mut used = 0;
-        let mut pull = |width: u32| {
-            let word = used as usize / 64;
-            let both = u128::from(words[word]) | u128::from(words[word + 1]) << 64;
-            let field = both >> (used % 64) & ((1 << width) - 1);
-            used += width;
-            field
-        };
-        let mut at = Position::BLANK;
-        at.turn = PLAYERS[pull(1) as usize];
-        at.ending = match pull(3) {
-            0 => Ending::None,
-            1 => Ending::FirstWon,
-            2 => Ending::SecondWon,
-            3 => Ending::Drawn,
-            _ => Ending::Counted,
-        };
-        let [stage, chain, moves, quiet] = self.widths().map(&mut pull);
-        at.stage = [Stage::Closed, Stage::Coming, Stage::Open, Stage::Swapped][stage as usize];
-        at.chain = (chain as Cell).wrapping_sub(1);
-        at.clocks = [moves as u16, quiet as u16];
-        for mask in at.pieces.iter_mut().chain(&mut at.planes[..self.planes]) {
-            *mask = pull(self.cells.min(64));
-            *mask |= pull(self.cells.saturating_sub(64)) << 64;
-        }
-        for &(heap, most) in &self.heaps {
-            at.heaps.iter_mut().for_each(|heaps| heaps[heap] = pull(width(most.into())) as u8);
-        }
-        at
+    /// The players' pieces on the board, and all that is in the heaps before `end`.
+    pub(crate) fn material(&self, end: usize) -> usize {
+        let heaps = self.heaps.iter().flat_map(|heaps| &heaps[..end]);
+        let pieces = (self.pieces[0] | self.pieces[1]).count() as usize;
+        pieces + heaps.map(|&heap| usize::from(heap)).sum::<usize>()
     }
 }

@@ -1,178 +1,115 @@
 //! Finding a game's symmetries. The candidates are those of the board. One is kept only if it turns
 //! every compiled table into itself, which proves that it keeps the rules.
 
-use crate::board::{Board, COMPASS, Cell, Mask, Rays, Shape, bit, cells_of, mask_of, tidy};
+use crate::board::{Board, COMPASS, Point, Shape, tidy};
+use crate::image::Image;
+use crate::mask::{Bits, Cell, Mask, mask_of, members};
 use crate::position::{NOWHERE, Position};
-use crate::rules::{Action, Condition, Count, Method, Patterns, Side, Sum, Test, Way};
+use crate::rules::Side;
 
 /// A graph with more automorphisms, or that takes more steps to find them, has only its picture's
 /// rotations and reflections tried. A part of the automorphisms would not be a group.
 const MAX_AUTOMORPHISMS: usize = 120;
 const MAX_STEPS: usize = 200_000;
 
-pub struct Symmetry {
-    cells: Vec<Cell>,
+/// The image of each cell.
+pub type Permutation = Vec<Cell>;
+
+pub struct Symmetry<M> {
+    cells: Permutation,
     /// For each byte of a mask, the image of each of its values.
-    bytes: Vec<[Mask; 256]>,
+    bytes: Vec<[M; 256]>,
 }
 
-impl Symmetry {
-    fn new(cells: Vec<Cell>) -> Symmetry {
+impl<M: Bits> Symmetry<M> {
+    /// The symmetry of a board whose stacks have so many `levels`.
+    pub fn new(cells: Permutation, levels: u32) -> Symmetry<M> {
+        let count = cells.len() as Cell;
+        let level = |level: u32| cells.iter().map(move |cell| cell + count * level as Cell);
+        let bits: Vec<Cell> = (0..levels).flat_map(level).collect();
         let table = |images: &[Cell]| {
-            let image = |bit: Cell| images.get(usize::from(bit)).copied();
-            std::array::from_fn(|byte| mask_of(cells_of(byte as Mask).filter_map(image)))
+            let image = |bit: u8| images.get(usize::from(bit)).copied();
+            std::array::from_fn(|byte| mask_of(members(byte as u8).filter_map(image)))
         };
-        Symmetry { bytes: cells.chunks(8).map(table).collect(), cells }
+        Symmetry { bytes: bits.chunks(8).map(table).collect(), cells }
     }
 
     #[inline(always)]
-    pub fn mask(&self, mask: Mask) -> Mask {
-        let bytes = self.bytes.iter().zip(mask.to_le_bytes());
-        bytes.fold(0, |image, (table, byte)| image | table[usize::from(byte)])
-    }
-
-    #[inline(always)]
-    pub fn position(&self, at: &Position) -> Position {
-        let mut image = *at;
-        for mask in image.pieces.iter_mut().chain(&mut image.planes).filter(|mask| **mask != 0) {
-            *mask = self.mask(*mask);
-        }
-        if at.chain != NOWHERE {
-            image.chain = self.cells[usize::from(at.chain)];
+    pub fn mask(&self, mask: M) -> M {
+        let mut image = M::NONE;
+        for (n, tables) in (0..M::WORDS).zip(self.bytes.chunks(8)) {
+            for (table, byte) in tables.iter().zip(mask.word(n).to_le_bytes()) {
+                image |= table[usize::from(byte)];
+            }
         }
         image
     }
 
-    /// Moves each cell's entry, as `change` leaves it, to the cell's image.
-    fn table<T>(&self, table: &mut Vec<T>, change: impl Fn(T) -> T) {
-        let mut entries: Vec<_> = self.cells.iter().zip(table.drain(..).map(change)).collect();
-        entries.sort_by_key(|entry| entry.0);
-        table.extend(entries.into_iter().map(|entry| entry.1));
-    }
-
-    fn path(&self, cells: Vec<Cell>) -> Vec<Cell> {
-        cells.into_iter().map(|cell| self.cells[usize::from(cell)]).collect()
-    }
-
-    fn rays(&self, rays: &mut Rays) {
-        self.table(rays, |rays| tidy(rays.into_iter().map(|ray| self.path(ray)).collect()));
-    }
-
-    fn masks(&self, masks: &mut Vec<Mask>) {
-        self.table(masks, |mask| self.mask(mask));
-    }
-
-    fn patterns(&self, patterns: &mut Patterns) {
-        self.table(patterns, |masks| tidy(masks.into_iter().map(|m| self.mask(m)).collect()));
-    }
-
-    fn sum(&self, sum: &mut Sum) {
-        for (_, count) in &mut sum.terms {
-            if let Count::Cells { place, .. } = count {
-                *place = self.mask(*place);
+    #[inline(always)]
+    pub fn position(&self, at: &Position<M>) -> Position<M> {
+        let mut image = *at;
+        for mask in image.pieces.iter_mut().chain(&mut image.planes).filter(|mask| mask.any()) {
+            *mask = self.mask(*mask);
+        }
+        for cell in [&mut image.chain, &mut image.last] {
+            if *cell != NOWHERE {
+                *cell = self.cells[usize::from(*cell)];
             }
         }
-    }
-
-    fn conditions(&self, conditions: &mut [Condition]) {
-        conditions.iter_mut().for_each(|condition| self.sum(&mut condition.sum));
-    }
-
-    fn action(&self, action: &mut Action) {
-        match action {
-            Action::Drop(columns) => {
-                let image = |(mask, cells)| (self.mask(mask), self.path(cells));
-                *columns = tidy(columns.drain(..).map(image).collect());
-            }
-            Action::Flip(rays)
-            | Action::Travel { way: Way::Slide { rays, .. } | Way::Jump { rays, .. }, .. } => {
-                self.rays(rays);
-            }
-            Action::Travel { way: Way::Fly, .. }
-            | Action::Place
-            | Action::Remove(_)
-            | Action::Sow { .. }
-            | Action::Pass => {}
-        }
-    }
-
-    /// The image of a player's rules, without their labels.
-    fn side(&self, side: &Side) -> Side {
-        let mut side = side.clone();
-        for rule in &mut side.moves {
-            (rule.id, rule.from, rule.to) = (0, self.mask(rule.from), self.mask(rule.to));
-            self.conditions(&mut rule.when);
-            rule.company.iter_mut().for_each(|company| self.masks(&mut company.neighbours));
-            self.action(&mut rule.action);
-        }
-        for rule in &mut side.captures {
-            rule.id = 0;
-            self.conditions(&mut rule.when);
-            match &mut rule.method {
-                Method::Enclose { rays, .. } => self.rays(rays),
-                Method::Touch(neighbours) => self.masks(neighbours),
-                Method::Line { lines, .. } => self.patterns(lines),
-                Method::Opposite { .. } | Method::Seeds { .. } => {}
-            }
-        }
-        for promotion in &mut side.promotions {
-            (promotion.id, promotion.place) = (0, self.mask(promotion.place));
-        }
-        for goal in &mut side.goals {
-            goal.id = 0;
-            self.conditions(&mut goal.when);
-            match &mut goal.test {
-                Test::Patterns(patterns) => self.patterns(patterns),
-                Test::Connect { neighbours, places, .. } => {
-                    self.masks(neighbours);
-                    places.iter_mut().for_each(|place| *place = self.mask(*place));
-                    places.sort_unstable();
-                }
-                Test::Reach { place, .. } => *place = self.mask(*place),
-                Test::Always => {}
-            }
-        }
-        for verdict in side.verdicts.iter_mut().flatten() {
-            verdict.id = 0;
-            self.conditions(&mut verdict.when);
-            verdict.count.iter_mut().for_each(|count| self.sum(count));
-        }
-        side
+        image
     }
 }
 
-/// The symmetries that turn each player's rules into themselves, from the identity on.
-pub fn keeping(board: &Board, sides: &[Side; 2]) -> Vec<Symmetry> {
-    matching(board, sides, [0, 1]).collect()
-}
-
-/// A symmetry that turns each player's rules into the other's: the identity, if that does.
-pub fn exchanging(board: &Board, sides: &[Side; 2]) -> Option<Symmetry> {
-    matching(board, sides, [1, 0]).next()
-}
-
-fn matching(board: &Board, sides: &[Side; 2], order: [usize; 2]) -> impl Iterator<Item = Symmetry> {
-    let identity = Symmetry::new(board.cells().collect());
-    let wanted = order.map(|side| identity.side(&sides[side]));
-    candidates(board).into_iter().map(Symmetry::new).filter(move |symmetry| {
-        sides.iter().zip(&wanted).all(|(side, wanted)| symmetry.side(side) == *wanted)
+/// Those of the candidates that turn the rules of `sides[n]` into those of `sides[order[n]]`.
+pub fn matching<'a>(
+    candidates: &'a [Permutation],
+    sides: &'a [Side; 2],
+    order: [usize; 2],
+) -> impl Iterator<Item = &'a Permutation> {
+    let image =
+        |cells: &[Cell], side: &Side| -> Side { Image { cells, compares: true }.side(side) };
+    let wanted = order.map(|side| image(&candidates[0], &sides[side]));
+    candidates.iter().filter(move |cells| {
+        sides.iter().zip(&wanted).all(|(side, wanted)| image(cells, side) == *wanted)
     })
 }
 
-/// The board's own symmetries, from the identity on, each as the image of every cell.
-fn candidates(board: &Board) -> Vec<Vec<Cell>> {
-    if board.shape == Shape::Graph
+/// The board's own symmetries, from the identity on. If it `scrambles`, a square or a cube also has
+/// those that keep its longest lines and not its neighbours.
+pub fn candidates(board: &Board, scrambles: bool) -> Vec<Permutation> {
+    if board.is_graph()
         && let Some(all) = automorphisms(&board.neighbours(COMPASS))
     {
         return tidy(all);
     }
-    let mut all: Vec<Vec<Cell>> = vec![board.cells().collect()];
-    for turned in board.turnings(&board.spots) {
-        if let Some(cells) = board.shifts(&turned).next().filter(|cells| !all.contains(cells)) {
-            all.push(cells);
+    let mut all: Vec<Permutation> = vec![board.cells().collect()];
+    let points: Vec<Point> = board.cells().map(|cell| board.point(cell)).collect();
+    for order in orders(board, scrambles) {
+        let reorder = |point: &Point| point.map(|n| order.get(n as usize).copied().unwrap_or(n));
+        for turned in board.turnings(&points.iter().map(reorder).collect::<Vec<_>>()) {
+            if let Some(cells) = board.shifts(&turned).next().filter(|cells| !all.contains(cells)) {
+                all.push(cells);
+            }
         }
     }
     all
+}
+
+/// Orders for the columns, rows and layers alike, in which opposite ones stay opposite. With the
+/// rotations and reflections they make a group: 192 for Qubic (Silver, 1967). The first changes nothing.
+fn orders(board: &Board, scrambles: bool) -> Vec<&'static [i32]> {
+    let side = board.height;
+    let is_regular = matches!(board.shape, Shape::Square | Shape::Cube)
+        && board.layer_width() as usize == side
+        && [1, side].contains(&board.layers)
+        && board.spots.len() == board.width * side;
+    match side {
+        4 if scrambles && is_regular => vec![&[], &[0, 2, 1, 3], &[1, 0, 3, 2], &[1, 3, 0, 2]],
+        5 if scrambles && is_regular => {
+            vec![&[], &[0, 3, 2, 1, 4], &[1, 0, 2, 4, 3], &[1, 4, 2, 0, 3]]
+        }
+        _ => vec![&[]],
+    }
 }
 
 fn automorphisms(neighbours: &[Mask]) -> Option<Vec<Vec<Cell>>> {
@@ -180,9 +117,9 @@ fn automorphisms(neighbours: &[Mask]) -> Option<Vec<Vec<Cell>>> {
     // Each point but the first of its part comes after a neighbour, which leaves it few images.
     let mut order: Vec<Cell> = Vec::new();
     while order.len() < neighbours.len() {
-        let taken = mask_of(order.iter().copied());
-        let free = (0..neighbours.len()).map(|cell| cell as Cell).filter(|&c| taken & bit(c) == 0);
-        order.extend(free.max_by_key(|&cell| (around(cell) & taken).count_ones()));
+        let taken: Mask = mask_of(order.iter().copied());
+        let free = (0..neighbours.len()).map(|cell| cell as Cell).filter(|&c| !taken.has(c));
+        order.extend(free.max_by_key(|&cell| (around(cell) & taken).count()));
     }
     let (mut found, mut partial) = (Vec::new(), vec![Vec::<Cell>::new()]);
     for _ in 0..MAX_STEPS / neighbours.len() {
@@ -195,13 +132,11 @@ fn automorphisms(neighbours: &[Mask]) -> Option<Vec<Vec<Cell>>> {
             }
             continue;
         };
-        let used = mask_of(images.iter().copied());
-        let links = order.iter().zip(&images).filter(|(known, _)| around(cell) & bit(**known) != 0);
-        let links = mask_of(links.map(|(_, &image)| image));
-        for &image in order.iter().filter(|&&image| used & bit(image) == 0) {
-            if around(image) & used == links
-                && around(image).count_ones() == around(cell).count_ones()
-            {
+        let used: Mask = mask_of(images.iter().copied());
+        let links = order.iter().zip(&images).filter(|(known, _)| around(cell).has(**known));
+        let links: Mask = mask_of(links.map(|(_, &image)| image));
+        for &image in order.iter().filter(|&&image| !used.has(image)) {
+            if around(image) & used == links && around(image).count() == around(cell).count() {
                 partial.push([&images[..], &[image]].concat());
             }
         }

@@ -76,6 +76,21 @@ impl GameVisitor for Check {
     }
 }
 
+/// The rule files that have too many moves, at their own size, for each to be tried.
+const SMALLER: [&str; 11] = [
+    "amazons.toml:4",
+    "atari-go.toml:4",
+    "brandubh.toml:5",
+    "gobblet-gobblers.toml,each=1",
+    "hex.toml:4",
+    "lines-of-action.toml:4",
+    "nogo.toml:4",
+    "order-and-chaos.toml:4,k=4",
+    "pentago.toml:4,k=4",
+    "qubic.toml:3",
+    "quixo.toml:3",
+];
+
 /// Fails if it checks fewer than `least` positions of any family, or of any rule file. A file gets
 /// a third of the rounds, and needs a third of the positions.
 fn on_every_game(laws: Laws, rounds: usize, least: usize) {
@@ -100,7 +115,9 @@ fn on_every_game(laws: Laws, rounds: usize, least: usize) {
         let name = path.file_name().unwrap().to_str().unwrap();
         if name.ends_with(".toml") && name.contains(&wanted) {
             println!("{name}");
-            let game = RuleGame::read(&std::fs::read_to_string(&path).unwrap(), "").unwrap();
+            let suffix = SMALLER.iter().find_map(|small| small.strip_prefix(name)).unwrap_or("");
+            let source = std::fs::read_to_string(&path).unwrap();
+            let game = RuleGame::<u128>::read(&source, suffix).unwrap();
             note(name, Check { laws, rounds: rounds.div_ceil(3) }.accept(game), least.div_ceil(3));
         }
     }

@@ -1,18 +1,40 @@
 //! Counts, such as `enemy kings in far`, and conditions, which compare them.
 
-use super::Scope;
+use super::places::{JOINTS, expect};
+use super::{Permits, Scope};
 use crate::board::Shape;
+use crate::phrases::{
+    ALL_KINDS, Condition, Contents, Count, EMPTY, ENEMY, Kinds, Measure, NEUTRAL, OWN, Place, Sum,
+};
 use crate::position::{MOVES, QUIET, STORE};
-use crate::read::{Field, Read, Words};
-use crate::rules::{ALL_KINDS, Condition, Count, EMPTY, ENEMY, Kinds, OWN, Sum};
+use crate::read::{Field, Read, Table, Words};
 
 /// The most counts in one sum, and conditions in one rule.
-const MAX_PARTS: usize = 16;
+const MAX_TERMS: usize = 16;
 
-/// The words of a count, which can't be the names of pieces.
+/// The words of a count that can't be the names of pieces. A piece's name hides any other word.
 pub const WORDS: [&str; 13] = [
     "pieces", "empty", "reserve", "captured", "seeds", "store", "moves", "quiet", "own", "enemy",
     "and", "true", "false",
+];
+
+const COUNTS: [&str; 16] = [
+    "pieces",
+    "empty",
+    "reserve",
+    "captured",
+    "points",
+    "taken",
+    "moves",
+    "quiet moves",
+    "legal moves",
+    "groups",
+    "largest group",
+    "lines of",
+    "cells in",
+    "height of",
+    "surrounded",
+    "attacked",
 ];
 
 const COMPARISONS: [(&str, [bool; 3]); 7] = [
@@ -25,42 +47,46 @@ const COMPARISONS: [(&str, [bool; 3]); 7] = [
     ("==", [false, true, false]),
 ];
 
-impl Sum {
-    pub fn has_clock(&self) -> bool {
-        self.terms.iter().any(|(_, count)| matches!(count, Count::Clock(_)))
-    }
-}
-
-impl Condition {
-    pub fn allows(&self, sum: i32) -> bool {
-        self.signs[(sum.signum() + 1) as usize]
-    }
-
-    pub fn is_never(&self) -> bool {
-        self.sum.terms.is_empty() && !self.allows(self.sum.constant)
-    }
-}
-
 impl Scope<'_> {
-    /// The conditions of a `when`, without those that always hold.
+    /// The conditions that a key holds, if it is there.
+    pub(super) fn conditions_of(&self, table: &Table, key: &str) -> Read<Vec<Condition>> {
+        Ok(table.read(key, |field| self.conditions(field))?.unwrap_or_default())
+    }
+
+    /// Conditions that must all hold, without those that always do.
     pub(super) fn conditions(&self, field: Field) -> Read<Vec<Condition>> {
-        let mut conditions = Vec::new();
+        let (mut conditions, mut count) = (Vec::new(), 0);
         for item in field.items() {
             let mut words = item.words()?;
-            conditions.push(self.condition(&mut words)?);
-            while words.skip("and") {
-                conditions.push(self.condition(&mut words)?);
-            }
-            if words.peek() == "or" {
-                return Err(item.fail("conditions have no \"or\"; write the rule twice"));
-            }
+            conditions.extend(self.conditions_in(&mut words, &mut count)?);
             words.finish()?;
         }
-        if conditions.len() > MAX_PARTS {
-            return Err(field.fail(format_args!("it is too long; keep to {MAX_PARTS} conditions")));
-        }
-        conditions.retain(|condition| !condition.sum.terms.is_empty() || condition.is_never());
         Ok(conditions)
+    }
+
+    /// The same from the start of a phrase. `count` is how many its key has had.
+    pub(super) fn conditions_in(
+        &self,
+        words: &mut Words,
+        count: &mut usize,
+    ) -> Read<Vec<Condition>> {
+        let mut lists = vec![Vec::new()];
+        loop {
+            *count += 1;
+            if *count > MAX_TERMS {
+                let cause = format!("it is too long; keep to {MAX_TERMS} conditions");
+                return Err(words.field.fail(cause));
+            }
+            let (condition, last) = (self.condition(words)?, lists.len() - 1);
+            if !condition.sum.terms.is_empty() || condition.is_never() {
+                lists[last].push(condition);
+            }
+            if words.skip("or") {
+                lists.push(Vec::new());
+            } else if !words.skip("and") {
+                return Ok(either(lists));
+            }
+        }
     }
 
     fn condition(&self, words: &mut Words) -> Read<Condition> {
@@ -74,9 +100,14 @@ impl Scope<'_> {
             return Err(words.expected("a comparison", "write =, !=, <, <=, > or >=, and a number"));
         };
         self.add(words, -1, &mut sum)?;
-        if sum.has_clock() && !matches!(sum.terms[..], [(1 | -1, _)]) {
-            let cause = "moves can be compared only with a number, as in \"moves >= 40\"";
-            return Err(words.field.fail(cause));
+        match sum.terms[..] {
+            // A clock is only compared with a number, so it need not count far past that.
+            [(1 | -1, Count::Clock(clock))] => {
+                let most = &mut self.notes.borrow_mut().clocks[clock];
+                *most = (*most).max(sum.constant.unsigned_abs() as u16 + 1);
+            }
+            _ if sum.has_clock() => return Err(lone_clock(words)),
+            _ => {}
         }
         Ok(Condition { sum, signs })
     }
@@ -94,21 +125,22 @@ impl Scope<'_> {
             if words.at_number() || words.peek() == "-" {
                 let number = times * words.product()?;
                 let next = words.peek();
-                if next.starts_with(char::is_alphabetic) && !["and", "or"].contains(&next) {
+                if next.starts_with(char::is_alphabetic) && !JOINTS.contains(&next) {
                     return Err(words.expected("a sign", "to double a count, write it * 2"));
                 }
                 sum.constant = words.bounded(sum.constant + number)?;
             } else {
                 let count = self.count(words)?;
+                let count = if words.skip("%") { remainder(words, count)? } else { count };
                 let weight = if words.skip("*") { words.integer()? } else { 1 };
                 sum.terms.push((times * weight, count));
             }
+            if sum.terms.len() > MAX_TERMS {
+                return Err(words
+                    .field
+                    .fail(format_args!("it is too long; keep to {MAX_TERMS} counts")));
+            }
             sign = words.sign();
-        }
-        if sum.terms.len() > MAX_PARTS {
-            return Err(words
-                .field
-                .fail(format_args!("it is too long; keep to {MAX_PARTS} counts")));
         }
         Ok(())
     }
@@ -120,57 +152,152 @@ impl Scope<'_> {
             words.skip("moves");
             return Ok(Count::Clock(QUIET));
         }
-        let enemy = !words.skip("own") && words.skip("enemy");
-        if self.board.shape == Shape::Pits {
-            let pits = (1 << self.board.width) - 1;
-            let heaps = [("seeds", pits), ("store", 1 << STORE)];
-            let heaps = heaps.into_iter().find(|(word, _)| words.skip(word));
-            let unknown =
-                || words.not_among("a count", &["seeds", "store", "moves", "quiet moves"]);
-            return Ok(Count::Heaps { enemy, heaps: heaps.ok_or_else(unknown)?.1 });
-        } else if words.skip("captured") {
-            return Ok(Count::Heaps { enemy, heaps: 1 << STORE });
-        } else if words.skip("reserve") {
-            return self.reserve(words, enemy, ALL_KINDS);
+        let whose = self.whose(words);
+        if let Some(kinds) = self.kinds_in(words).filter(|_| self.board.shape != Shape::Pits) {
+            return self.pieces(words, whose.unwrap_or(self.usual_owner(kinds)), kinds);
         }
-        let whose = if enemy { ENEMY } else { OWN };
-        let (contents, kinds) = match () {
-            () if !enemy && words.skip("empty") => (EMPTY, ALL_KINDS),
-            () if words.skip("pieces") => (whose, ALL_KINDS),
-            () => (whose, self.counted_kind(words)?),
+        let enemy = whose == Some(ENEMY);
+        let tallies: &[&str] =
+            if self.board.shape == Shape::Pits { &["store"] } else { &["captured", "points"] };
+        if whose.is_none() && words.peek() == "taken" {
+            words.take();
+            return self.permit(words, Permits::TAKEN, "taken").map(|()| Count::Taken);
+        } else if matches!(whose, None | Some(OWN | ENEMY)) {
+            if words.skip("legal") {
+                expect(words, "moves", "legal moves")?;
+                return self
+                    .permit(words, Permits::FORESIGHT, "legal moves")
+                    .map(|()| Count::Mobility { enemy });
+            } else if tallies.iter().any(|word| words.skip(word)) {
+                self.notes.borrow_mut().stores = true;
+                return Ok(Count::Heaps { enemy, heaps: 1 << STORE });
+            } else if self.board.shape == Shape::Pits && words.skip("seeds") {
+                return Ok(Count::Heaps { enemy, heaps: (1 << self.board.width) - 1 });
+            }
+        }
+        if self.board.shape == Shape::Pits {
+            let counts = ["seeds", "store", "taken", "moves", "quiet moves", "legal moves"];
+            return Err(words.not_among("a count", &counts));
+        }
+        self.count_on_cells(words, whose)
+    }
+
+    /// A count that doesn't begin with a kind of piece.
+    fn count_on_cells(&self, words: &mut Words, whose: Option<Contents>) -> Read<Count> {
+        let owner = whose.unwrap_or(self.usual_owner(ALL_KINDS));
+        let pieces = Place::Holding(owner, ALL_KINDS);
+        if words.skip("reserve") {
+            return self.reserve(words, owner, ALL_KINDS);
+        } else if whose.is_none_or(|whose| whose == OWN) && words.skip("empty") {
+            return self.pieces(words, EMPTY, ALL_KINDS);
+        } else if whose.is_none() && words.skip("cells") {
+            expect(words, "in", "cells in beside own")?;
+            return Ok(Count::Within(self.place_in(words)?));
+        } else if whose.is_none() && words.skip("height") {
+            expect(words, "of", "height of here")?;
+            return Ok(Count::Stacked(self.place_in(words)?));
+        }
+        self.spend(words)?;
+        if ["surrounded", "attacked"].contains(&words.peek()) {
+            let word = words.take();
+            let (plight, whose) = (self.plight(words, &word)?, whose.or_else(|| self.whose(words)));
+            let kinds = self.kinds_in(words).unwrap_or(ALL_KINDS);
+            let pieces = Place::Holding(whose.unwrap_or(self.usual_owner(kinds)), kinds);
+            return Ok(Count::Within(self.narrowed(words, pieces)?.within(plight)));
+        } else if words.skip("lines") {
+            expect(words, "of", "lines of 3")?;
+            return Ok(Count::Lines(self.lines_in(words)?, self.narrowed(words, pieces)?));
+        }
+        let measures = [
+            ("largest", Measure::Largest),
+            ("even", Measure::OfParity(0)),
+            ("odd", Measure::OfParity(1)),
+        ];
+        let mut measure = measures.into_iter().find(|(word, _)| words.skip(word)).map(|it| it.1);
+        let is_group = |word: &str| ["group", "groups"].contains(&word);
+        let headings = if is_group(words.peek_second()) { self.heading(words) } else { None };
+        if !is_group(words.peek()) {
+            let names =
+                self.kinds.iter().filter(|kind| kind.traits.is_empty()).map(|kind| &*kind.name);
+            return Err(words.not_among("a count", &names.chain(COUNTS).collect::<Vec<_>>()));
+        }
+        words.take();
+        if measure.is_none() && words.peek_second().parse::<u16>().is_ok() && words.skip("of") {
+            measure = Some(Measure::OfSize(words.arithmetic()?));
+        }
+        let place = match whose.is_none() && words.skip("of") {
+            true => self.place_in(words)?,
+            false => self.narrowed(words, pieces)?,
         };
+        let neighbours = self.board.neighbours(headings.unwrap_or(self.board.headings));
+        Ok(Count::Groups { neighbours, place, measure: measure.unwrap_or(Measure::Number) })
+    }
+
+    /// Those of some pieces that are `in` a place, if that word is next.
+    fn narrowed(&self, words: &mut Words, pieces: Place) -> Read<Place> {
+        Ok(if words.skip("in") { pieces.within(self.place_in(words)?) } else { pieces })
+    }
+
+    /// The count of some pieces, or of empty cells, which may go on with `in`.
+    fn pieces(&self, words: &mut Words, contents: Contents, kinds: Kinds) -> Read<Count> {
         let place = match words.skip("in") {
             true if contents != EMPTY && words.skip("reserve") => {
-                return self.reserve(words, enemy, kinds);
+                return self.reserve(words, contents, kinds);
             }
             true => self.place_in(words)?,
-            false => self.board.all(),
+            false => Place::Fixed(self.board.all()),
         };
-        Ok(Count::Cells { contents, kinds, place })
+        Ok(match place {
+            Place::Fixed(place) => Count::Cells { contents, kinds, place },
+            place => Count::Within(Place::Holding(contents, kinds).within(place)),
+        })
     }
 
-    /// A kind of piece, by its name or the plural.
-    fn counted_kind(&self, words: &mut Words) -> Read<Kinds> {
-        for ending in ["", "s", "es"] {
-            let named = |kind: &crate::rules::Kind| words.skip(&format!("{}{ending}", kind.name));
-            if let Some(kind) = self.kinds.iter().position(named) {
-                return Ok(1 << kind);
-            }
-        }
-        let names = self.kinds.iter().map(|kind| &*kind.name);
-        let others = ["pieces", "empty", "reserve", "captured", "moves", "quiet moves"];
-        Err(words.not_among("a count", &names.chain(others).collect::<Vec<_>>()))
-    }
-
-    fn reserve(&self, words: &Words, enemy: bool, kinds: Kinds) -> Read<Count> {
-        let owner = if enemy { !self.player } else { self.player };
+    fn reserve(&self, words: &Words, whose: Contents, kinds: Kinds) -> Read<Count> {
+        let (owner, kinds) = match whose {
+            OWN => (self.player, kinds & !self.neutral()),
+            ENEMY => (!self.player, kinds & !self.neutral()),
+            NEUTRAL => (self.player, kinds & self.neutral()),
+            _ => return Err(words.field.fail("a reserve is own, enemy or neutral; add them up")),
+        };
         let unlimited = kinds & !self.limited[owner as usize];
         match self.kinds.get(unlimited.trailing_zeros() as usize) {
             Some(kind) => Err(words.field.fail(format_args!(
                 "{owner}'s reserve of {} is unlimited; give its [[piece]] one, as in reserve = 3",
                 kind.name
             ))),
-            None => Ok(Count::Heaps { enemy, heaps: kinds.into() }),
+            None if whose == NEUTRAL => Ok(Count::Pool(kinds)),
+            None => {
+                let heaps = u32::from(kinds) & ((1 << self.kinds.len()) - 1);
+                Ok(Count::Heaps { enemy: whose == ENEMY, heaps })
+            }
         }
     }
+}
+
+/// Conditions that all hold just if all those of some list do.
+fn either(mut lists: Vec<Vec<Condition>>) -> Vec<Condition> {
+    let is_possible = |list: &Vec<Condition>| !list.iter().any(Condition::is_never);
+    if lists.iter().any(is_possible) {
+        lists.retain(is_possible);
+    } else {
+        lists.truncate(1);
+    }
+    if lists.len() == 1 || lists.iter().any(Vec::is_empty) {
+        return lists.into_iter().min_by_key(Vec::len).unwrap_or_default();
+    }
+    let sum = Sum { constant: 0, terms: vec![(1, Count::Either(lists))] };
+    vec![Condition { sum, signs: [false, false, true] }]
+}
+
+fn remainder(words: &mut Words, count: Count) -> Read<Count> {
+    match words.integer()? {
+        _ if matches!(count, Count::Clock(_)) => Err(lone_clock(words)),
+        divisor @ 1.. => Ok(Count::Remainder(Box::new(count), divisor)),
+        _ => Err(words.field.fail("% takes a number above 0, as in \"pieces % 2 = 1\"")),
+    }
+}
+
+fn lone_clock(words: &Words) -> zermelo_core::BadInput {
+    words.field.fail("moves can be compared only with a number, as in \"moves >= 40\"")
 }

@@ -1,15 +1,11 @@
 //! `[[goal]]`.
 
-use super::{Boards, Head, Kinded, Scope, contents};
-use crate::board::{MAX_CELLS, Mask, Spot, cells_of, mask_of, tidy};
+use super::{Boards, Head, Kinded, Permits, Scope, contents};
+use crate::board::MAX_CELLS;
+use crate::mask::{Bits, Mask};
+use crate::phrases::{ALL_KINDS, ANYBODY};
 use crate::read::{Read, Table};
-use crate::rules::{ALL_KINDS, ENEMY, Goal, OWN, Side, Sum, Test, Verdict};
-
-/// The most patterns, or places to connect, that one goal lists.
-const MAX_PLACES: usize = 32;
-
-/// The most cells in one goal's patterns, with all their copies.
-const MAX_PATTERN_CELLS: u32 = 10_000;
+use crate::rules::{Goal, RuleKind, Side, Test, Verdict};
 
 /// The most that a count may reach if its margin is the score.
 const MAX_MARGIN: i32 = 2000;
@@ -25,29 +21,31 @@ enum Type {
     Most,
 }
 
+/// When a goal is tested.
+#[derive(Clone, Copy, PartialEq)]
+enum Tested {
+    Move,
+    Part,
+    Turn,
+}
+
+/// The keys of a goal that is about pieces, and some more.
+macro_rules! keys {
+    ($($key:literal),*) => { &["piece", "whose", "alike", "tested", $($key),*] };
+}
+
 const TYPES: [Kinded<Type>; 7] = [
     (
         "line",
-        (
-            Type::Line,
-            &["piece", "whose", "length", "directions", "within", "not_within"],
-            Boards::Cells,
-        ),
+        (Type::Line, keys!["length", "exact", "directions", "within", "not_within"], Boards::Cells),
     ),
     (
         "pattern",
-        (
-            Type::Pattern,
-            &["piece", "whose", "patterns", "copies", "within", "not_within"],
-            Boards::Cells,
-        ),
+        (Type::Pattern, keys!["patterns", "copies", "within", "not_within"], Boards::Cells),
     ),
-    (
-        "connect",
-        (Type::Connect, &["piece", "whose", "places", "number", "directions"], Boards::Cells),
-    ),
-    ("reach", (Type::Reach, &["piece", "whose", "place", "number"], Boards::Cells)),
-    ("count", (Type::Count, &[], Boards::Both)),
+    ("connect", (Type::Connect, keys!["places", "number", "directions"], Boards::Cells)),
+    ("reach", (Type::Reach, keys!["place", "number"], Boards::Cells)),
+    ("count", (Type::Count, &["tested"], Boards::Both)),
     ("last-move", (Type::LastMove, &[], Boards::Both)),
     ("most", (Type::Most, &["count", "margin"], Boards::Both)),
 ];
@@ -56,9 +54,9 @@ const RESULTS: [(&str, i8); 3] = [("win", 1), ("lose", -1), ("draw", 0)];
 
 impl Side {
     /// The most that this player's counts add to a score.
-    pub(super) fn largest_margin(&self) -> i32 {
+    pub(super) fn largest_margin(&self, room: i32) -> i32 {
         let margins = self.verdicts.iter().flatten().filter(|verdict| verdict.by_margin);
-        margins.flat_map(|verdict| &verdict.count).map(Sum::largest).max().unwrap_or(0)
+        margins.flat_map(|verdict| &verdict.count).map(|sum| sum.largest(room)).max().unwrap_or(0)
     }
 }
 
@@ -69,37 +67,67 @@ impl Scope<'_> {
             side.verdicts.push(None);
             return Ok(());
         }
-        let head = self.head(table, ("goal", "was never met"), &TYPES, &["result"])?;
+        self.notes.borrow_mut().mentions_last = false;
+        let judge = Scope { permits: Permits::FORESIGHT, ..*self };
+        let head = judge.head(table, RuleKind::Goal, &TYPES, &["result"])?;
         if matches!(head.kind, Type::LastMove | Type::Most) {
-            side.verdicts.push(Some(self.verdict(table, head)?));
+            side.verdicts.push(Some(judge.verdict(table, head)?));
+            self.keep_last_for(0);
             return Ok(());
         }
+        self.keep_last_for(0);
         let [win, lose, draw] = RESULTS.map(|(word, score)| (word, Some(score)));
-        side.verdicts.push(None);
-        side.goals.push(Goal {
+        let moments = [("move", Tested::Move), ("part", Tested::Part), ("turn", Tested::Turn)];
+        let tested = table.choice("tested", &moments)?;
+        let kinds = self.named_kinds(table)?.unwrap_or(ALL_KINDS);
+        let goal = Goal {
             id: head.id,
             test: self.test(table, head.kind)?,
             when: head.when,
-            kinds: self.kinds(table, ALL_KINDS)?,
-            whose: contents(table, "whose", OWN | ENEMY, OWN)?,
+            kinds,
+            whose: contents(table, "whose", ANYBODY, self.usual_owner(kinds))?,
             result: table.choice("result", &[win, lose, draw, ("end", None)])?,
-        });
+            interrupts: tested == Tested::Part,
+        };
+        let sets = if table.flag("alike", false)? { self.likenesses(kinds) } else { vec![kinds] };
+        let goals = if tested == Tested::Turn { &mut side.turn_goals } else { &mut side.goals };
+        goals.extend(
+            sets.into_iter().map(|set| Goal { kinds: self.simplified(set), ..goal.clone() }),
+        );
+        side.verdicts.push(None);
         Ok(())
     }
 
     fn test(&self, table: &Table, kind: Type) -> Read<Test> {
         Ok(match kind {
-            Type::Line => self.confined(table, self.lines(table)?)?,
-            Type::Pattern => self.confined(table, self.figures(table)?)?,
+            Type::Line if table.flag("exact", false)? => {
+                let longer = self.lines(table, 1)?;
+                let with_ends = |line: Mask| {
+                    let longer = longer.iter().filter(|&&longer| line.is_within(longer));
+                    (line, longer.fold(Mask::NONE, |ends, &longer| ends | longer) & !line)
+                };
+                Test::Exact(
+                    self.confined(table, self.lines(table, 0)?)?
+                        .into_iter()
+                        .map(with_ends)
+                        .collect(),
+                )
+            }
+            Type::Line => {
+                Test::Patterns(self.patterns(self.confined(table, self.lines(table, 0)?)?))
+            }
+            Type::Pattern => {
+                Test::Patterns(self.patterns(self.confined(table, self.copied_patterns(table)?)?))
+            }
             Type::Connect => {
-                let mut places = self.places(table, "places", "[\"top\", \"bottom\"]")?;
+                let mut places = self.fixed_places(table, "places", "[\"top\", \"bottom\"]")?;
                 places.sort_unstable();
                 let number = table.read("number", |field| field.number(1..=places.len()))?;
                 let neighbours = self.board.neighbours(self.directions(table)?);
                 Test::Connect { neighbours, number: number.unwrap_or(places.len()), places }
             }
             Type::Reach => Test::Reach {
-                place: self.place(table.require("place", "\"far\"")?)?,
+                place: self.fixed_place(table.require("place", "\"far\"")?)?,
                 number: match table.get("number") {
                     Some(field) if field.word()? == "all" => None,
                     Some(field) => Some(field.number(1..=MAX_CELLS)?),
@@ -108,43 +136,6 @@ impl Scope<'_> {
             },
             _ => table.require("when", "\"enemy pieces = 0\"").map(|_| Test::Always)?,
         })
-    }
-
-    fn places(&self, table: &Table, key: &str, example: &str) -> Read<Vec<Mask>> {
-        let field = table.require(key, example)?;
-        if field.items().len() > MAX_PLACES {
-            return Err(field.fail(format_args!("the list is too long; keep to {MAX_PLACES}")));
-        }
-        field.each(|item| self.place(item))
-    }
-
-    /// The `patterns`, with their `copies`.
-    fn figures(&self, table: &Table) -> Read<Vec<Mask>> {
-        let board = self.board;
-        let mut patterns = self.places(table, "patterns", "[\"a1 b1 a2 b2\"]")?;
-        let copies = [("turned", usize::MAX), ("shifted", 1), ("none", 0)];
-        let turnings = table.choice("copies", &copies)?;
-        for pattern in patterns.clone() {
-            let figure: Vec<Spot> = cells_of(pattern).map(|cell| board.spot(cell)).collect();
-            for turned in board.turnings(&figure).iter().take(turnings) {
-                patterns.extend(board.shifts(turned).map(mask_of));
-            }
-        }
-        Ok(patterns)
-    }
-
-    /// The figures that `within` and `not_within` allow.
-    fn confined(&self, table: &Table, mut figures: Vec<Mask>) -> Read<Test> {
-        let within = self.place_or_all(table, "within")?;
-        let barred = table.read("not_within", |field| self.place(field))?.unwrap_or(0);
-        figures.retain(|figure| figure & !within == 0 && figure & !barred != 0);
-        let figures = tidy(figures);
-        if figures.iter().map(|figure| figure.count_ones()).sum::<u32>() > MAX_PATTERN_CELLS {
-            return Err(table.fail(format_args!(
-                "the patterns have over {MAX_PATTERN_CELLS} cells, counting every copy; list fewer"
-            )));
-        }
-        Ok(Test::Patterns(self.patterns(figures)))
     }
 
     fn verdict(&self, table: &Table, head: Head<Type>) -> Read<Verdict> {
@@ -156,7 +147,7 @@ impl Scope<'_> {
                 return Err(player.fail("most compares both players; leave this key out"));
             } else if sum.has_clock() {
                 return Err(field.fail("both players have the same moves; count something else"));
-            } else if by_margin && sum.largest() > MAX_MARGIN {
+            } else if by_margin && sum.largest(self.room()) > MAX_MARGIN {
                 return Err(field.fail("it can be too large for a score; leave out margin"));
             }
         }

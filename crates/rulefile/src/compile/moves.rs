@@ -1,12 +1,13 @@
 //! `[[move]]`.
 
-use super::{Boards, Kinded, Scope, contents, lengths};
-use crate::board::{Board, Cell, MAX_CELLS, Mask, Rays, Shape, mask_of};
-use crate::read::{Read, Table};
-use crate::rules::{ALL_KINDS, Action, Again, Company, EMPTY, ENEMY, MoveRule, OWN, Side, Way};
+use super::{Boards, Kinded, Permits, Scope, contents};
+use crate::board::{Board, Shape};
+use crate::phrases::{ALL_KINDS, ANYBODY, EMPTY, ENEMY, Kinds, NEUTRAL, OWN, Sum};
+use crate::read::{Field, Read, Table};
+use crate::rules::{Action, Again, Company, Method, MoveRule, Needs, RuleKind, Side};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Type {
+pub enum Type {
     Place,
     Drop,
     Flip,
@@ -14,7 +15,12 @@ enum Type {
     Slide,
     Jump,
     Fly,
+    Push,
+    Shift,
+    Exchange,
+    Turn,
     Remove,
+    Give,
     Sow,
     Pass,
 }
@@ -24,19 +30,36 @@ macro_rules! keys {
     ($($key:literal),*) => { &["piece", "beside", "not_beside", $($key),*] };
 }
 
-const TYPES: [Kinded<Type>; 10] = [
-    ("place", (Type::Place, keys!["to"], Boards::Cells)),
+/// The keys of a move that takes a piece from one cell to another, and some more.
+macro_rules! travel {
+    ($($key:literal),*) => { keys!["from", "to", "onto", "whose", "leaves", "carries" $(, $key)*] };
+}
+
+const TYPES: [Kinded<Type>; 15] = [
+    ("place", (Type::Place, keys!["to", "onto", "whose", "shape", "copies"], Boards::Cells)),
     ("drop", (Type::Drop, keys!["to"], Boards::Cells)),
     ("flip", (Type::Flip, keys!["to", "directions"], Boards::Cells)),
-    ("step", (Type::Step, keys!["from", "to", "onto", "directions"], Boards::Cells)),
-    ("slide", (Type::Slide, keys!["from", "to", "onto", "directions", "distance"], Boards::Cells)),
+    ("step", (Type::Step, travel!["directions"], Boards::Cells)),
+    ("slide", (Type::Slide, travel!["directions", "distance", "over"], Boards::Cells)),
+    ("jump", (Type::Jump, travel!["directions", "over", "takes", "hops", "long"], Boards::Cells)),
+    ("fly", (Type::Fly, travel!["shape", "copies"], Boards::Cells)),
     (
-        "jump",
-        (Type::Jump, keys!["from", "to", "onto", "directions", "over", "takes"], Boards::Cells),
+        "push",
+        (
+            Type::Push,
+            keys!["from", "to", "whose", "leaves", "directions", "pushes", "length", "takes"],
+            Boards::Cells,
+        ),
     ),
-    ("fly", (Type::Fly, keys!["from", "to", "onto"], Boards::Cells)),
+    ("shift", (Type::Shift, keys!["from", "to", "whose", "directions"], Boards::Cells)),
+    (
+        "exchange",
+        (Type::Exchange, keys!["from", "to", "whose", "directions", "with"], Boards::Cells),
+    ),
+    ("turn", (Type::Turn, &["blocks", "rings"], Boards::Cells)),
     ("remove", (Type::Remove, keys!["from", "whose"], Boards::Cells)),
-    ("sow", (Type::Sow, &["store", "skip", "feed"], Boards::Pits)),
+    ("give", (Type::Give, &["piece"], Boards::Cells)),
+    ("sow", (Type::Sow, &["store", "skip", "feed", "relay"], Boards::Pits)),
     ("pass", (Type::Pass, &[], Boards::Both)),
 ];
 
@@ -46,100 +69,124 @@ impl Side {
         let sows = |rule: &MoveRule| matches!(rule.action, Action::Sow { store: true, .. });
         board.shape == Shape::Pits && (!self.captures.is_empty() || self.moves.iter().any(sows))
     }
+
+    pub(super) fn work_out_needs(&mut self) {
+        let rules = || self.moves.iter();
+        let lays =
+            |rule: &&MoveRule| rule.action.places() || matches!(rule.action, Action::Lay { .. });
+        let has_rival = |rule: &MoveRule| {
+            rules()
+                .filter(lays)
+                .filter(|it| it.group == rule.group && it.kinds & rule.kinds != 0)
+                .count()
+                > 1
+        };
+        let travels = rules().filter(|rule| matches!(rule.action, Action::Travel(_)));
+        self.needs = Needs {
+            choices: self.captures.iter().any(|rule| matches!(rule.method, Method::Line { .. })),
+            trials: !self.after.is_empty()
+                || rules().any(|rule| rule.sequel.then != 0 || !rule.after.is_empty()),
+            rivals: rules().filter(lays).any(has_rival),
+            travellers: travels.fold(0, |all, rule| all | rule.whose),
+        };
+    }
 }
 
 impl Scope<'_> {
-    pub(super) fn move_rule(&self, table: &Table) -> Read<Option<MoveRule>> {
-        if !self.is_mine(table)? {
-            return Ok(None);
+    pub(super) fn move_rule(&self, table: &Table) -> Read<MoveRule> {
+        let keys = ["after", "again", "then", "next", "scores"];
+        self.notes.borrow_mut().mentions_last = false;
+        let head = self.head(table, RuleKind::Move, &TYPES, &keys)?;
+        let (group, action) = (self.group(table)?, self.action(table, head.kind)?);
+        let travels = matches!(action, Action::Travel(_));
+        let from = self.place_or_all(table, "from")?;
+        let to =
+            self.permitting(if travels { Permits::HERE } else { 0 }).place_or_all(table, "to")?;
+        self.keep_last_for(group);
+
+        let named = self.named_kinds(table)?;
+        let mut owner = self.usual_owner(named.unwrap_or(ALL_KINDS));
+        if head.kind == Type::Remove && owner & OWN != 0 {
+            owner ^= OWN | ENEMY;
         }
-        let head = self.head(table, ("move", "was never legal"), &TYPES, &["again"])?;
-        let action = self.action(table, head.kind)?;
-        let mut agains = vec![
-            ("false", Again::Never),
-            ("true", Again::Always),
-            ("capture", Again::AfterCapture),
-        ];
-        if matches!(action, Action::Sow { store: true, .. }) {
-            agains.push(("store", Again::AfterStore));
+        let owners = if head.kind == Type::Shift { ANYBODY | EMPTY } else { ANYBODY };
+        let whose = contents(table, "whose", owners, owner)?;
+        let leaves = table.read("leaves", |field| self.new_kind(field))?;
+        if let Some(field) = table.get("whose").filter(|_| whose & EMPTY != 0) {
+            self.may_create(field)?;
         }
-        let wanted = contents(table, "beside", OWN | ENEMY | EMPTY, 0)?;
-        let shunned = contents(table, "not_beside", OWN | ENEMY | EMPTY, 0)?;
+        let carries = table.flag("carries", false)?;
+        if carries && self.levels == 1 {
+            return Err(table.fail("there are no stacks to carry; say what a [[piece]] covers"));
+        }
+        let wanted = contents(table, "beside", ANYBODY | EMPTY, 0)?;
+        let shunned = contents(table, "not_beside", ANYBODY | EMPTY, 0)?;
         let neighbours = || self.board.neighbours(self.board.headings);
-        Ok(Some(MoveRule {
+        let hindsight = self.permitting(Permits::FORESIGHT);
+        Ok(MoveRule {
             id: head.id,
+            group,
             when: head.when,
-            kinds: self.kinds(table, ALL_KINDS)?,
-            from: self.place_or_all(table, "from")?,
-            to: self.place_or_all(table, "to")?,
+            after: hindsight.conditions_of(table, "after")?,
+            kinds: self.simplified(self.moved_kinds(table, named, &action)?),
+            whose,
+            onto: contents(table, "onto", ANYBODY | EMPTY, EMPTY)?,
+            from,
+            to,
             company: (wanted | shunned != 0).then(|| Company {
                 neighbours: neighbours(),
                 wanted,
                 shunned,
             }),
-            again: table.choice("again", &agains)?,
+            scores: table.read("scores", |field| self.scores(field))?,
+            leaves,
+            carries,
+            sequel: self.sequel(table)?,
+            again: hindsight.again(table, &action)?,
             action,
-        }))
-    }
-
-    fn action(&self, table: &Table, kind: Type) -> Read<Action> {
-        let directions = self.directions(table)?;
-        let rays = |longest| self.board.rays(directions, longest);
-        let onto = contents(table, "onto", EMPTY | ENEMY, EMPTY)?;
-        let travel = |way| Action::Travel { way, onto };
-        Ok(match kind {
-            Type::Place => Action::Place,
-            Type::Drop => Action::Drop(self.columns(table)?),
-            Type::Flip => Action::Flip(rays(MAX_CELLS)),
-            Type::Step => travel(Way::Slide { rays: rays(1), lengths: 1, furthest: false }),
-            Type::Slide => {
-                let distance = table.get("distance");
-                let furthest = distance.is_some_and(|d| d.word().is_ok_and(|w| w == "furthest"));
-                let lengths = distance.filter(|_| !furthest).map_or(Ok(Mask::MAX), lengths)?;
-                travel(Way::Slide { rays: rays(lengths.ilog2() as usize + 1), lengths, furthest })
-            }
-            Type::Jump => travel(Way::Jump {
-                rays: self.jumps(table, rays(2))?,
-                over: contents(table, "over", OWN | ENEMY | EMPTY, ENEMY)?,
-                takes: table.flag("takes", true)?,
-            }),
-            Type::Fly => travel(Way::Fly),
-            Type::Remove => Action::Remove(contents(table, "whose", OWN | ENEMY, ENEMY)?),
-            Type::Sow => Action::Sow {
-                store: table.flag("store", false)?,
-                skip: table.flag("skip", false)?,
-                feed: table.flag("feed", false)?,
-            },
-            Type::Pass => Action::Pass,
         })
     }
 
-    /// The cells that a piece falls through in each column.
-    fn columns(&self, table: &Table) -> Read<Vec<(Mask, Vec<Cell>)>> {
-        let board = self.board;
-        if board.shape != Shape::Square {
-            return Err(table.fail("pieces drop only on a square board; use type = \"place\""));
+    /// The kinds that a move handles.
+    fn moved_kinds(&self, table: &Table, named: Option<Kinds>, action: &Action) -> Read<Kinds> {
+        let neutral = self.neutral();
+        match (action, named) {
+            (Action::Give, _)
+                if neutral == 0 || named.is_some_and(|kinds| kinds & !neutral != 0) =>
+            {
+                Err(table
+                    .fail("only a neutral piece is given; add neutral = true to its [[piece]]"))
+            }
+            (Action::PlaceEnemy, _) if self.usual_owner(named.unwrap_or(ALL_KINDS)) != OWN => {
+                Err(table.fail("a neutral piece is not the enemy's; leave out whose"))
+            }
+            (_, Some(kinds)) => Ok(kinds),
+            (Action::Give, None) => Ok(neutral),
+            _ if self.usual_owner(ALL_KINDS) == NEUTRAL => Ok(ALL_KINDS),
+            (Action::Lay { .. }, None) => Ok(!neutral),
+            _ => Ok(if action.places() { !neutral } else { ALL_KINDS }),
         }
-        let column = |column| {
-            let cells = (0..board.height as i32).map(|row| board.cell_at((column, row)));
-            cells.skip_while(Option::is_none).map_while(|cell| cell).collect::<Vec<Cell>>()
-        };
-        let columns = (0..board.width as i32).map(column).filter(|cells| !cells.is_empty());
-        Ok(columns.map(|cells| (mask_of(cells.iter().copied()), cells)).collect())
     }
 
-    /// The rays that are long enough for a jump. A move names only its ends, so they must tell it.
-    fn jumps(&self, table: &Table, mut all: Rays) -> Read<Rays> {
-        for (from, rays) in self.board.cells().zip(&mut all) {
-            rays.retain(|ray| ray.len() == 2);
-            let is_shared = |ray: &&Vec<Cell>| rays.iter().any(|r| r[1] == ray[1] && r != *ray);
-            if let Some(ray) = rays.iter().find(is_shared) {
-                let [from, to] = [from, ray[1]].map(|cell| self.board.name(cell));
-                return Err(table.fail(format_args!(
-                    "two jumps lead from {from} to {to}; divide one of their lines under [board]"
-                )));
-            }
+    fn scores(&self, field: Field) -> Read<Sum> {
+        let sum = self.sum(field)?;
+        if self.board.shape == Shape::Pits || sum.has_clock() {
+            return Err(field.fail("only pieces and cells can be scored; count those"));
         }
-        Ok(all)
+        self.notes.borrow_mut().stores = true;
+        Ok(sum)
+    }
+
+    fn again(&self, table: &Table, action: &Action) -> Read<Again> {
+        let Some(field) = table.get("again") else { return Ok(Again::Never) };
+        let is_word = |word: String| !word.contains(['=', '<', '>', '≤', '≥', '≠']);
+        if !field.word().is_ok_and(is_word) {
+            return self.conditions(field).map(Again::When);
+        }
+        let mut words = vec![("false", 0), ("true", 1), ("capture", 2)];
+        words.extend(matches!(action, Action::Sow { store: true, .. }).then_some(("store", 3)));
+        let agains =
+            [Again::Never, Again::When(Vec::new()), Again::AfterCapture, Again::AfterStore];
+        Ok(agains[field.choice(&words)?].clone())
     }
 }

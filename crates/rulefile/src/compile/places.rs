@@ -1,211 +1,326 @@
-//! Places, such as `near 2 in dark`, and directions, such as `forward-diagonal`.
+//! Places, such as `near 2 in dark` or `empty in beside enemy king`.
 
-use super::Scope;
-use crate::board::{COMPASS, Headings, KNIGHT, Mask, Shape, Spot, bit, column_name, heading};
+use zermelo_core::BadInput;
+
+use super::regions::REGIONS;
+use super::{Permits, Scope};
+use crate::board::{Headings, MAX_CELLS, MAX_RAY, MAX_SIDE};
+use crate::mask::{Bits, Mask, flood, spread};
+use crate::phrases::{ALL_KINDS, ANYBODY, Contents, EMPTY, ENEMY, Kinds, NEUTRAL, OWN, Place};
+use crate::position::PLAYERS;
 use crate::read::{Field, Read, Table, Words};
 
-const PLACES: [&str; 18] = [
-    "all",
-    "near",
-    "far",
-    "top",
-    "bottom",
-    "left",
-    "right",
-    "top-left",
-    "top-right",
-    "bottom-left",
-    "bottom-right",
-    "edge",
-    "corners",
-    "centre",
-    "dark",
-    "light",
-    "row",
-    "column",
+/// The words, other than the names of regions and of pieces, that a place may begin with.
+const BEGINNINGS: [&str; 13] = [
+    "own",
+    "enemy",
+    "neutral",
+    "any",
+    "empty",
+    "last",
+    "here",
+    "it",
+    "beside",
+    "seen",
+    "surrounded",
+    "attacked",
+    "height",
 ];
 
-const HORIZONTAL: Headings = heading(-1, 0) | heading(1, 0);
-const VERTICAL: Headings = heading(0, -1) | heading(0, 1);
+/// The words that end a list of names.
+pub const JOINTS: [&str; 6] = ["in", "except", "joined", "where", "and", "or"];
+
+impl Place {
+    pub(super) fn within(self, other: Place) -> Place {
+        match (self, other) {
+            (Place::Fixed(a), Place::Fixed(b)) => Place::Fixed(a & b),
+            (a, b) => Place::In(Box::new([a, b])),
+        }
+    }
+
+    fn except(self, other: Place) -> Place {
+        match (self, other) {
+            (Place::Fixed(a), Place::Fixed(b)) => Place::Fixed(a & !b),
+            (a, b) => Place::Except(Box::new([a, b])),
+        }
+    }
+
+    fn union(places: Vec<Place>) -> Place {
+        let (mut fixed, mut others) = (Mask::NONE, Vec::new());
+        for place in places {
+            match place {
+                Place::Fixed(cells) => fixed |= cells,
+                place => others.push(place),
+            }
+        }
+        if fixed.any() || others.is_empty() {
+            others.insert(0, Place::Fixed(fixed));
+        }
+        if others.len() == 1 { others.remove(0) } else { Place::Union(others) }
+    }
+
+    fn spread(self, table: Vec<Mask>) -> Place {
+        match self {
+            Place::Fixed(cells) => Place::Fixed(spread(&table, cells)),
+            place => Place::Spread(table, Box::new(place)),
+        }
+    }
+}
 
 impl Scope<'_> {
-    /// The cells of a place, or of a list of places.
-    pub(super) fn place(&self, field: Field) -> Read<Mask> {
-        field.items().into_iter().try_fold(0, |all, item| {
+    /// A place, or a list of places.
+    pub(super) fn place(&self, field: Field) -> Read<Place> {
+        let read = |item: Field| {
             let mut words = item.words()?;
             let place = self.place_in(&mut words)?;
-            if !words.peek().is_empty() {
-                return Err(not_a_place(&words));
-            }
-            Ok(all | place)
-        })
+            if words.peek().is_empty() { Ok(place) } else { Err(self.not_a_place(&words)) }
+        };
+        Ok(Place::union(field.items().into_iter().map(read).collect::<Read<_>>()?))
+    }
+
+    /// The cells of a place that must be the same in every position.
+    pub(super) fn fixed_place(&self, field: Field) -> Read<Mask> {
+        match self.place(field)? {
+            Place::Fixed(cells) => Ok(cells),
+            _ => Err(field.fail(
+                "this place can't depend on the pieces; name cells or regions, such as \"near 2\"",
+            )),
+        }
     }
 
     /// The place that a key names, or else the whole board.
-    pub(super) fn place_or_all(&self, table: &Table, key: &str) -> Read<Mask> {
-        Ok(table.read(key, |field| self.place(field))?.unwrap_or(self.board.all()))
+    pub(super) fn place_or_all(&self, table: &Table, key: &str) -> Read<Place> {
+        Ok(table.read(key, |field| self.place(field))?.unwrap_or(Place::Fixed(self.board.all())))
     }
 
     /// Reads a place from the start of a phrase.
-    pub(super) fn place_in(&self, words: &mut Words) -> Read<Mask> {
+    pub(super) fn place_in(&self, words: &mut Words) -> Read<Place> {
         let mut place = self.union(words)?;
         loop {
-            place &= if words.skip("in") {
-                self.union(words)?
+            place = if words.skip("in") {
+                place.within(self.union(words)?)
             } else if words.skip("except") {
-                !self.union(words)?
+                place.except(self.union(words)?)
+            } else if words.skip("where") {
+                place.within(self.tested_cells(words)?)
+            } else if words.skip("joined") {
+                self.spend(words)?;
+                let neighbours = self.board.neighbours(self.heading_or_all(words));
+                expect(words, "to", "own joined to edge")?;
+                match (place, self.union(words)?) {
+                    (Place::Fixed(a), Place::Fixed(b)) => {
+                        Place::Fixed(flood(&neighbours, a, a & b))
+                    }
+                    (a, b) => Place::Joined(neighbours, Box::new([a, b])),
+                }
             } else {
                 return Ok(place);
             };
         }
     }
 
-    fn union(&self, words: &mut Words) -> Read<Mask> {
-        let mut union = self.region(words)?.ok_or_else(|| not_a_place(words))?;
-        while let Some(region) = self.region(words)? {
-            union |= region;
+    /// The cells that pass the conditions after `where`.
+    fn tested_cells(&self, words: &mut Words) -> Read<Place> {
+        if self.permits & Permits::TESTING != 0 {
+            return Err(words
+                .field
+                .fail("one where is within another; join their tests by \"and\""));
         }
-        Ok(union)
+        self.spend(words)?;
+        let scope = self.permitting(Permits::IT | Permits::TESTING);
+        scope.conditions_in(words, &mut 0).map(Place::Where)
     }
 
-    /// The cells of a name such as `b2`, `a1:c2` or `far 2`, if one is next.
-    fn region(&self, words: &mut Words) -> Read<Option<Mask>> {
+    fn union(&self, words: &mut Words) -> Read<Place> {
+        let mut places = vec![self.required_term(words)?];
+        while let Some(place) = self.term(words)? {
+            places.push(place);
+        }
+        Ok(Place::union(places))
+    }
+
+    fn required_term(&self, words: &mut Words) -> Read<Place> {
+        self.term(words)?.ok_or_else(|| self.not_a_place(words))
+    }
+
+    /// One name of some cells, if one is next.
+    fn term(&self, words: &mut Words) -> Read<Option<Place>> {
         let board = self.board;
-        if board.spot_named(words.peek()).is_some() {
-            return self.squares(words).map(Some);
-        } else if !PLACES.contains(&words.peek()) && words.peek() != "center" {
+        if ["of", "from"].contains(&words.peek_second())
+            && let Some(headings) = self.heading(words)
+        {
+            self.spend(words)?;
+            let longest = if words.take() == "of" { 1 } else { MAX_RAY };
+            return Ok(Some(self.required_term(words)?.spread(board.reach(headings, longest))));
+        } else if let Some(cells) = self.region(words)? {
+            return Ok(Some(Place::Fixed(cells)));
+        } else if JOINTS.contains(&words.peek()) {
+            return Ok(None);
+        } else if let Some(place) = self.named_place(words)? {
+            return Ok(Some(place));
+        } else if let Some(place) = self.pieces_or_line(words)? {
+            return self.spend(words).map(|()| Some(place));
+        } else if !BEGINNINGS.contains(&words.peek()) && !["(", "line"].contains(&words.peek()) {
             return Ok(None);
         }
-        let (width, height) = (board.width as i32, board.height as i32);
-        // How far a spot is from the top, the bottom, the left and the right.
-        let depths = |(column, row): Spot| {
-            let columns = board.columns(row);
-            [row, height - 1 - row, column - columns.start, columns.end - 1 - column]
-        };
-        let depth = |words: &mut Words| if words.at_number() { words.arithmetic() } else { Ok(1) };
-        let side = |side: usize, depth: i32| board.select(|spot| depths(spot)[side] < depth);
-        let is_hexagon = board.shape == Shape::Hexagon;
-        let (near, far) = self.player.order(1, 0);
-        // On a hexagon this is one of its six sides, and on other boards a block in a corner.
-        let corner = |end: usize, flank: usize, depth: i32| {
-            side(flank, depth) & side(end, if is_hexagon { height / 2 + 1 } else { depth })
-        };
-        let dark = board.select(|(column, row)| (column + board.rank(row)) % 2 == 0);
-        let edges = |spot: Spot| {
-            let [top, bottom, left, right] = depths(spot).map(|depth| depth == 0);
-            let is_middle = is_hexagon && 2 * spot.1 == height - 1;
-            let is_apex = board.shape == Shape::Triangle && top;
-            (
-                top || bottom || left || right,
-                (top || bottom || is_middle || is_apex) && (left || right),
-            )
-        };
+        self.spend(words)?;
         Ok(Some(match &*words.take() {
-            "near" => side(near, depth(words)?),
-            "far" => side(far, depth(words)?),
-            "top" => side(0, depth(words)?),
-            "bottom" => side(1, depth(words)?),
-            "left" => side(2, depth(words)?),
-            "right" => side(3, depth(words)?),
-            "top-left" => corner(0, 2, depth(words)?),
-            "top-right" => corner(0, 3, depth(words)?),
-            "bottom-left" => corner(1, 2, depth(words)?),
-            "bottom-right" => corner(1, 3, depth(words)?),
-            "edge" => board.select(|spot| edges(spot).0),
-            "corners" => board.select(|spot| edges(spot).1),
-            "centre" | "center" if board.shape == Shape::Triangle => board.select(|spot| {
-                let [_, bottom, left, right] = depths(spot);
-                bottom.max(left).max(right) - bottom.min(left).min(right) <= 1
-            }),
-            "centre" | "center" => board.select(|(column, row)| {
-                (2 * column + 1 - width).abs() <= 1 && (2 * row + 1 - height).abs() <= 1
-            }),
-            "dark" => dark,
-            "light" => board.all() & !dark,
-            "row" => {
-                let rank = words.arithmetic()? - 1;
-                if !(0..height).contains(&rank) {
-                    let cause = format!("there is no row {}; write 1 to {height}", rank + 1);
-                    return Err(words.field.fail(cause));
-                }
-                board.select(|(_, row)| board.rank(row) == rank)
+            "(" => {
+                let place = self.place_in(words)?;
+                expect(words, ")", "beside (own in edge)").map(|()| place)?
             }
-            "column" => {
-                let names: Vec<String> = (0..width).map(|n| column_name(n).into()).collect();
-                let found = (0..width).find(|&n| words.skip(&names[n as usize]));
-                let found = found.ok_or_else(|| words.not_among("a column", &names))?;
-                board.select(|(column, _)| column == found)
+            "empty" => Place::Holding(EMPTY, ALL_KINDS),
+            "beside" => self.required_term(words)?.spread(board.neighbours(board.headings)),
+            "seen" => {
+                let rays = board.rays(self.heading_or_all(words), MAX_RAY);
+                expect(words, "from", "seen from last")?;
+                Place::Seen(rays, Box::new(self.required_term(words)?))
             }
-            _ => board.all(),
+            "height" => Place::Height(bounded(words, "height", 0, MAX_CELLS)? as u32),
+            "last" => {
+                self.notes.borrow_mut().mentions_last = true;
+                Place::Last
+            }
+            "here" => self.permit(words, Permits::HERE, "here").map(|()| Place::Here)?,
+            "it" => self.permit(words, Permits::IT, "it").map(|()| Place::It)?,
+            "line" => self.permit(words, Permits::LINE, "line").map(|()| Place::Line)?,
+            word => self.plight(words, word)?,
         }))
     }
 
-    /// A cell, or the block between two.
-    fn squares(&self, words: &mut Words) -> Read<Mask> {
-        let board = self.board;
-        let corner = |words: &mut Words| {
-            let cell = board.spot_named(words.peek()).and_then(|spot| board.cell_at(spot));
-            let cell = cell.ok_or_else(|| {
-                let (width, height) = (board.width, board.height);
-                let last = column_name(width as i32 - 1);
-                let advice = format!(
-                    "it has columns a to {last} and rows 1 to {height}; places such as near and \
-                     centre fit any size"
-                );
-                words.expected("a cell of the board", &advice)
-            })?;
-            words.take();
-            Read::Ok(cell)
+    /// One of the `[places]`, if its name is next. It may use only those above it.
+    fn named_place(&self, words: &mut Words) -> Read<Option<Place>> {
+        let Some((table, count)) = self.places else { return Ok(None) };
+        let Some(index) = table.fields().take(count).position(|field| field.key == words.peek())
+        else {
+            return Ok(None);
         };
-        let first = corner(words)?;
-        if !words.skip(":") {
-            return Ok(bit(first));
-        }
-        let (a, b) = (board.spot(first), board.spot(corner(words)?));
-        let between = |at: i32, a: i32, b: i32| (a.min(b)..=a.max(b)).contains(&at);
-        Ok(board.select(|(column, row)| between(column, a.0, b.0) && between(row, a.1, b.1)))
+        self.spend(words)?;
+        let scope = Scope { places: Some((table, index)), ..*self };
+        let place = table.read_by(self.player).read(&words.take(), |field| scope.place(field))?;
+        Ok(Some(place.unwrap_or(Place::Fixed(Mask::NONE))))
     }
 
-    /// A rule's `directions`, or else the board's.
-    pub(super) fn directions(&self, table: &Table) -> Read<Headings> {
-        Ok(table.read("directions", |field| self.headings(field))?.unwrap_or(self.board.headings))
+    /// Refuses any of the `[places]` that can't be read, or whose name already means something.
+    pub(super) fn check_named_places(&self) -> Read<()> {
+        let Some((table, _)) = self.places else { return Ok(()) };
+        let notes = Default::default();
+        for (index, field) in table.fields().enumerate() {
+            let name = field.key;
+            let is_word = |list: &[&str]| list.contains(&name);
+            let others = [
+                "center", "boxes", "sides", "layer", "line", "piece", "pieces", "reserve", "of",
+                "from", "to",
+            ];
+            if !name.starts_with(char::is_alphabetic)
+                || !name.chars().all(|it| it.is_alphabetic() || it == '_')
+            {
+                return Err(field.fail("a place's name has only letters and _"));
+            } else if [&REGIONS[..], &BEGINNINGS, &JOINTS, &others].into_iter().any(is_word)
+                || ["", "s", "es"]
+                    .iter()
+                    .filter_map(|it| name.strip_suffix(it))
+                    .any(|it| self.kinds_named(it) != 0)
+            {
+                return Err(field.fail("this word already has a meaning; choose another"));
+            }
+            for player in PLAYERS {
+                let scope = Scope {
+                    places: Some((table, index)),
+                    player,
+                    permits: !Permits::TESTING,
+                    notes: &notes,
+                    ..*self
+                };
+                table.read_by(player).read(name, |field| scope.place(field))?;
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn headings(&self, field: Field) -> Read<Headings> {
-        let ahead = self.player.view(-1);
-        let diagonals = |down| heading(-1, down) | heading(1, down);
-        let mut choices = vec![
-            ("all", COMPASS),
-            ("sideways", HORIZONTAL),
-            ("forward-diagonal", diagonals(ahead)),
-            ("backward-diagonal", diagonals(-ahead)),
-            ("left", heading(-1, 0)),
-            ("right", heading(1, 0)),
-            ("up-left", heading(-1, -1)),
-            ("up-right", heading(1, -1)),
-            ("down-left", heading(-1, 1)),
-            ("down-right", heading(1, 1)),
-        ];
-        if !self.board.is_hexagonal() {
-            choices.extend([
-                ("up", heading(0, -1)),
-                ("down", heading(0, 1)),
-                ("forward", heading(0, ahead)),
-                ("backward", heading(0, -ahead)),
-                ("orthogonal", HORIZONTAL | VERTICAL),
-                ("diagonal", diagonals(1) | diagonals(-1)),
-            ]);
+    /// The pieces that are `surrounded`, or else `attacked`.
+    pub(super) fn plight(&self, words: &Words, word: &str) -> Read<Place> {
+        if word == "surrounded" {
+            return Ok(Place::Surrounded(self.board.neighbours(self.board.headings)));
         }
-        if self.board.shape == Shape::Square {
-            choices.push(("knight", KNIGHT));
+        self.permit(words, Permits::FORESIGHT, "attacked").map(|()| Place::Attacked)
+    }
+
+    /// Words such as `enemy`, `kings`, `any pieces` or `own line of 3`, if they are next.
+    fn pieces_or_line(&self, words: &mut Words) -> Read<Option<Place>> {
+        let whose = self.whose(words);
+        if words.peek_second() == "of" && words.skip("line") {
+            words.take();
+            let pieces = Place::Holding(whose.unwrap_or(self.usual_owner(ALL_KINDS)), ALL_KINDS);
+            return Ok(Some(Place::Lines(self.lines_in(words)?, Box::new(pieces))));
         }
-        Ok(field.each(|item| item.choice(&choices))?.into_iter().fold(0, |all, some| all | some))
+        let kinds = self.kinds_in(words);
+        let holding = |kinds| Place::Holding(whose.unwrap_or(self.usual_owner(kinds)), kinds);
+        Ok(kinds.or(whose.map(|_| ALL_KINDS)).map(holding))
+    }
+
+    /// A word such as `enemy`, if one is next and is not the name of a piece.
+    pub(super) fn whose(&self, words: &mut Words) -> Option<Contents> {
+        let owners = [("own", OWN), ("enemy", ENEMY), ("neutral", NEUTRAL), ("any", ANYBODY)];
+        let is_kind = self.kinds_named(words.peek()) != 0;
+        owners.into_iter().find(|(word, _)| !is_kind && words.skip(word)).map(|owner| owner.1)
+    }
+
+    /// `pieces`, or some kinds by their name, its plural or a trait, if that is next.
+    pub(super) fn kinds_in(&self, words: &mut Words) -> Option<Kinds> {
+        let singular = |ending| words.peek().strip_suffix(ending);
+        let mut named =
+            ["", "s", "es"].into_iter().filter_map(singular).map(|it| self.kinds_named(it));
+        let all = ["pieces", "piece"].contains(&words.peek()).then_some(ALL_KINDS);
+        let kinds =
+            all.filter(|_| words.peek() == "pieces").or(named.find(|&kinds| kinds != 0)).or(all)?;
+        words.take();
+        Some(kinds)
+    }
+
+    /// The lines that `3` or `3 orthogonal` names, after `line of`.
+    pub(super) fn lines_in(&self, words: &mut Words) -> Read<Vec<Mask>> {
+        let length = bounded(words, "length", 1, MAX_SIDE)?;
+        let is_named = ["orthogonal", "diagonal"].contains(&words.peek());
+        let headings = if is_named { self.heading_or_all(words) } else { self.board.headings };
+        Ok(self.board.runs(headings, length))
+    }
+
+    /// The direction that is next, or else those of the board.
+    pub(super) fn heading_or_all(&self, words: &mut Words) -> Headings {
+        self.heading(words).unwrap_or(self.board.headings)
+    }
+
+    fn not_a_place(&self, words: &Words) -> BadInput {
+        if words.peek() == "-" {
+            return words.expected("a place", "write a block of cells with a colon, as in a1:c2");
+        }
+        let pieces =
+            self.kinds.iter().filter(|kind| kind.traits.is_empty()).map(|kind| &*kind.name);
+        let named = self
+            .places
+            .iter()
+            .flat_map(|(table, count)| table.fields().take(*count))
+            .map(|it| it.key);
+        let names = named.chain(REGIONS).chain(BEGINNINGS).chain(pieces);
+        words.not_among("a place", &names.chain(["or a cell such as a1"]).collect::<Vec<_>>())
     }
 }
 
-fn not_a_place(words: &Words) -> zermelo_core::BadInput {
-    if words.peek() == "-" {
-        return words.expected("a place", "write a block of cells with a colon, as in a1:c2");
+/// Passes over a word that must be next.
+pub(super) fn expect(words: &mut Words, word: &str, example: &str) -> Read<()> {
+    match words.skip(word) {
+        true => Ok(()),
+        false => Err(words.expected(&format!("{word:?}"), &format!("write it as in {example:?}"))),
     }
-    words.not_among("a place", &[&PLACES[..], &["or a cell such as a1"]].concat())
+}
+
+/// The number that is next, which is the `what` of something.
+pub(super) fn bounded(words: &mut Words, what: &str, least: usize, most: usize) -> Read<usize> {
+    let number = words.arithmetic()?;
+    usize::try_from(number).ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
+        words
+            .field
+            .fail(format_args!("the {what} {number} is out of range; write {least} to {most}"))
+    })
 }

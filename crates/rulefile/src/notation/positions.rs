@@ -3,8 +3,9 @@
 
 use zermelo_core::{BadInput, Player, quoted, refuse};
 
-use crate::board::{Cell, Shape, bit};
-use crate::position::{Ending, MOVES, NOWHERE, PLAYERS, Position, QUIET, STORE, Stage};
+use crate::board::Shape;
+use crate::mask::{Bits, members};
+use crate::position::{Ending, MOVES, NOBODY, NOWHERE, PLAYERS, Position, QUIET, STORE, Stage};
 use crate::rules::{Captives, Chains, RuleGame};
 
 const STAGES: [(&str, Stage); 3] =
@@ -13,11 +14,11 @@ const STAGES: [(&str, Stage); 3] =
 const CLOCKS: [(&str, usize); 2] = [("moves", MOVES), ("quiet", QUIET)];
 
 /// Some of each player's heaps, as in `1,0/2,2`.
-fn write_heaps(at: &Position, heaps: &[usize]) -> [String; 2] {
+fn write_heaps<M>(at: &Position<M>, heaps: &[usize]) -> [String; 2] {
     at.heaps.map(|all| heaps.iter().map(|&n| all[n].to_string()).collect::<Vec<_>>().join(","))
 }
 
-fn read_heaps(at: &mut Position, heaps: &[usize], text: &str) -> Result<(), BadInput> {
+fn read_heaps<M>(at: &mut Position<M>, heaps: &[usize], text: &str) -> Result<(), BadInput> {
     let numbers = |side: &str| side.split([',', ':']).map(str::parse).collect::<Result<_, _>>();
     let sides: Result<Vec<Vec<u8>>, _> = text.split('/').map(numbers).collect();
     match sides {
@@ -34,26 +35,23 @@ fn read_heaps(at: &mut Position, heaps: &[usize], text: &str) -> Result<(), BadI
     }
 }
 
-impl RuleGame {
-    /// The heaps that are reserves, or pits.
+impl<M: Bits> RuleGame<M> {
+    /// The heaps that are the players' reserves, or pits.
     pub(super) fn stocks(&self) -> Vec<usize> {
-        self.layout.heaps.iter().map(|kept| kept.0).filter(|&heap| heap != STORE).collect()
+        self.layout
+            .heaps
+            .iter()
+            .map(|kept| kept.0)
+            .filter(|&heap| heap != STORE && !self.is_neutral(heap as u8))
+            .collect()
     }
 
-    pub(super) fn letter(&self, at: &Position, cell: Cell) -> char {
-        let letters = self.kinds[usize::from(at.kind_at(cell))].letters;
-        at.owner(cell).map_or('.', |owner| letters[owner as usize])
+    /// The heaps that are reserves of neutral pieces.
+    pub(super) fn pools(&self) -> Vec<usize> {
+        members(self.neutral).map(usize::from).filter(|&kind| self.layout.keeps(kind)).collect()
     }
 
-    /// What a letter stands for: nothing, or an owner and a kind.
-    pub(super) fn read_cell(&self, letter: char) -> Option<Option<(Player, u8)>> {
-        let letter = if "xo".contains(letter) { letter.to_ascii_uppercase() } else { letter };
-        let mut pieces = (0..).zip(&self.kinds).flat_map(|kind| PLAYERS.map(|owner| (owner, kind)));
-        let piece = pieces.find(|(owner, (_, kind))| kind.letters[*owner as usize] == letter);
-        piece.map(|(owner, (kind, _))| Some((owner, kind))).or((letter == '.').then_some(None))
-    }
-
-    pub(super) fn position_text(&self, at: &Position) -> String {
+    pub(super) fn position_text(&self, at: &Position<M>) -> String {
         let (board, stocks) = (&self.board, self.stocks());
         let stores = self.layout.keeps(STORE).then(|| write_heaps(at, &[STORE]));
         let mut words = vec![String::new(), at.turn.to_string()];
@@ -64,17 +62,24 @@ impl RuleGame {
             }
             words[0] = sides.join("/");
         } else {
-            let letter = |spot| board.cell_at(spot).map_or('#', |cell| self.letter(at, cell));
-            let row = |row| board.columns(row).map(|column| letter((column, row))).collect();
-            words[0] = (0..board.height as i32).map(row).collect::<Vec<String>>().join("/");
+            words[0] = self.rows_text(at);
             if !stocks.is_empty() {
                 words.push(format!("reserve={}", write_heaps(at, &stocks).join("/")));
             }
+            let mut usual = *at;
+            self.guess_pools(&mut usual);
+            if usual != *at {
+                words.push(format!("pool={}", write_heaps(at, &self.pools())[0]));
+            }
             words.extend(stores.map(|stores| format!("captured={}", stores.join("/"))));
         }
-        if at.chain != NOWHERE {
-            words.push(format!("chain={}", board.name(at.chain)));
+        for (name, cell) in [("chain", at.chain), ("last", at.last)] {
+            words.extend((cell != NOWHERE).then(|| format!("{name}={}", board.name(cell))));
         }
+        let held = at.held.checked_sub(1).map(|kind| self.kinds[usize::from(kind)].letters[0]);
+        words.extend(held.map(|letter| format!("held={letter}")));
+        let due = at.due.checked_sub(1).map(|group| &self.groups[usize::from(group)]);
+        words.extend(due.map(|name| format!("next={name}")));
         for (name, clock) in CLOCKS.into_iter().filter(|&(_, n)| self.layout.clocks[n] > 0) {
             words.push(format!("{name}={}", at.clocks[clock]));
         }
@@ -84,7 +89,7 @@ impl RuleGame {
     }
 
     /// Reads a position. Unless `in_turn`, the players need not have alternated.
-    pub(super) fn position_from(&self, text: &str, in_turn: bool) -> Result<Position, BadInput> {
+    pub(super) fn position_from(&self, text: &str, in_turn: bool) -> Result<Position<M>, BadInput> {
         let (mut words, mut at) = (text.split_whitespace().peekable(), Position::BLANK);
         let board = words.next().unwrap_or("");
         if self.board.shape == Shape::Pits {
@@ -100,49 +105,48 @@ impl RuleGame {
             None if in_turn => self.turn_by_counts(&at)?,
             None => Player::First,
         };
+        let has_pool = words.clone().any(|word| word.to_lowercase().starts_with("pool="));
         words.try_for_each(|word| self.read_extra(&mut at, word))?;
-        at.ending = self.ending(None, &at, !at.turn);
-        self.check(&at).map(|()| at)
-    }
-
-    fn read_rows(&self, at: &mut Position, text: &str) -> Result<(), BadInput> {
-        let (board, rows) = (&self.board, text.split('/').collect::<Vec<_>>());
-        if rows.len() != board.height {
-            let (wanted, found) = (board.height, rows.len());
-            refuse!("the board needs {wanted} rows joined by \"/\", but it has {found}");
+        if !has_pool {
+            self.guess_pools(&mut at);
         }
-        for (row, text) in (0..).zip(rows) {
-            let cells: Vec<Cell> = board.cells().filter(|&c| board.spot(c).1 == row).collect();
-            let letters: Vec<char> = text.chars().filter(|&letter| letter != '#').collect();
-            if letters.len() != cells.len() {
-                let (found, wanted) = (letters.len(), cells.len());
-                refuse!("row {} from the top has {found} cells, not {wanted}", row + 1);
-            }
-            for (cell, letter) in cells.into_iter().zip(letters) {
-                let Some(piece) = self.read_cell(letter) else {
-                    let all = self.kinds.iter().flat_map(|kind| kind.letters);
-                    let all: String = all.map(|letter| format!("{letter}, ")).collect();
-                    refuse!("{} holds {letter:?}; write one of {all}or \".\"", board.name(cell));
-                };
-                piece.into_iter().for_each(|(owner, kind)| at.put(owner, kind, bit(cell)));
-            }
-        }
-        Ok(())
+        self.check(&at)?;
+        at.ending = self.ending_as_set_up(&at);
+        self.check_turn(&at).map(|()| at)
     }
 
     /// Takes each reserve to hold what it would if nothing had been captured.
-    fn guess_reserves(&self, at: &mut Position) {
+    fn guess_reserves(&self, at: &mut Position<M>) {
         for (side, kind) in self.stocks().into_iter().flat_map(|kind| [(0, kind), (1, kind)]) {
-            let count =
-                |at: &Position| (at.pieces[side] & at.of_kinds(1 << kind)).count_ones() as u8;
-            let placed = count(at).saturating_sub(count(&self.start));
-            at.heaps[side][kind] = self.start.heaps[side][kind].saturating_sub(placed);
+            at.heaps[side][kind] = self.unplaced(at, side, kind);
         }
     }
 
-    fn turn_by_counts(&self, at: &Position) -> Result<Player, BadInput> {
-        let [first, second] = at.pieces.map(u128::count_ones);
-        if first == second + 1 && self.start.occupied() == 0 {
+    fn guess_pools(&self, at: &mut Position<M>) {
+        for kind in self.pools() {
+            let held = u8::from(usize::from(at.held) == kind + 1);
+            let left = self.unplaced(at, NOBODY, kind).saturating_sub(held);
+            (at.heaps[0][kind], at.heaps[1][kind]) = (left, left);
+        }
+    }
+
+    /// What is left of a reserve, if all that has left it is on the board.
+    fn unplaced(&self, at: &Position<M>, owner: usize, kind: usize) -> u8 {
+        let count = |at: &Position<M>| (at.pieces[owner] & at.of_kinds(1 << kind)).count();
+        let placed = count(at).saturating_sub(count(&self.start));
+        u32::from(self.start.heaps[owner % NOBODY][kind]).saturating_sub(placed) as u8
+    }
+
+    fn turn_by_counts(&self, at: &Position<M>) -> Result<Player, BadInput> {
+        let [first, second, _] = at.pieces.map(M::count);
+        if self.neutral != 0 && self.only_places() {
+            return Ok(PLAYERS[at.occupied().count() as usize % 2]);
+        }
+        if self.places_enemies() {
+            return Ok(
+                PLAYERS[(at.occupied().count() ^ self.start.occupied().count()) as usize % 2]
+            );
+        } else if first == second + 1 && !self.start.occupied().any() {
             return Ok(Player::Second);
         } else if first != second && self.only_places() && !self.layout.swaps {
             refuse!(
@@ -154,12 +158,16 @@ impl RuleGame {
     }
 
     /// Reads a word such as `reserve=3/3`.
-    fn read_extra(&self, at: &mut Position, word: &str) -> Result<(), BadInput> {
+    fn read_extra(&self, at: &mut Position<M>, word: &str) -> Result<(), BadInput> {
         let (layout, has_cells) = (&self.layout, self.board.shape != Shape::Pits);
         let keys = [
             ("reserve=", has_cells && !self.stocks().is_empty()),
+            ("pool=", !self.pools().is_empty()),
             ("captured=", has_cells && layout.keeps(STORE)),
             ("chain=", has_cells && layout.chains),
+            ("last=", layout.last),
+            ("held=", layout.held),
+            ("next=", layout.due),
             ("moves=", layout.clocks[MOVES] > 0),
             ("quiet=", layout.clocks[QUIET] > 0),
             ("swap=", layout.swaps),
@@ -176,10 +184,27 @@ impl RuleGame {
         match key {
             "reserve=" => read_heaps(at, &self.stocks(), value)?,
             "captured=" => read_heaps(at, &[STORE], value)?,
+            "pool=" => read_heaps(at, &self.pools(), &format!("{value}/{value}"))
+                .map_err(|_| wrong("a number for each neutral kind that has a reserve"))?,
             "chain=" => {
-                let cell = self.board.spot_named(value).and_then(|spot| self.board.cell_at(spot));
-                let cell = cell.filter(|&cell| at.owner(cell) == Some(at.turn));
+                let cell = self.board.cell_named(value);
+                let cell = cell.filter(|&cell| at.pieces[at.turn as usize].has(cell));
                 at.chain = cell.ok_or_else(|| wrong("the cell of a piece of the mover's"))?;
+            }
+            "last=" => at.last = self.board.cell_named(value).ok_or_else(|| wrong("a cell"))?,
+            "held=" => {
+                let is_named = |&kind: &u8| {
+                    let kind = &self.kinds[usize::from(kind)];
+                    kind.name == value || value.eq_ignore_ascii_case(&kind.letters[0].to_string())
+                };
+                let kind = members(self.given).find(is_named);
+                at.held = kind.ok_or_else(|| wrong("the letter of a piece that can be given"))? + 1;
+            }
+            "next=" => {
+                let is_next = |group: &u8| self.move_rules().any(|rule| rule.sequel.next == *group);
+                let group = (1..).zip(&self.groups).find(|(_, name)| *name == value);
+                let group = group.map(|(group, _)| group).filter(is_next);
+                at.due = group.ok_or_else(|| wrong("a name that a move has as its next"))?;
             }
             "swap=" => {
                 let stage = STAGES.iter().find(|stage| stage.0 == value);
@@ -194,8 +219,8 @@ impl RuleGame {
         Ok(())
     }
 
-    /// Refuses a position that a key can't hold, or whose parts disagree.
-    fn check(&self, at: &Position) -> Result<(), BadInput> {
+    /// Refuses a position that a key can't hold.
+    fn check(&self, at: &Position<M>) -> Result<(), BadInput> {
         let is_pits = self.board.shape == Shape::Pits;
         let end = if is_pits { STORE + 1 } else { STORE };
         let (found, most) = (at.material(end), self.start.material(end));
@@ -212,6 +237,11 @@ impl RuleGame {
                 refuse!("{player}'s reserve is larger than at the start");
             }
         }
+        Ok(())
+    }
+
+    /// Refuses a position whose parts disagree about the turn.
+    fn check_turn(&self, at: &Position<M>) -> Result<(), BadInput> {
         let can_chain = at.ending == Ending::None && self.side(at, at.turn).chains != Chains::None;
         if at.chain != NOWHERE && !(can_chain && self.can_go_on(at)) {
             refuse!("the piece on {} can't go on capturing", self.board.name(at.chain));

@@ -3,19 +3,20 @@
 
 use zermelo_core::{Bounds, Evaluator, Knowledge, Score, Value};
 
+use crate::mask::Bits;
 use crate::position::Position;
 use crate::rules::RuleGame;
 
-impl RuleGame {
-    fn empty_cells(&self, at: &Position) -> Value {
-        (self.layout.cells - at.occupied().count_ones()) as Value
+impl<M: Bits> RuleGame<M> {
+    fn empty_cells(&self, at: &Position<M>) -> Value {
+        (self.layout.cells - at.occupied().count()) as Value
     }
 }
 
-impl Evaluator for RuleGame {}
+impl<M: Bits> Evaluator for RuleGame<M> {}
 
-impl Knowledge for RuleGame {
-    fn leaf_value(&self, leaf: &Position, score: Score) -> Value {
+impl<M: Bits> Knowledge for RuleGame<M> {
+    fn leaf_value(&self, leaf: &Position<M>, score: Score) -> Value {
         score as Value * if self.fills_up { self.empty_cells(leaf) + 1 } else { 1 }
     }
 
@@ -27,11 +28,11 @@ impl Knowledge for RuleGame {
         self.fills_up
     }
 
-    fn distance(&self, at: &Position, value: Value) -> Option<u32> {
+    fn distance(&self, at: &Position<M>, value: Value) -> Option<u32> {
         (self.fills_up && value != 0).then(|| (self.empty_cells(at) + 1 - value.abs()) as u32)
     }
 
-    fn bounds(&self, at: &Position) -> Bounds {
+    fn bounds(&self, at: &Position<M>) -> Bounds {
         let most = if self.fills_up { self.empty_cells(at) } else { self.max_score };
         Bounds::new(-most, most)
     }

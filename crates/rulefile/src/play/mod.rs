@@ -1,31 +1,48 @@
 //! Playing by compiled rules.
 
+mod captures;
 mod effects;
 mod goals;
 mod knowledge;
 mod moves;
+mod scene;
 mod sowing;
+mod stacks;
+mod travel;
+mod turns;
 
 use std::ops::ControlFlow;
 
 use zermelo_core::{Game, Player, Score};
 
-use crate::board::Cell;
-use crate::position::{Key, NOWHERE, Position};
-use crate::rules::{Action, Again, RuleGame, Side};
+use crate::key::Key;
+use crate::mask::{Bits, Cell};
+use crate::phrases::EMPTY;
+use crate::position::{NOWHERE, Position};
+use crate::rules::{Action, Again, MAX_PARTS, RuleGame, Sequel, Side};
 
 /// A move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// Its place among the mover's rules, or [`PASS`] or [`SWAP`].
+    /// Those that it doesn't use are [`UNUSED`].
+    pub(crate) parts: [Part; MAX_PARTS],
+}
+
+/// What one rule does in a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))]
+pub struct Part {
+    /// Its place among the mover's rules, or [`PASS`], [`SWAP`] or [`UNUSED`].
     pub(crate) rule: u8,
     pub(crate) kind: u8,
-    /// The cell that a piece leaves, or the pit that is sown.
+    /// The cell that a piece leaves; or the number of a pit, a figure or a turning.
     pub(crate) from: Cell,
     pub(crate) to: Cell,
-    /// The enemy piece that is jumped, landed on or removed.
+    /// Which ray it follows, where the cells between its ends change too.
+    pub(crate) ray: u8,
+    /// A piece, not the mover's, that is jumped, landed on, pushed off or removed.
     pub(crate) taken: Cell,
-    /// The enemy piece that is chosen for making a line, and the capture that allows it.
+    /// The piece that is chosen for making a line, and the capture that allows it.
     pub(crate) chosen: Cell,
     pub(crate) capture: u8,
 }
@@ -33,77 +50,105 @@ pub struct Move {
 /// The pass of a player who is stuck, or who ends a chain.
 pub const PASS: u8 = u8::MAX;
 pub const SWAP: u8 = u8::MAX - 1;
+pub const UNUSED: u8 = u8::MAX - 2;
+
+impl Part {
+    const fn by(rule: u8) -> Part {
+        let (from, to, taken, chosen) = (NOWHERE, NOWHERE, NOWHERE, NOWHERE);
+        Part { rule, kind: 0, from, to, ray: 0, taken, chosen, capture: 0 }
+    }
+
+    /// The move that has no other part.
+    #[inline(always)]
+    fn alone(self) -> Move {
+        Move { parts: [self, Part::by(UNUSED), Part::by(UNUSED)] }
+    }
+}
 
 impl Move {
-    const fn by(rule: u8) -> Move {
-        let (from, to, taken, chosen) = (NOWHERE, NOWHERE, NOWHERE, NOWHERE);
-        Move { rule, kind: 0, from, to, taken, chosen, capture: 0 }
+    /// Whether it is the pass of a player who is stuck, or who ends a chain.
+    pub(crate) fn is_forced_pass(&self) -> bool {
+        self.parts[0].rule == PASS
+    }
+
+    pub(crate) fn used(&self) -> impl Iterator<Item = Part> {
+        self.parts.iter().copied().take_while(|part| part.rule != UNUSED)
     }
 }
 
 type Flow = ControlFlow<()>;
-type Visit<'a> = &'a mut dyn FnMut(Move) -> Flow;
+type Visit<'a> = &'a mut dyn FnMut(&Move) -> Flow;
 
-impl RuleGame {
+const GO_ON: Flow = Flow::Continue(());
+const STOP: Flow = Flow::Break(());
+
+impl<M: Bits> RuleGame<M> {
     /// Whether a board means the same whoever is told to move on it.
     fn turns_are_free(&self) -> bool {
-        !self.layout.swaps
-            && !self.layout.chains
-            && self.layout.clocks == [0; 2]
+        let layout = &self.layout;
+        !(layout.swaps || layout.chains || layout.last || layout.due || layout.held)
+            && layout.clocks == [0; 2]
+            && self.sides.iter().all(|side| side.turn_goals.is_empty())
             && self.move_rules().all(|rule| rule.again == Again::Never)
     }
 
-    /// Whether each move adds one piece of the mover's, so that the board tells the turn.
+    /// Whether each move fills one cell and does nothing else, so that the board tells the turn.
     pub(crate) fn only_places(&self) -> bool {
-        self.start.occupied() == 0
+        !self.start.occupied().any()
+            && self.layout.levels == 1
             && self.sides.iter().all(|side| side.captures.is_empty() && !side.passes_when_stuck)
             && self.move_rules().all(|rule| {
-                matches!(rule.action, Action::Place | Action::Drop(_)) && rule.again == Again::Never
+                matches!(rule.action, Action::Place | Action::Drop(_))
+                    && rule.again == Again::Never
+                    && rule.onto == EMPTY
+                    && rule.sequel == Sequel::default()
             })
     }
 }
 
-impl Game for RuleGame {
-    type Position = Position;
+impl<M: Bits> Game for RuleGame<M> {
+    type Position = Position<M>;
     type Move = Move;
-    type Key = Key;
+    type Key = Key<M>;
 
-    fn start(&self) -> Position {
+    fn start(&self) -> Position<M> {
         self.start
     }
 
     #[inline(always)]
-    fn turn(&self, at: &Position) -> Player {
+    fn turn(&self, at: &Position<M>) -> Player {
         at.turn
     }
 
     #[inline]
     fn moves<B>(
         &self,
-        at: &Position,
+        at: &Position<M>,
         mut visit: impl FnMut(Move) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut result = ControlFlow::Continue(());
         let _ = self.legal(at, &mut |mv| {
-            result = visit(mv);
-            if result.is_break() { Flow::Break(()) } else { Flow::Continue(()) }
+            result = visit(*mv);
+            if result.is_break() { STOP } else { GO_ON }
         });
         result
     }
 
-    fn play(&self, at: &Position, mv: Move) -> Position {
-        self.after(at, mv)
+    #[inline(always)]
+    fn play(&self, at: &Position<M>, mv: Move) -> Position<M> {
+        self.after(at, &mv)
     }
 
-    fn score(&self, at: &Position) -> Option<Score> {
+    #[inline(always)]
+    fn score(&self, at: &Position<M>) -> Option<Score> {
         self.final_score(at)
     }
 
-    fn key(&self, at: &Position) -> Key {
+    fn key(&self, at: &Position<M>) -> Key<M> {
         self.layout.pack(at)
     }
 
-    fn unpack(&self, key: &Key) -> Position {
+    fn unpack(&self, key: &Key<M>) -> Position<M> {
         self.layout.unpack(key)
     }
 
@@ -112,7 +157,7 @@ impl Game for RuleGame {
     }
 
     fn last_move_wins(&self) -> bool {
-        let is_normal = |side: &Side| {
+        let is_normal = |side: &Side<M>| {
             let first = side.verdicts.iter().flatten().next();
             side.goals.is_empty()
                 && !side.passes_when_stuck
@@ -125,11 +170,11 @@ impl Game for RuleGame {
         self.loops
     }
 
-    fn with_other_turn(&self, at: &Position) -> Option<Position> {
+    fn with_other_turn(&self, at: &Position<M>) -> Option<Position<M>> {
         self.with_turn(at, !at.turn).filter(|_| !self.only_places() || self.last_move_wins())
     }
 
-    fn with_turn(&self, at: &Position, turn: Player) -> Option<Position> {
+    fn with_turn(&self, at: &Position<M>, turn: Player) -> Option<Position<M>> {
         self.turns_are_free().then_some(Position { turn, ..*at })
     }
 
@@ -137,16 +182,22 @@ impl Game for RuleGame {
         self.symmetries.len()
     }
 
-    fn transform(&self, at: &Position, symmetry: usize) -> Position {
+    fn transform(&self, at: &Position<M>, symmetry: usize) -> Position<M> {
         self.symmetries[symmetry].position(at)
     }
 
-    fn canonical(&self, at: &Position) -> Position {
+    /// The least image, compared by the mover's pieces, the opponent's, the neutral ones, the planes
+    /// and then the cells that are singled out.
+    #[inline(never)]
+    fn canonical(&self, at: &Position<M>) -> Position<M> {
         let (mover, mut least) = (at.turn as usize, *at);
-        let rank = |at: &Position| (at.pieces[mover], at.pieces[mover ^ 1], at.planes, at.chain);
+        let rank = |at: &Position<M>| {
+            (at.pieces[mover], at.pieces[mover ^ 1], at.pieces[2], at.planes, at.chain, at.last)
+        };
+        // The first of these masks that the game uses rules out most images.
+        let lead = mover.max(self.layout.owners.start) % 3;
         for symmetry in &self.symmetries[1..] {
-            // The mover's pieces alone rule out most images.
-            if symmetry.mask(at.pieces[mover]) <= least.pieces[mover] {
+            if symmetry.mask(at.pieces[lead]) <= least.pieces[lead] {
                 let image = symmetry.position(at);
                 if rank(&image) < rank(&least) {
                     least = image;

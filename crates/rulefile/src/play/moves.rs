@@ -1,159 +1,215 @@
-//! The legal moves. Their order is part of the stored format: first the moves that need no piece of
-//! the mover's on the board, rule by rule; then each piece's, in reading order; then `swap`.
+//! What each rule of `[[move]]` offers. The order is part of the stored format: first the moves in
+//! which no piece travels, rule by rule; then each traveller's, in reading order.
 
-use super::effects::enclosed;
-use super::{Flow, Move, PASS, SWAP, Visit};
-use crate::board::{Cell, Mask, bit, cells_of};
-use crate::position::{Ending, NOWHERE, Position, Stage};
-use crate::rules::{Action, Chains, Contents, MAX_KINDS, Method, MoveRule, RuleGame, Side, Way};
-
-const GO_ON: Flow = Flow::Continue(());
+use super::captures::enclosed;
+use super::{Flow, GO_ON, Part, Visit};
+use crate::mask::{Bits, Cell, cells_of, members, spread};
+use crate::phrases::{ALL_KINDS, Contents, EMPTY, Kinds, MAX_KINDS, OWN};
+use crate::position::{NOWHERE, Position};
+use crate::rules::{Action, Lengths, MoveRule, RuleGame, Side};
 
 /// Whether a piece on `cell` has the neighbours that a rule asks for.
 #[inline(always)]
-fn has_company(rule: &MoveRule, at: &Position, cell: Cell) -> bool {
+pub fn has_company<M: Bits>(rule: &MoveRule<M>, at: &Position<M>, cell: Cell) -> bool {
     rule.company.as_ref().is_none_or(|company| {
-        let has = |what| company.neighbours[usize::from(cell)] & at.holding(what, at.turn) != 0;
-        (company.wanted == 0 || has(company.wanted)) && !has(company.shunned)
+        suits(company.neighbours[usize::from(cell)], company.wanted, company.shunned, at)
     })
 }
 
-impl RuleGame {
-    pub(super) fn legal(&self, at: &Position, visit: Visit) -> Flow {
-        if at.ending != Ending::None {
-            return GO_ON;
-        }
-        let (side, mut found) = (self.side(at, at.turn), false);
-        let in_chain = at.chain != NOWHERE;
-        if in_chain || side.must_capture {
-            self.offered(at, &mut |mv| {
-                let captures = self.captures(at, mv);
-                found |= captures;
-                if captures { visit(mv) } else { GO_ON }
-            })?;
-        }
-        if in_chain {
-            return if side.chains == Chains::Optional { visit(Move::by(PASS)) } else { GO_ON };
-        } else if !found {
-            self.offered(at, &mut |mv| {
-                found = true;
-                visit(mv)
-            })?;
-        }
-        if !found && side.passes_when_stuck && self.can_move(&Position { turn: !at.turn, ..*at }) {
-            found = true;
-            visit(Move::by(PASS))?;
-        }
-        if found && at.stage == Stage::Open { visit(Move::by(SWAP)) } else { GO_ON }
-    }
+fn suits<M: Bits>(around: M, wanted: Contents, shunned: Contents, at: &Position<M>) -> bool {
+    let has = |what| what != 0 && (around & at.holding(what, at.turn)).any();
+    (wanted == 0 || has(wanted)) && !has(shunned)
+}
 
-    /// Whether a rule gives the mover a move.
-    pub(super) fn can_move(&self, at: &Position) -> bool {
-        self.unchosen(at, &mut |_| Flow::Break(())).is_break()
-    }
+/// The placings that earlier rules have offered, where two rules may offer the same.
+#[derive(Default)]
+struct Placed<M> {
+    cells: [M; MAX_KINDS],
+    figures: Vec<(u8, M)>,
+    /// Those of the opponent's pieces.
+    enemies: [M; MAX_KINDS],
+}
 
-    /// Whether the piece that is in a chain can capture again.
-    pub(crate) fn can_go_on(&self, at: &Position) -> bool {
-        let stop = |captures| if captures { Flow::Break(()) } else { GO_ON };
-        self.offered(at, &mut |mv| stop(self.captures(at, mv))).is_break()
-    }
-
-    fn captures(&self, at: &Position, mv: Move) -> bool {
-        mv.taken != NOWHERE || self.apply(&mut { *at }, mv).captured
-    }
-
-    /// The moves that the rules give, whether or not they capture.
-    #[inline(always)]
-    fn offered(&self, at: &Position, visit: Visit) -> Flow {
+impl<M: Bits> RuleGame<M> {
+    /// The parts that the rules give, before any piece is chosen for a line. Where two rules give
+    /// the same one, the first has it.
+    #[inline(never)]
+    pub(super) fn unchosen(&self, at: &Position<M>, visit: Visit) -> Flow {
         let side = self.side(at, at.turn);
-        if side.captures.iter().any(|capture| matches!(capture.method, Method::Line { .. })) {
-            self.unchosen(at, &mut |mv| self.with_choices(side, at, mv, visit))
-        } else {
-            self.unchosen(at, visit)
-        }
-    }
-
-    /// Shows a move once for each piece that it could take by making a line.
-    fn with_choices(&self, side: &Side, at: &Position, mv: Move, visit: Visit) -> Flow {
-        if mv.to == NOWHERE {
-            return visit(mv);
-        }
-        let mut after = *at;
-        self.apply(&mut after, mv);
-        let (own, enemy) = at.turn.order(after.pieces[0], after.pieces[1]);
-        for (capture, rule) in (0..).zip(&side.captures) {
-            let Method::Line { lines, protects } = &rule.method else { continue };
-            let in_line = |cell: Cell, pieces: Mask| {
-                lines[usize::from(cell)].iter().any(|line| line & !pieces == 0)
-            };
-            if enemy != 0 && self.applies(rule, at, mv) && in_line(mv.to, own) {
-                let is_open = |&cell: &Cell| !(*protects && in_line(cell, enemy));
-                let all_safe = !cells_of(enemy).any(|cell| is_open(&cell));
-                let mut prey = cells_of(enemy).filter(|cell| all_safe || is_open(cell));
-                return prey.try_for_each(|chosen| visit(Move { chosen, capture, ..mv }));
-            }
-        }
-        visit(mv)
-    }
-
-    /// The moves that the rules give, before any piece is chosen for a line. Where two rules give
-    /// the same move, the first has it.
-    fn unchosen(&self, at: &Position, visit: Visit) -> Flow {
-        let side = self.side(at, at.turn);
-        let (mut travelling, mut placed) = (0u32, [0; MAX_KINDS]);
-        let (mut removed, mut sown, mut passed) = (0, 0, false);
+        let (mut travelling, mut placed) = (0u32, None::<Placed<M>>);
+        let (mut removed, mut sown, mut given, mut passed) = (M::NONE, 0, 0, false);
         for (index, rule) in (0..).zip(&side.moves) {
-            if !self.hold(&rule.when, at, at.turn) {
+            if rule.group != at.due || !self.hold(&rule.when, at, at.turn) {
                 continue;
             }
-            let mv = Move::by(index);
+            let part = Part::by(index);
             match rule.action {
-                Action::Travel { .. } => travelling |= 1 << index,
+                Action::Travel(_) => travelling |= 1 << index,
                 _ if at.chain != NOWHERE => {}
                 Action::Place | Action::Drop(_) | Action::Flip(_) => {
-                    for (kind, placed) in placed[..self.kinds.len()].iter_mut().enumerate() {
-                        let is_out =
-                            side.limited >> kind & 1 == 1 && at.heaps[at.turn as usize][kind] == 0;
-                        if rule.kinds >> kind & 1 == 1 && !is_out {
-                            let mv = Move { kind: kind as u8, ..mv };
-                            placements(rule, at, mv, placed, visit)?;
+                    for kind in self.at_hand(side, rule.kinds, at) {
+                        let mut alone = M::NONE;
+                        let done = match side.needs.rivals {
+                            true => &mut placed.get_or_insert_default().cells[usize::from(kind)],
+                            false => &mut alone,
+                        };
+                        self.placements(rule, at, Part { kind, ..part }, done, visit)?;
+                    }
+                }
+                Action::PlaceEnemy => {
+                    self.enemy_placements(rule, at, part, placed.get_or_insert_default(), visit)?;
+                }
+                Action::Lay { .. } => {
+                    let placed = side.needs.rivals.then(|| placed.get_or_insert_default());
+                    self.layings(side, at, part, placed, visit)?;
+                }
+                Action::Remove => {
+                    let pieces = at.holding(rule.whose, at.turn) & at.of_kinds(rule.kinds);
+                    let pieces = self.cells(&rule.from, at, pieces & !removed);
+                    for cell in cells_of(pieces).filter(|&cell| has_company(rule, at, cell)) {
+                        removed |= M::bit(cell);
+                        let is_own = at.pieces[at.turn as usize].has(cell);
+                        let (from, taken) = if is_own { (cell, NOWHERE) } else { (NOWHERE, cell) };
+                        visit(&Part { kind: at.kind_at(cell), from, taken, ..part }.alone())?;
+                    }
+                }
+                Action::Turn(ref turnings) => (0..turnings.len() as Cell)
+                    .try_for_each(|from| visit(&Part { from, ..part }.alone()))?,
+                Action::Give if at.held != 0 => {}
+                Action::Give => {
+                    for kind in members(rule.kinds & self.given & !given) {
+                        given |= 1 << kind;
+                        if is_in_stock(side, at, kind) {
+                            visit(&Part { kind, ..part }.alone())?;
                         }
                     }
                 }
-                Action::Remove(whose) => {
-                    let pieces = at.holding(whose, at.turn) & at.of_kinds(rule.kinds) & rule.from;
-                    for cell in cells_of(pieces & !removed).filter(|&c| has_company(rule, at, c)) {
-                        removed |= bit(cell);
-                        let is_own = at.owner(cell) == Some(at.turn);
-                        let (from, taken) = if is_own { (cell, NOWHERE) } else { (NOWHERE, cell) };
-                        visit(Move { from, taken, ..mv })?;
-                    }
-                }
                 Action::Sow { feed, .. } => {
-                    for from in cells_of(self.sowable(at, mv, feed) & !sown) {
-                        sown |= bit(from);
-                        visit(Move { from, ..mv })?;
+                    for pit in members(self.sowable(at, part, feed) & !sown) {
+                        sown |= 1 << pit;
+                        visit(&Part { from: pit.into(), ..part }.alone())?;
                     }
                 }
                 Action::Pass if std::mem::replace(&mut passed, true) => {}
-                Action::Pass => visit(mv)?,
+                Action::Pass => visit(&part.alone())?,
             }
         }
-        if travelling == 0 {
-            return GO_ON;
+        if travelling == 0 { GO_ON } else { self.travels(side, travelling, at, visit) }
+    }
+
+    /// Those of some kinds that the mover has to place.
+    #[inline(always)]
+    fn at_hand(&self, side: &Side<M>, kinds: Kinds, at: &Position<M>) -> impl Iterator<Item = u8> {
+        members(self.existing(kinds)).filter(move |&kind| match self.given >> kind & 1 {
+            0 => is_in_stock(side, at, kind),
+            _ => at.held == kind + 1,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn existing(&self, kinds: Kinds) -> Kinds {
+        kinds & !(u32::from(ALL_KINDS) << self.kinds.len()) as Kinds
+    }
+
+    /// The cells on which a rule lets a piece land, if it can get there.
+    #[inline(always)]
+    pub(super) fn landings(&self, rule: &MoveRule<M>, at: &Position<M>, part: Part) -> M {
+        let landings = at.holding(rule.onto, at.turn);
+        if self.layout.levels == 1 { landings } else { self.stack_landings(rule, at, part) }
+    }
+
+    /// Shows the cells, other than those `done`, on which a rule puts a new piece.
+    #[inline(always)]
+    fn placements(
+        &self,
+        rule: &MoveRule<M>,
+        at: &Position<M>,
+        part: Part,
+        done: &mut M,
+        visit: Visit,
+    ) -> Flow {
+        let open = self.cells(&rule.to, at, self.landings(rule, at, part) & !*done);
+        let mut offer = |to: Cell| {
+            if !has_company(rule, at, to) {
+                return GO_ON;
+            }
+            *done |= M::bit(to);
+            let takes =
+                rule.onto != EMPTY && at.holding(rule.onto & !(EMPTY | OWN), at.turn).has(to);
+            visit(&Part { to, taken: if takes { to } else { NOWHERE }, ..part }.alone())
+        };
+        match &rule.action {
+            Action::Drop(columns) => columns.iter().try_for_each(|&(column, _)| {
+                match (column & (column & at.occupied()).before_first()).last() {
+                    Some(to) if open.has(to) => offer(to),
+                    _ => GO_ON,
+                }
+            }),
+            Action::Flip(rays) => {
+                let (own, enemy) = at.turn.order(at.pieces[0], at.pieces[1]);
+                let flips =
+                    |&to: &Cell| enclosed(&rays[usize::from(to)], Lengths::MAX, enemy, own).any();
+                cells_of(open).filter(flips).try_for_each(offer)
+            }
+            _ => cells_of(open).try_for_each(offer),
         }
-        let movers = if at.chain == NOWHERE { at.pieces[at.turn as usize] } else { bit(at.chain) };
-        for from in cells_of(movers) {
-            let (kind, mut reached) = (at.kind_at(from), 0);
-            for index in cells_of(travelling.into()) {
-                let rule = &side.moves[usize::from(index)];
-                if let Action::Travel { way, onto } = &rule.action
-                    && rule.kinds >> kind & 1 == 1
-                    && rule.from & bit(from) != 0
-                    && has_company(rule, at, from)
+    }
+
+    #[inline(never)]
+    fn enemy_placements(
+        &self,
+        rule: &MoveRule<M>,
+        at: &Position<M>,
+        part: Part,
+        placed: &mut Placed<M>,
+        visit: Visit,
+    ) -> Flow {
+        let theirs = Position { turn: !at.turn, ..*at };
+        self.at_hand(self.side(at, theirs.turn), rule.kinds, &theirs).try_for_each(|kind| {
+            let done = &mut placed.enemies[usize::from(kind)];
+            self.placements(rule, at, Part { kind, ..part }, done, visit)
+        })
+    }
+
+    /// The cells of the mover's piece of a kind, or of the neutral one, if it lies on several.
+    pub(super) fn figure(&self, at: &Position<M>, kind: u8) -> M {
+        at.pieces[self.owner_of(kind, at)] & at.of_kinds(1 << kind) & self.surface
+    }
+
+    /// Shows the figures on which a rule lays a piece of several cells.
+    fn layings(
+        &self,
+        side: &Side<M>,
+        at: &Position<M>,
+        part: Part,
+        mut placed: Option<&mut Placed<M>>,
+        visit: Visit,
+    ) -> Flow {
+        let rule = &side.moves[usize::from(part.rule)];
+        let Action::Lay { figures, lifts } = &rule.action else { return GO_ON };
+        let kinds: Kinds = match lifts {
+            true => self.existing(rule.kinds),
+            false => self.at_hand(side, rule.kinds, at).map(|kind| 1 << kind).sum(),
+        };
+        for kind in members(kinds) {
+            let old = if *lifts { self.figure(at, kind) } else { M::NONE };
+            if *lifts && (!old.any() || self.cells(&rule.from, at, old) != old) {
+                continue;
+            }
+            let open = self.cells(&rule.to, at, !at.occupied() | old);
+            for (from, &figure) in (0..).zip(figures) {
+                let has_company = || {
+                    rule.company.as_ref().is_none_or(|company| {
+                        let around = spread(&company.neighbours, figure);
+                        suits(around & !figure & !old, company.wanted, company.shunned, at)
+                    })
+                };
+                if figure.is_within(open)
+                    && figure != old
+                    && has_company()
+                    && placed.as_mut().is_none_or(|placed| placed.add(kind, figure))
                 {
-                    let mv = Move { kind, from, ..Move::by(index) };
-                    journeys(way, (*onto, rule.to), at, mv, &mut reached, visit)?;
+                    visit(&Part { kind, from, ..part }.alone())?;
                 }
             }
         }
@@ -161,75 +217,20 @@ impl RuleGame {
     }
 }
 
-/// Shows the cells, other than those `done`, on which a rule puts a new piece.
-#[inline(always)]
-fn placements(rule: &MoveRule, at: &Position, mv: Move, done: &mut Mask, visit: Visit) -> Flow {
-    let open = rule.to & !at.occupied() & !*done;
-    let mut offer = |to: Cell| {
-        if !has_company(rule, at, to) {
-            return GO_ON;
+impl<M: Bits> Placed<M> {
+    /// Notes a figure, and says whether it is new.
+    fn add(&mut self, kind: u8, figure: M) -> bool {
+        let cells = &mut self.cells[usize::from(kind)];
+        if figure.count() == 1 {
+            return !figure.is_within(std::mem::replace(cells, *cells | figure));
         }
-        *done |= bit(to);
-        visit(Move { to, ..mv })
-    };
-    match &rule.action {
-        Action::Drop(columns) => columns.iter().try_for_each(|(column, _)| {
-            let filled = column & at.occupied();
-            let above = column & filled.wrapping_sub(1) & !filled;
-            match above.checked_ilog2() {
-                Some(to) if open & bit(to as Cell) != 0 => offer(to as Cell),
-                _ => GO_ON,
-            }
-        }),
-        Action::Flip(rays) => {
-            let flips = |&to: &Cell| enclosed(&rays[usize::from(to)], Mask::MAX, at) != 0;
-            cells_of(open).filter(flips).try_for_each(offer)
-        }
-        _ => cells_of(open).try_for_each(offer),
+        let is_new = !self.figures.contains(&(kind, figure));
+        self.figures.extend(is_new.then_some((kind, figure)));
+        is_new
     }
 }
 
-/// Shows the cells, other than those `done`, that a piece can go to in one way.
 #[inline(always)]
-fn journeys(
-    way: &Way,
-    (onto, place): (Contents, Mask),
-    at: &Position,
-    mv: Move,
-    done: &mut Mask,
-    visit: Visit,
-) -> Flow {
-    let (enemy, landings) = (at.pieces[!at.turn as usize], at.holding(onto, at.turn));
-    let mut offer = |to: Cell, jumped: Cell| {
-        if landings & place & !*done & bit(to) == 0 {
-            return GO_ON;
-        }
-        *done |= bit(to);
-        let taken = if jumped == NOWHERE && enemy & bit(to) != 0 { to } else { jumped };
-        visit(Move { to, taken, ..mv })
-    };
-    match way {
-        Way::Slide { rays, lengths, furthest } => {
-            for ray in &rays[usize::from(mv.from)] {
-                let clear = ray.iter().take_while(|&&cell| at.occupied() & bit(cell) == 0).count();
-                let takes = ray.get(clear).is_some_and(|&cell| landings & bit(cell) != 0);
-                let reach = clear + usize::from(takes);
-                let nearest = if *furthest { reach.saturating_sub(1) } else { 0 };
-                for (step, &to) in (nearest..).zip(&ray[nearest..reach]) {
-                    if lengths >> step & 1 == 1 {
-                        offer(to, NOWHERE)?;
-                    }
-                }
-            }
-            GO_ON
-        }
-        Way::Jump { rays, over, takes } => {
-            let hurdles = at.holding(*over, at.turn);
-            let mut rays = rays[usize::from(mv.from)].iter().filter(|r| hurdles & bit(r[0]) != 0);
-            rays.try_for_each(|ray| {
-                offer(ray[1], if *takes && enemy & bit(ray[0]) != 0 { ray[0] } else { NOWHERE })
-            })
-        }
-        Way::Fly => cells_of(landings & place).try_for_each(|to| offer(to, NOWHERE)),
-    }
+fn is_in_stock<M>(side: &Side<M>, at: &Position<M>, kind: u8) -> bool {
+    side.limited >> kind & 1 == 0 || at.heaps[at.turn as usize][usize::from(kind)] > 0
 }

@@ -1,50 +1,69 @@
 //! Mancalas. Each player's pits are heaps, from the owner's left in the order of sowing.
 
-use super::Move;
+use super::Part;
 use super::effects::Effects;
-use crate::board::{Cell, Mask, mask_of};
+use crate::mask::{Bits, Cell};
 use crate::position::{Position, STORE};
 use crate::rules::{Action, Method, RuleGame};
 
-impl RuleGame {
-    /// The pits that the rule of `mv` lets the mover sow.
-    pub(super) fn sowable(&self, at: &Position, mv: Move, must_feed: bool) -> Mask {
+/// A relay that would never end stops after this many laps.
+const MAX_LAPS: usize = 1000;
+
+impl<M: Bits> RuleGame<M> {
+    /// The pits that the rule of `part` lets the mover sow, a bit for each.
+    pub(super) fn sowable(&self, at: &Position<M>, part: Part, must_feed: bool) -> u32 {
         let (mover, pits) = (at.turn as usize, self.board.width);
-        let starves = |at: &Position| at.heaps[mover ^ 1][..pits].iter().all(|&seeds| seeds == 0);
+        let starves =
+            |at: &Position<M>| at.heaps[mover ^ 1][..pits].iter().all(|&seeds| seeds == 0);
         let feeds = |from: Cell| {
             let mut after = *at;
-            self.scatter(&mut after, Move { from, ..mv });
+            self.scatter(&mut after, Part { from, ..part });
             !starves(&after)
         };
         let filled = (0..pits as Cell).filter(|&pit| at.heaps[mover][usize::from(pit)] > 0);
-        mask_of(filled.filter(|&pit| !(must_feed && starves(at)) || feeds(pit)))
+        filled.filter(|&pit| !(must_feed && starves(at)) || feeds(pit)).map(|pit| 1 << pit).sum()
     }
 
     /// Sows a pit, and gives the side and heap in which the last seed falls.
-    fn scatter(&self, at: &mut Position, mv: Move) -> (usize, usize) {
+    fn scatter(&self, at: &mut Position<M>, part: Part) -> (usize, usize) {
         let (mover, pits) = (at.turn as usize, self.board.width);
-        let rule = &self.side(at, at.turn).moves[usize::from(mv.rule)];
-        let origin = (mover, usize::from(mv.from));
-        let Action::Sow { store, skip, .. } = rule.action else { return origin };
-        let row = |side: usize| (0..pits).map(move |pit| (side, pit));
-        let round = row(mover).chain(store.then_some((mover, STORE))).chain(row(mover ^ 1));
-        let path = round.cycle().skip(origin.1 + 1).filter(|&hole| !skip || hole != origin);
-        let seeds = std::mem::take(&mut at.heaps[mover][origin.1]);
-        path.take(seeds.into()).fold(origin, |_, (side, heap)| {
-            at.heaps[side][heap] += 1;
-            (side, heap)
-        })
+        let rule = &self.side(at, at.turn).moves[usize::from(part.rule)];
+        let mut last = (mover, usize::from(part.from));
+        let Action::Sow { store, skip, relay, .. } = rule.action else { return last };
+        // The holes of one round are the mover's pits, any store, and the opponent's pits.
+        let turning = pits + usize::from(store);
+        let hole = |n: usize| match n {
+            _ if n < pits => (mover, n),
+            _ if n < turning => (mover, STORE),
+            _ => (mover ^ 1, n - turning),
+        };
+        let mut place = last.1;
+        for _ in 0..MAX_LAPS {
+            let (emptied, mut seeds) = (place, std::mem::take(&mut at.heaps[last.0][last.1]));
+            while seeds > 0 {
+                place = if place + 1 == turning + pits { 0 } else { place + 1 };
+                if !skip || place != emptied {
+                    last = hole(place);
+                    at.heaps[last.0][last.1] += 1;
+                    seeds -= 1;
+                }
+            }
+            if !relay || last.1 == STORE || at.heaps[last.0][last.1] == 1 {
+                break;
+            }
+        }
+        last
     }
 
-    pub(super) fn sow(&self, at: &mut Position, mv: Move) -> Effects {
+    pub(super) fn sow(&self, at: &mut Position<M>, part: Part) -> Effects {
         let (before, mover) = (*at, at.turn as usize);
-        let (side, last) = self.scatter(at, mv);
+        let (side, last) = self.scatter(at, part);
         let mut effects = Effects { stored: last == STORE, ..Effects::default() };
         for (index, rule) in self.side(at, at.turn).captures.iter().enumerate() {
-            if effects.stored || !self.applies(rule, &before, mv) {
+            if effects.stored || !self.applies(rule, &before, part) {
                 continue;
             }
-            let mut won = 0;
+            let (mut won, heaps) = (0, at.heaps);
             match &rule.method {
                 Method::Opposite { even_empty } if side == mover && at.heaps[mover][last] == 1 => {
                     let opposite = &mut at.heaps[mover ^ 1][self.board.width - 1 - last];
@@ -59,6 +78,10 @@ impl RuleGame {
                 _ => {}
             }
             at.heaps[mover][STORE] += won;
+            at.taken += won;
+            if won > 0 && !self.hold(&rule.after, at, at.turn) {
+                (at.heaps, at.taken, won) = (heaps, at.taken - won, 0);
+            }
             effects.captures |= u32::from(won > 0) << index;
         }
         effects.captured = effects.captures != 0;

@@ -11,9 +11,9 @@ use super::{Parameters, Read, Value, Words, mistake, suggestion};
 
 /// Keys that a user may put under the wrong heading, and where they belong.
 const HOMES: [(&str, &[&str]); 3] = [
-    ("[board]", &["shape", "size", "holes", "lines", "neighbours"]),
-    ("[play]", &["swap", "stuck", "captures", "chains", "captives"]),
-    ("[[piece]]", &["start", "reserve", "promotes", "becomes"]),
+    ("[board]", &["shape", "size", "holes", "lines", "neighbours", "stack", "wraps"]),
+    ("[play]", &["swap", "stuck", "captures", "chains", "captives", "both"]),
+    ("[[piece]]", &["start", "reserve", "promotes", "becomes", "neutral", "traits", "covers"]),
 ];
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ mod tree;
 mod words;
 
 pub use field::{Field, Table};
-pub use parameters::{Parameters, read_size};
+pub use parameters::{Parameters, Size, read_size};
 pub use tree::{FORMAT, parse};
 pub use words::Words;
 use zermelo_core::text::nearest;

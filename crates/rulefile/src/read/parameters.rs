@@ -12,6 +12,9 @@ const MAX_VALUE: usize = 40;
 /// The parameters that the board defines.
 const MEASURES: [&str; 3] = ["width", "height", "cells"];
 
+/// A width, a height, and the layers if they are given.
+pub type Size = (usize, usize, Option<usize>);
+
 struct Parameter {
     name: String,
     value: String,
@@ -23,7 +26,7 @@ struct Parameter {
 pub struct Parameters {
     declared: Vec<Parameter>,
     /// The size that the command line asks for.
-    pub size: Option<(usize, usize)>,
+    pub size: Option<Size>,
     /// The values of the [`MEASURES`], once the board is known.
     pub measures: OnceCell<[usize; 3]>,
 }
@@ -44,11 +47,17 @@ fn plain_value(value: &str) -> Result<String, String> {
     Ok(value.parse::<i64>().map_or_else(|_| value.to_lowercase(), |number| number.to_string()))
 }
 
-/// `WxH`, or one number for both.
-pub fn read_size(text: &str) -> Result<(usize, usize), String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse::<u16>().ok().filter(|&side| side > 0);
-    let size = side(width).zip(side(height)).map(|(width, height)| (width.into(), height.into()));
+/// `WxH`, `WxHxD`, or one number for all.
+pub fn read_size(text: &str) -> Result<Size, String> {
+    let side =
+        |side: &str| side.trim().parse::<u16>().ok().filter(|&side| side > 0).map(usize::from);
+    let sides: Option<Vec<usize>> = text.split(['x', 'X', '×']).map(side).collect();
+    let size = match sides.as_deref() {
+        Some(&[side]) => Some((side, side, None)),
+        Some(&[width, height]) => Some((width, height, None)),
+        Some(&[width, height, layers]) => Some((width, height, Some(layers))),
+        _ => None,
+    };
     size.ok_or_else(|| {
         format!(
             "{} is not a size; write WxH, as in 5x4, or one number, or else KEY=VALUE",

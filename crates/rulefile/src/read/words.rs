@@ -7,6 +7,8 @@ use super::{Field, Read, suggestion};
 /// No number in a phrase, or on the way to its value, is further from 0 than this.
 const MAX_NUMBER: i32 = 10_000;
 
+const MAX_BRACKETS: usize = 32;
+
 fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -15,6 +17,8 @@ pub struct Words<'a> {
     pub field: Field<'a>,
     /// The words that are left, with the next one last.
     left: Vec<String>,
+    /// How many brackets its numbers have had.
+    brackets: usize,
 }
 
 impl<'a> Words<'a> {
@@ -43,12 +47,17 @@ impl<'a> Words<'a> {
             }
         }
         left.reverse();
-        Ok(Words { field, left })
+        Ok(Words { field, left, brackets: 0 })
     }
 
     /// The next word, which is empty at the end.
     pub fn peek(&self) -> &str {
         self.left.last().map_or("", String::as_str)
+    }
+
+    /// The word after the next.
+    pub fn peek_second(&self) -> &str {
+        self.left.iter().nth_back(1).map_or("", String::as_str)
     }
 
     pub fn take(&mut self) -> String {
@@ -61,7 +70,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn at_number(&self) -> bool {
-        is_number(self.peek())
+        self.left.iter().rev().find(|word| *word != "(").is_some_and(|word| is_number(word))
     }
 
     /// The mistake of the next word not being `wanted`.
@@ -97,8 +106,23 @@ impl<'a> Words<'a> {
         if !self.at_number() {
             return Err(self.expected("a number", "write digits, or a parameter with its $"));
         }
-        let number = self.take().parse().unwrap_or(i32::MAX);
+        let number = match &*self.take() {
+            "(" => self.bracketed()?,
+            digits => digits.parse().unwrap_or(i32::MAX),
+        };
         self.bounded(sign * number)
+    }
+
+    /// The rest of a sum whose bracket has been opened.
+    fn bracketed(&mut self) -> Read<i32> {
+        self.brackets += 1;
+        if self.brackets > MAX_BRACKETS {
+            return Err(self
+                .field
+                .fail(format_args!("it has too many brackets; keep to {MAX_BRACKETS}")));
+        }
+        let sum = self.arithmetic()?;
+        if self.skip(")") { Ok(sum) } else { Err(self.expected("\")\"", "close each bracket")) }
     }
 
     /// 1 or −1, if a plus or a minus is next.
@@ -125,7 +149,8 @@ impl<'a> Words<'a> {
     /// A sum of products, which ends before any sign that no number follows.
     pub fn arithmetic(&mut self) -> Read<i32> {
         let mut sum = self.product()?;
-        while self.left.iter().nth_back(1).is_some_and(|word| is_number(word) || word == "-")
+        while let Some(word) = self.left.iter().rev().skip(1).find(|word| *word != "(")
+            && (is_number(word) || word == "-")
             && let Some(sign) = self.sign()
         {
             sum += sign * self.product()?;

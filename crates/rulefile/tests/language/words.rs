@@ -1,45 +1,8 @@
 //! What each word means, on boards small enough to work out by hand.
 
 use zermelo_core::{Game, Notation};
-use zermelo_rulefile::RuleGame;
 
-use crate::{game, names};
-
-const LAST_MOVE: &str = r#"goal = [{ type = "last-move" }]"#;
-const PLACE: &str = r#"move = [{ type = "place" }]"#;
-
-/// A game from lines of TOML, which places stones and ends by the last move unless they say.
-#[track_caller]
-fn with(board: &str, lines: &[&str]) -> RuleGame {
-    let missing = [("move", PLACE), ("goal", LAST_MOVE)];
-    let missing = missing.iter().filter(|(key, _)| !lines.iter().any(|line| line.starts_with(key)));
-    let lines: Vec<&str> = lines.iter().copied().chain(missing.map(|part| part.1)).collect();
-    game(&format!("board = {{ {board} }}\n{}", lines.join("\n")))
-}
-
-#[track_caller]
-fn at(game: &RuleGame, position: &str, moves: &str) -> <RuleGame as Game>::Position {
-    let start =
-        if position.is_empty() { game.start() } else { game.read_position(position).unwrap() };
-    game.play_list(start, moves).unwrap()
-}
-
-#[track_caller]
-fn moves(game: &RuleGame, position: &str) -> String {
-    let mut names = names(game, &at(game, position, ""));
-    names.sort();
-    names.join(" ")
-}
-
-#[track_caller]
-fn after(game: &RuleGame, position: &str, moves: &str) -> String {
-    game.write_position(&at(game, position, moves))
-}
-
-#[track_caller]
-fn score(game: &RuleGame, position: &str, moves: &str) -> Option<i64> {
-    game.score(&at(game, position, moves))
-}
+use crate::{LAST_MOVE, after, game, moves, score, with};
 
 #[test]
 fn places_name_the_cells_that_the_manual_says() {
