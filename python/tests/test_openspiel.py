@@ -1,4 +1,4 @@
-"""The adapter, and our rules against OpenSpiel's in random play. docs/python/openspiel.md has the results.
+"""The adapter, and our rules against OpenSpiel's in random play. See docs/python/openspiel.md.
 
 ZERMELO_OPENSPIEL_GAMES multiplies the number of games.
 """

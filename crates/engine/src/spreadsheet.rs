@@ -50,7 +50,7 @@ mod tests {
             let name: String =
                 (0..5).map(|_| char::from(*random.choice(letters).unwrap())).collect();
             let json = json_cell(&serde_json::to_string(&[&name]).unwrap());
-            assert_eq!(serde_json::from_str::<[String; 1]>(&json).unwrap(), [name.clone()]);
+            assert_eq!(serde_json::from_str::<[String; 1]>(&json).unwrap(), [name.as_str()]);
             let mut csv = writer(Vec::new());
             csv.serialize((first_cell(&name), later_cell(&name), json)).unwrap();
             let line = csv.into_inner().unwrap();

@@ -43,8 +43,10 @@ pub fn work(run: &mut Run, task: &mut Task, time: Option<Duration>) -> Result<()
         run.check_fault(task)?;
         task.trim_line();
         // A search that ends in a tablebase gives no distance, which one of the whole game may.
-        if !run.leave_tablebase(task)?
-            || !(task.is_proved() && task.lacks_distance() && task.loops())
+        if !(run.leave_tablebase(task)?
+            && task.is_proved()
+            && task.lacks_distance()
+            && task.loops())
         {
             return Ok(());
         }
