@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use zermelo_core::{Context, Playable};
+use zermelo_dyngame::Searchable;
 
 use crate::error::Error;
 use crate::planner::Planner;
@@ -17,7 +18,12 @@ pub struct Solver<G> {
 impl<G: Playable> Solver<G> {
     /// A solver that keeps within `context`.
     pub fn new(game: Arc<G>, context: Context) -> Solver<G> {
-        Solver { planner: Planner::new(Arc::clone(&game) as _, context, Arc::default()), game }
+        Solver::with_searches(Arc::clone(&game), game, context)
+    }
+
+    /// The same, with the searches of an erased copy of the game, so that they aren't compiled again.
+    pub fn with_searches(game: Arc<G>, erased: Arc<dyn Searchable>, context: Context) -> Solver<G> {
+        Solver { planner: Planner::new(erased, context, Arc::default()), game }
     }
 
     /// Answers `request` for `position`.

@@ -1,7 +1,6 @@
 //! A game's knowledge, and every search, against an oracle that knows the rules alone.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use fastrand::Rng;
 use zermelo_core::simd::Scalar;
@@ -10,16 +9,17 @@ use zermelo_planner::typed::Solver;
 use zermelo_planner::{Algorithm, Analysis, Finding, Request};
 
 use super::oracle::{Oracle, Truth, affordable_depth};
-use super::playout;
+use super::{Subject, playout};
 
 /// Gives how many positions, other than leaves, a search proved as the oracle has them.
-pub fn check_proofs<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
+pub fn check_proofs<G: Playable>(subject: &Subject<G>, rounds: usize, random: &mut Rng) -> usize {
+    let game = &subject.game;
     let controls = [
         Context::new(1, 1 << 24),
         Context::new(3, 1 << 10),
         Context { simd: false, ..Context::new(1, 1 << 24) },
     ];
-    let mut solvers = controls.map(|context| Solver::new(Arc::clone(game), context));
+    let mut solvers = controls.map(|context| subject.solver(context));
     let (mut by_table_key, mut checked) = (HashMap::new(), 0);
     for round in 0..rounds {
         let (mut oracle, mut undecided) = (Oracle::new(&**game), 0);
@@ -50,8 +50,13 @@ pub fn check_proofs<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng)
 }
 
 /// The same for an ending, and all that play reaches from it. Random games seldom get so far.
-pub fn check_ending<G: Playable>(game: &Arc<G>, ending: &G::Position, random: &mut Rng) -> usize {
-    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20));
+pub fn check_ending<G: Playable>(
+    subject: &Subject<G>,
+    ending: &G::Position,
+    random: &mut Rng,
+) -> usize {
+    let game = &subject.game;
+    let mut solver = subject.solver(Context::new(1, 1 << 20));
     let mut oracle = Oracle::with_room(&**game, 200_000);
     oracle.truth(ending).unwrap();
     check_knowledge(&oracle, &mut HashMap::new());
@@ -170,9 +175,14 @@ fn analysis_is_true<G: Playable>(
 }
 
 /// Gives how many positions, other than leaves, it compared the searches on.
-pub fn check_estimates<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
+pub fn check_estimates<G: Playable>(
+    subject: &Subject<G>,
+    rounds: usize,
+    random: &mut Rng,
+) -> usize {
+    let game = &subject.game;
     let mut checked = 0;
-    let mut solver = Solver::new(Arc::clone(game), Context::new(1, 1 << 20));
+    let mut solver = subject.solver(Context::new(1, 1 << 20));
     for round in 0..rounds {
         let mut oracle = Oracle::new(&**game);
         let positions = playout(&**game, random, round);

@@ -14,7 +14,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use zermelo_core::{Game, GameVisitor, Playable, Sliced};
+use zermelo_core::{Context, Game, GameVisitor, Playable, Sliced};
+use zermelo_dyngame::DynGame;
+use zermelo_planner::typed::Solver;
 use zermelo_rulefile::RuleGame;
 
 use super::{BadInput, Entry, open_among};
@@ -37,17 +39,29 @@ enum Laws {
 }
 
 /// A visitor that checks some laws in so many random games, and counts the positions checked.
-#[derive(Clone, Copy)]
 struct Check {
     laws: Laws,
     rounds: usize,
+    erased: Arc<dyn DynGame>,
+}
+
+/// A game, and the copy of it whose searches the product runs.
+struct Subject<G> {
+    game: Arc<G>,
+    erased: Arc<dyn DynGame>,
+}
+
+impl<G: Playable> Subject<G> {
+    fn solver(&self, context: Context) -> Solver<G> {
+        Solver::with_searches(Arc::clone(&self.game), Arc::clone(&self.erased) as _, context)
+    }
 }
 
 impl Check {
-    fn run<G: Playable>(self, game: &Arc<G>) -> Option<usize> {
+    fn run<G: Playable>(&self, game: &Subject<G>) -> Option<usize> {
         let (rounds, random) = (self.rounds, &mut Rng::with_seed(1));
         Some(match self.laws {
-            Laws::Rules => rules::check(&**game, rounds, random),
+            Laws::Rules => rules::check(&*game.game, rounds, random),
             Laws::Knowledge => knowledge::check_proofs(game, rounds, random),
             Laws::Network => network::check(game, rounds, random),
             Laws::Estimates => knowledge::check_estimates(game, rounds, random),
@@ -61,7 +75,7 @@ impl GameVisitor for Check {
     type Output = Option<usize>;
 
     fn accept<G: Playable>(self, game: G) -> Option<usize> {
-        self.run(&Arc::new(game))
+        self.run(&Subject { game: Arc::new(game), erased: Arc::clone(&self.erased) })
     }
 
     fn accept_sliced<G: Playable + Sliced>(self, game: G) -> Option<usize> {
@@ -71,6 +85,7 @@ impl GameVisitor for Check {
         }
         let is_wanted = matches!(self.laws, Laws::Knowledge) && game.may_loop();
         let ending = is_wanted.then(|| slices::small_ending(&*game, random)).flatten();
+        let game = Subject { game, erased: Arc::clone(&self.erased) };
         let more = ending.map_or(0, |ending| knowledge::check_ending(&game, &ending, random));
         Some(self.run(&game)? + more)
     }
@@ -106,7 +121,7 @@ fn on_every_game(laws: Laws, rounds: usize, least: usize) {
         let names = about.samples.iter().map(|sample| format!("{}{sample}", about.name));
         let checked = names.filter(|name| name.contains(&wanted)).filter_map(|name| {
             println!("{name}");
-            open(&name, Check { laws, rounds }).unwrap().1
+            open(&name, Check { laws, rounds, erased: super::named(&name).unwrap().1 }).unwrap().1
         });
         note(about.name, checked.reduce(|a, b| a + b), least);
     }
@@ -118,7 +133,12 @@ fn on_every_game(laws: Laws, rounds: usize, least: usize) {
             let suffix = SMALLER.iter().find_map(|small| small.strip_prefix(name)).unwrap_or("");
             let source = std::fs::read_to_string(&path).unwrap();
             let game = RuleGame::<u128>::read(&source, suffix).unwrap();
-            note(name, Check { laws, rounds: rounds.div_ceil(3) }.accept(game), least.div_ceil(3));
+            let erased = zermelo_rulefile::open(&source, suffix).unwrap().1;
+            note(
+                name,
+                Check { laws, rounds: rounds.div_ceil(3), erased }.accept(game),
+                least.div_ceil(3),
+            );
         }
     }
     assert!(thin.is_empty(), "too few positions were checked: {thin:?}");

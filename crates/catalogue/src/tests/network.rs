@@ -1,21 +1,20 @@
 //! Search against the explored network, which also serves games with loops; and the dense index.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use fastrand::Rng;
 use zermelo_core::{Context, Index, Playable};
 use zermelo_network::{DynRules, Job, Lookup, colour};
-use zermelo_planner::typed::Solver;
 use zermelo_planner::{Finding, Request};
 
-use super::playout;
+use super::{Subject, playout};
 
 /// Gives how many positions it checked, leaves among them.
-pub fn check<G: Playable>(game: &Arc<G>, rounds: usize, random: &mut Rng) -> usize {
+pub fn check<G: Playable>(subject: &Subject<G>, rounds: usize, random: &mut Rng) -> usize {
+    let game = &subject.game;
     let mut checked = 0;
     let (context, index) = (Context::new(1, 1 << 26), game.index());
-    let mut solver = Solver::new(Arc::clone(game), context.clone());
+    let mut solver = subject.solver(context.clone());
     for round in 0..rounds {
         let positions = playout(&**game, random, round);
         if let Some(index) = &index {
