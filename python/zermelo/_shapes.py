@@ -287,7 +287,7 @@ class CheckWarning(Report):
     """Something that may be a mistake in a game's rules."""
 
     line: int | None
-    """The line of the rule file, if one is to blame."""
+    """The line of the file, if one is to blame."""
     message: str
     """What looks wrong."""
 
@@ -1314,21 +1314,31 @@ class SizeEstimate(Report):
     exact: bool
     """Whether the network was small enough to count."""
     fits: bool
-    """Whether that is within the resources."""
+    """Whether even the most is within the resources."""
     games: int
     """The random games played, with a fixed seed."""
     length: float
     """Their mean length in plies."""
     log10_tree_size: float
     """The decimal logarithm of the number of different games."""
+    may_fit: bool
+    """Whether the least is. If only this is true, the sample can't tell."""
     memory: float
-    """The bytes of memory that it would take."""
+    """The bytes of memory that it would take: a guess, like `positions`."""
+    memory_high: float | None
+    """It would take at most this, if anything bounds it."""
+    memory_low: float
+    """It would take at least this."""
     method: Method
     """The method that mapping would use."""
     positions: float
     """The number of positions: a rough guess, unless `exact`."""
+    positions_high: float | None
+    """The number is at most this, if anything bounds it."""
+    positions_low: float
+    """The number is at least this."""
     suggestion: str | None
-    """If not, the largest smaller board that should fit."""
+    """Unless it fits, the largest smaller board that does."""
 
 
 class SlicePlan(Report):
@@ -1371,6 +1381,8 @@ class Solution(Report):
     """Whether the game is already over."""
     line: list[str]
     """Best play by both sides, as far as it is known, starting with `best`."""
+    method: list[str]
+    """The names of the strategies that the answer rests on, such as `alpha-beta` or `network`."""
     mover: Player
     """The player to move, from whose side everything here is told."""
     moves: Mapping[str, MoveVerdict] | None
@@ -1576,6 +1588,8 @@ class Verified(Report):
 
     positions: int
     """The positions, counted as `Map` or `Endgames` counts them."""
+    unchecked: int
+    """Those of them on the edge of an opening library. Their checksums are right, but the searches that proved them were not repeated, and the rest of the library follows from them."""
 
 
 class WinningMove(Report):

@@ -14,7 +14,8 @@ use zermelo_search::{
 };
 
 /// The table of the depth-limited search may take this part of the memory, up to so many bytes.
-const DEPTH_LIMITED_PART: usize = 16;
+/// Where play can loop it takes the second, to leave room for networks, tablebases and fortresses.
+const DEPTH_LIMITED_PARTS: [usize; 2] = [16, 64];
 const MAX_DEPTH_LIMITED_BYTES: usize = 128 << 20;
 
 /// In a game with no evaluation, the transposition table leaves this part for Monte Carlo trees.
@@ -211,8 +212,8 @@ struct Tables<G: Playable> {
     depth_limited: Option<DepthLimitedSearch<G>>,
 }
 
-fn depth_limited_bytes(context: &Context) -> usize {
-    (context.memory() / DEPTH_LIMITED_PART).min(MAX_DEPTH_LIMITED_BYTES)
+fn depth_limited_bytes(context: &Context, loops: bool) -> usize {
+    (context.memory() / DEPTH_LIMITED_PARTS[usize::from(loops)]).min(MAX_DEPTH_LIMITED_BYTES)
 }
 
 impl<G: Playable> Searches for Tables<G> {
@@ -226,7 +227,7 @@ impl<G: Playable> Searches for Tables<G> {
             }
             return Ok(());
         }
-        let rest = context.memory() - depth_limited_bytes(context);
+        let rest = context.memory() - depth_limited_bytes(context, false);
         let trees = if self.game.has_evaluation() { 0 } else { rest / MONTE_CARLO_PART };
         self.prover = Some(Prover::new(&*self.game, context, rest - trees)?);
         Ok(())
@@ -281,7 +282,7 @@ impl<G: Playable> Searches for Tables<G> {
             Look::Plain(pruning) => Plain::new(game, clock).search(&position, depth, pruning),
             Look::Estimate | Look::Mate => (self.depth_limited)
                 .get_or_insert_with(|| {
-                    DepthLimitedSearch::new(context, depth_limited_bytes(context))
+                    DepthLimitedSearch::new(context, depth_limited_bytes(context, game.may_loop()))
                 })
                 .search(game, clock, &position, depth, look == Look::Estimate),
         }?;

@@ -27,7 +27,7 @@ mod truth;
 pub use census::Census;
 pub use either_side::EitherSide;
 pub use error::{Error, in_units};
-pub use explored::{Explored, Graph, Rough};
+pub use explored::{Explored, Graph, Rough, count_boards};
 pub use folder::{Checked, Folder};
 pub use inspect::Records;
 pub use job::Job;

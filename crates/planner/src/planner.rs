@@ -165,9 +165,10 @@ fn solve_moves(
     next: &[u64],
     method: &mut Vec<&'static str>,
 ) -> Result<Vec<(String, Finding)>, Error> {
-    // No move is better than the position. But where play can loop, a loss is left for deepening
-    // to find again, since only that tells its distance.
-    let upper = root.bounds().upper.max(if root.loops() { 0 } else { -INFINITY });
+    // No move is better than the position. But where play can loop, or only deepening may run,
+    // a loss is left to be found again, since only that tells its distance.
+    let deepens = root.loops() || run.limits_search().is_some();
+    let upper = root.bounds().upper.max(if deepens { 0 } else { -INFINITY });
     let (mut findings, mut proved) = (Vec::new(), Vec::new());
     for (index, (name, key)) in names.iter().zip(next.chunks(root.key.len())).enumerate() {
         debug!("solving the move {}", quoted(name));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use zermelo_core::{Context, Observer, Phase, Progress, Watch};
 use zermelo_dyngame::Searchable;
-use zermelo_network::DynRules;
+use zermelo_network::{DynRules, Job, count_boards};
 use zermelo_search::MAX_PLIES;
 
 const PROBES: usize = 8;
@@ -21,7 +21,7 @@ const MAX_CHOICES: u64 = 1 << 10;
 const LINE_DIGITS: [(Duration, f64); 2] =
     [(Duration::from_secs(2), 65.0), (Duration::from_secs(10), 45.0)];
 
-/// The same for positions, in a game that can count them.
+/// The same for positions, in a game that can count them or can loop.
 const POSITION_DIGITS: f64 = 14.0;
 
 /// The base-10 logarithm of the number of lines of play, from a few random games (Knuth, 1975).
@@ -41,6 +41,24 @@ pub fn line_digits(rules: &dyn DynRules, key: &[u64], seed: u64, context: &Conte
     Some(digits / PROBES as f64)
 }
 
+/// The same for the boards that look like those of a few random games.
+fn board_digits(rules: &dyn DynRules, start: &[u64], context: &Context) -> f64 {
+    let (mut random, mut sample) = (Rng::with_seed(0), Vec::new());
+    for _ in 0..PROBES {
+        let mut key = start.to_vec();
+        for _ in 0..MAX_PLIES / 10 {
+            if context.stopped() || rules.step_at_random(&mut key, MAX_CHOICES, &mut random) == 0 {
+                break;
+            }
+            sample.push(key.clone());
+        }
+    }
+    let job = Job { rules, start, symmetric: true, context };
+    Some(count_boards(&job, sample.iter().map(Vec::as_slice)))
+        .filter(|it| it.is_finite())
+        .map_or(0.0, f64::log10)
+}
+
 /// Passes on progress, and says once if the proof looks far out of reach.
 struct Warner {
     caller: Arc<dyn Observer>,
@@ -48,7 +66,7 @@ struct Warner {
     key: Vec<u64>,
     context: Context,
     started: Instant,
-    lines: OnceLock<f64>,
+    digits: OnceLock<f64>,
     warned: Arc<AtomicBool>,
 }
 
@@ -57,12 +75,16 @@ impl Warner {
     fn excess(&self) -> Option<String> {
         let (rules, elapsed) = (self.game.rules(), self.started.elapsed());
         let &(_, most) = LINE_DIGITS.iter().rfind(|(after, _)| elapsed >= *after)?;
-        if let Some(positions) = rules.rough_count(&self.key, true) {
-            let digits = positions.log10();
+        let rough = rules.rough_count(&self.key, true);
+        // Where play can loop, the lines say nothing of the cost.
+        if rough.is_some() || rules.can_loop() {
+            let measure =
+                || rough.map_or_else(|| board_digits(rules, &self.key, &self.context), f64::log10);
+            let digits = *self.digits.get_or_init(measure);
             return (digits > POSITION_DIGITS).then(|| format!("10^{digits:.0} positions"));
         }
         let measure = || line_digits(rules, &self.key, 0, &self.context).unwrap_or(0.0);
-        let digits = *self.lines.get_or_init(measure);
+        let digits = *self.digits.get_or_init(measure);
         (digits > most).then(|| format!("10^{digits:.0} lines of play"))
     }
 }
@@ -102,7 +124,7 @@ pub fn with_warning(
             key: key.to_vec(),
             context: context.quiet(),
             started: Instant::now(),
-            lines: OnceLock::new(),
+            digits: OnceLock::new(),
             warned: Arc::clone(warned),
         }))
     });

@@ -43,11 +43,8 @@ pub fn work(run: &mut Run, task: &mut Task, time: Option<Duration>) -> Result<()
         run.check_fault(task)?;
         task.trim_line();
         // A search that ends in a tablebase gives no distance, which one of the whole game may.
-        if !(run.leave_tablebase(task)?
-            && task.is_proved()
-            && task.lacks_distance()
-            && task.loops())
-        {
+        let has_left = run.leave_tablebase(task)?;
+        if !(has_left && task.is_proved() && task.lacks_distance() && task.loops()) {
             return Ok(());
         }
         task.is_settled = false;

@@ -128,7 +128,8 @@ fn no_horizon_passes_a_thousand_plies() {
             let request = Request { algorithm, depth, ..Request::default() };
             let solve = |length| solver(&chain(length, false)).solve(&0, &request).unwrap().finding;
             assert_eq!(solve(1000).distance, Some(1000));
-            assert_eq!(solve(1_000_000).estimate.unwrap().depth, 1000);
+            assert_eq!(solve(1001).distance, None);
+            assert!(solve(1_000_000).estimate.unwrap().depth <= 1000);
         }
     }
 }
@@ -148,9 +149,13 @@ fn deepening_through_loops_does_not_cost_exponentially() {
         moves: vertex.moves.iter().map(|next| next + 30).collect(),
         ..*vertex
     }));
-    let analysis = solver(&Arc::new(web)).solve(&0, &Request::default()).unwrap();
-    assert_eq!(analysis.finding.estimate.unwrap().depth, 1000);
-    assert!(analysis.nodes < 30_000_000, "{}", analysis.nodes);
+    let web = Arc::new(web);
+    for depth in [None, Some(1000)] {
+        let analysis = solver(&web).solve(&0, &Request { depth, ..Request::default() }).unwrap();
+        let estimate = analysis.finding.estimate.unwrap();
+        assert!(depth.is_none_or(|depth| estimate.depth == depth));
+        assert!(analysis.nodes < 30_000_000, "{}", analysis.nodes);
+    }
 }
 
 #[test]

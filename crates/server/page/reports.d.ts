@@ -481,6 +481,7 @@ export interface Solution {
   fair: boolean | null;
   leaf: boolean;
   line: string[];
+  method: string[];
   mover: Player;
   moves?: Record<string, MoveVerdict>;
   nodes: number;

@@ -319,7 +319,7 @@ fn an_estimate_has_a_range_that_holds_the_truth_and_fits_only_if_map_does() {
         let game = Game::open(name).unwrap();
         resources.memory = None;
         let truth = game.map(&Setup::start(), &options, &resources).unwrap().positions as f64;
-        for megabytes in [12, 30, 36] {
+        for megabytes in [16, 30, 36] {
             resources.memory = Some(megabytes << 20);
             let found = game.estimate(&Setup::start(), &options, &resources).unwrap();
             let range = found.positions_low..=found.positions_high.unwrap();

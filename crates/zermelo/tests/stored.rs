@@ -369,7 +369,7 @@ fn a_faulty_graph_file_is_named_with_its_fault() {
     .unwrap();
     assert_fails(&["map", &files.file("g.json")], 2, "g.json");
     assert_fails(&["solve", &files.file("g.json")], 2, "\"gone\"");
-    assert_fails(&["solve", &files.file("none.json")], 2, "can't open it");
+    assert_fails(&["solve", &files.file("none.json")], 2, "none.json\": No such file");
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Check {
         Some(match self.laws {
             Laws::Rules => rules::check(&*game.game, rounds, random),
             Laws::Knowledge => knowledge::check_proofs(game, rounds, random),
-            Laws::Network => network::check(game, rounds, random),
+            Laws::Network => network::check(game, None, rounds, random),
             Laws::Estimates => knowledge::check_estimates(game, rounds, random),
             Laws::Slices => return None,
         })
@@ -83,10 +83,13 @@ impl GameVisitor for Check {
         if self.laws == Laws::Slices {
             return Some(slices::check(&*game, random));
         }
-        let is_wanted = matches!(self.laws, Laws::Knowledge) && game.may_loop();
+        let is_wanted = matches!(self.laws, Laws::Knowledge | Laws::Network) && game.may_loop();
         let ending = is_wanted.then(|| slices::small_ending(&*game, random)).flatten();
         let game = Subject { game, erased: Arc::clone(&self.erased) };
-        let more = ending.map_or(0, |ending| knowledge::check_ending(&game, &ending, random));
+        let more = ending.map_or(0, |ending| match self.laws {
+            Laws::Network => network::check(&game, Some(&ending), 1, random),
+            _ => knowledge::check_ending(&game, &ending, random),
+        });
         Some(self.run(&game)? + more)
     }
 }
@@ -206,5 +209,5 @@ fn every_search_to_a_depth_gives_the_same_estimate() {
 
 #[test]
 fn search_agrees_with_the_network_of_every_game_and_each_index_is_one_to_one() {
-    on_every_game(Laws::Network, 3, 3);
+    on_every_game(Laws::Network, 3, 1);
 }

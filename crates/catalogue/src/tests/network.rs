@@ -9,8 +9,14 @@ use zermelo_planner::{Finding, Request};
 
 use super::{Subject, playout};
 
-/// Gives how many positions it checked, leaves among them.
-pub fn check<G: Playable>(subject: &Subject<G>, rounds: usize, random: &mut Rng) -> usize {
+/// Gives how many positions it checked, leaves among them. `ending` is for a game in which random
+/// play seldom gets near one.
+pub fn check<G: Playable>(
+    subject: &Subject<G>,
+    ending: Option<&G::Position>,
+    rounds: usize,
+    random: &mut Rng,
+) -> usize {
     let game = &subject.game;
     let mut checked = 0;
     let (context, index) = (Context::new(1, 1 << 26), game.index());
@@ -23,7 +29,8 @@ pub fn check<G: Playable>(subject: &Subject<G>, rounds: usize, random: &mut Rng)
             });
             checked += positions.len();
         }
-        for position in positions.iter().rev().take(6) {
+        for position in positions.iter().rev().take(6).chain(ending.filter(|_| round == 0)) {
+            let is_ending = ending.is_some_and(|ending| std::ptr::eq(ending, position));
             let key = game.key(position);
             let job = Job {
                 rules: &**game,
@@ -31,7 +38,10 @@ pub fn check<G: Playable>(subject: &Subject<G>, rounds: usize, random: &mut Rng)
                 symmetric: random.bool(),
                 context: &context,
             };
-            let Ok(Some((network, _))) = colour(&job, Some(2000)) else { break };
+            let Ok(Some((network, _))) = colour(&job, Some(if is_ending { 200_000 } else { 2000 }))
+            else {
+                continue;
+            };
             let truth = network.with(&**game).truth(key.as_ref()).unwrap().unwrap();
             let request = Request { depth: game.may_loop().then_some(8), ..Request::default() };
             let Finding { lower, upper, distance, .. } =

@@ -88,6 +88,11 @@ impl<'t> Iterator for Tokens<'t> {
             '[' => tag(rest),
             '(' => (Kind::Open, 1),
             ')' => (Kind::Close, 1),
+            '*' if rest[1..].trim_start().starts_with("1.")
+                && !rest[1..].trim_start().starts_with("1..") =>
+            {
+                (Kind::Result, 1)
+            }
             '*' if is_pdn && previous.is_some_and(|it| is_digit(it) || "!?".contains(it)) => {
                 (Kind::Star, 1)
             }

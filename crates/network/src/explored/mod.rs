@@ -17,7 +17,7 @@ use zermelo_core::{Player, Score};
 use crate::{Census, DynRules, Error, Job, Truth};
 use keys::KeySet;
 pub(crate) use size::RandomPlay;
-pub use size::Rough;
+pub use size::{Rough, count_boards};
 pub(crate) use tracking::Tracker;
 
 /// The memory in which a network can be tracked, coloured and stored. A tenth of it is for the

@@ -141,7 +141,8 @@ impl Proper {
         if Game::is_named_like_a_file(&text) || !path.exists() && Game::new(&text).is_ok() {
             return Err(Failure::BadInput(hint(text)));
         }
-        let input = Input::open(path, &run.interrupt, run.console)?;
+        let input = Input::open(path, &run.interrupt, run.console)
+            .map_err(|why| Failure::BadInput(why.to_string()))?;
         let name = input.name.clone();
         let place = |error: zermelo_engine::Error| match error.kind() {
             ErrorKind::BadInput | ErrorKind::Io => Failure::BadInput(format!("{name}: {error}")),

@@ -15,6 +15,7 @@ mod walks;
 
 use super::{Graph, bytes_needed};
 use crate::{Error, Job};
+pub use boards::count as count_boards;
 pub use games::RandomPlay;
 use walks::Walks;
 
