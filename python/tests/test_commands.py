@@ -184,6 +184,13 @@ def test_samples_and_reviews():
     assert (mistake.ply, mistake.move, mistake.loss) == (2, "b1", 1)
 
 
+def test_payola_from_a_position():
+    listing = "Spring 1903\nFrance: F NAf\nItaly: Tunis"
+    advice = zermelo.payola(text=listing, power="Italy", stake=40, balance=100)
+    assert advice.offers == ["10 : F NAf - MAO"] and 'data-place="Tun"' in advice.svg
+    assert advice.position.powers[2].units == ["F NAf"]
+
+
 def test_files_of_other_kinds(tmp_path):
     advice = zermelo.payola(PAYOLA, seed=1, after="lost", sweep=True)
     printed = command("payola", PAYOLA, "--seed", 1, "--after", "lost", "--sweep", "--json")

@@ -54,18 +54,27 @@ def payola(
     file: FilePath | None = None,
     *,
     text: str | None = None,
+    power: str | None = None,
+    stake: float | Fraction | str | None = None,
+    balance: float | Fraction | str | None = None,
     after: str | Iterable[str] = (),
     seed: int | None = None,
     sweep: bool | str = False,
 ) -> Payola:
-    """Works out the bids for a game of Payola Diplomacy, from its theatres in TOML.
+    """Works out the bids for a game of Payola Diplomacy, from a position or its theatres.
+
+    The file is TOML, or a position as DPjudge lists it, or the JSON of PyPI's `diplomacy`. `power`
+    is who you are, `stake` what a centre is worth, and `balance` your silver.
 
     `after` moves on a season for each of its results, such as `"won"` or `"Tunis=lost"`. With
-    `sweep`, or a range for it such as `"0..2:0.5"`, the report has a chart.
+    `sweep`, or a range for it such as `"0..2:0.5"`, the report's picture is a chart; otherwise it
+    is the map of the position.
     """
     args = settle(locals())
     _check_source(file, text)
     args["sweep"] = USUAL_SWEEP if sweep is True else sweep or None
+    for name, amount in (("stake", stake), ("balance", balance)):
+        args[name] = None if amount is None else str(amount)
     seasons = []
     for season in _listed(after):
         theatre, _, result = season.rpartition("=")

@@ -14,6 +14,24 @@ Probability: TypeAlias = Fraction | Literal["*"]
 Score: TypeAlias = int | Fraction
 
 
+class AdjustmentAdvice(Report):
+    """One retreat, build or removal."""
+
+    choices: list[AdjustmentChoice]
+    """All that were weighed, from the best."""
+    order: str
+    """The order to send."""
+
+
+class AdjustmentChoice(Report):
+    """An order that could be given instead."""
+
+    extra_cost: Exact
+    """How much more the fights that follow it cost than those that follow the best."""
+    order: str
+    """The order."""
+
+
 class AtTax(Report):
     """A game at one tax."""
 
@@ -233,6 +251,27 @@ class ByPly(Report):
     wins: list[int]
 
 
+class CentreAdvice(Report):
+    """The fight for one centre, if it had all the units to itself."""
+
+    bid: Exact | None
+    """This season's total."""
+    cost: Exact | None
+    """What the fight costs."""
+    exact: bool
+    """Whether no plan costs less."""
+    kind: TheatreKind
+    """Whether we would take it or hold it."""
+    name: str
+    """The centre."""
+    opponent: str
+    """Whom we would fight."""
+    stake: Exact
+    """What it costs to end the year without it."""
+    theatre: str | None
+    """The theatre that has it. An attack has none if it is hopeless, or its units do better elsewhere."""
+
+
 class CheapestMistake(Report):
     """Of the opponent's first mistakes below a move, one that gains the least on average."""
 
@@ -318,6 +357,30 @@ class DesignReport(Report):
 
     games: list[GameReport]
     """Each game, in order."""
+
+
+class DiplomacyPosition(Report):
+    """A position on the standard map."""
+
+    power: str | None
+    """Whose advice it is."""
+    powers: list[DiplomacyPower]
+    """All seven, in the order of the alphabet."""
+    season: str | None
+    """`spring`, `fall` or `winter`, if the text says."""
+
+
+class DiplomacyPower(Report):
+    """What one power has."""
+
+    centres: list[str]
+    """Such as `Mar`."""
+    dislodged: list[str]
+    """Those that must retreat, as in `A Ven can retreat to Apu or Rom`."""
+    name: str
+    """Such as `France`."""
+    units: list[str]
+    """Such as `F Spa/sc`."""
 
 
 class EndgamePlan(Report):
@@ -983,10 +1046,14 @@ class PartMove(Report):
 
 
 class PayolaAdvice(Report):
-    """The advice for a file of theatres."""
+    """The advice for a file of theatres, or for a position."""
 
+    adjustments: list[AdjustmentAdvice]
+    """Our retreats, builds or removals, if it is the season for them. There are then no theatres."""
     budget: Budget
     """What the plans can spend."""
+    centres: list[CentreAdvice]
+    """Each centre that is at stake in it: the defences from the dearest, and then the attacks from the one that gains most."""
     cheapest_to_take: str | None
     """The attack that costs least."""
     cost: Exact | None
@@ -999,6 +1066,10 @@ class PayolaAdvice(Report):
     """This season's sheet, such as `2 : F Pie - Tus`, for the units whose offers the file gives."""
     opponents: list[OpponentTotal]
     """The totals against each opponent."""
+    position: DiplomacyPosition | None
+    """The position, if one was given."""
+    postures: list[PostureCosts]
+    """What the theatres against each opponent would cost in each posture toward him."""
     rounding_cost: Exact
     """What whole amounts add to the cost, at worst."""
     seed: int
@@ -1006,7 +1077,7 @@ class PayolaAdvice(Report):
     sweep: list[SweepRow]
     """The costs at each α, if a sweep was asked for."""
     theatres: list[TheatreAdvice]
-    """Each theatre, in the file's order."""
+    """Each theatre, in the file's order. From a position, the defences come first."""
     warnings: list[str]
     """What to check before sending the sheet."""
 
@@ -1029,6 +1100,19 @@ class PlanCost(Report):
     """Its cost."""
     name: str
     """Its name in the file."""
+
+
+class PostureCosts(Report):
+    """The cost of the present plans against one opponent, at three values of α."""
+
+    alliance: Exact | None
+    """At -1/4."""
+    name: str
+    """The opponent."""
+    peace: Exact | None
+    """At 1/4."""
+    war: Exact | None
+    """At 1."""
 
 
 class PricedPlan(Report):
@@ -1281,6 +1365,8 @@ class Season(Report):
     """The cost from here."""
     leverage: Exact
     """What the other side must spend to beat each piece of the bid."""
+    orders: list[list[str]]
+    """For a plan from a position, the orders of each set of units that wins. A sheet pays one set."""
     tally: str
     """The units to control."""
     units: list[UnitBid]
@@ -1443,10 +1529,20 @@ class TheatreAdvice(Report):
     """The cheapest of them, if it costs less than the plan."""
     bid: Exact | None
     """This season's total."""
+    centres: list[str]
+    """The centres at stake, such as `Tun`, if the theatre was found on the map."""
+    convoys: list[str]
+    """The armies that could change the fight by a convoy, which the plan leaves out."""
     cost: Exact | None
     """What the side spends, less α times what the other spends, plus the stake if it loses."""
+    exact: bool
+    """False if it is too large to solve. Its plan still does what it says."""
+    high: Exact | None
+    """The best plan costs no more. It is `cost`."""
     kind: TheatreKind
     """Who holds the stake."""
+    low: Exact | None
+    """No plan for this theatre costs less. It is `cost` if that is exact."""
     name: str
     """The theatre."""
     no_break_even: str | None
@@ -1469,6 +1565,8 @@ class TheatreAdvice(Report):
     """The ratio of the attacker's stake to the defender's that he must pass to take it, when both follow this advice. `None` if no ratio will do."""
     theirs: PricedPlan
     """The same fight as the opponent sees it."""
+    units: list[str]
+    """The units that can reach them within the year, or that the plan may bid for."""
 
 
 class TheatreShare(Report):

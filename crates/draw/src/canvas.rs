@@ -64,6 +64,18 @@ impl Canvas {
         );
     }
 
+    /// Text that begins at `x`.
+    pub fn text_from(&mut self, (x, y): (f64, f64), size: f64, fill: &str, text: &str) {
+        self.0 += r#"<g text-anchor="start">"#;
+        self.text((x, y), size, fill, text);
+        self.0 += "</g>\n";
+    }
+
+    /// A path with a note that shows under the pointer. Its attributes hold no user's text.
+    pub fn titled(&mut self, attributes: std::fmt::Arguments, note: &str) {
+        let _ = writeln!(self.0, "<path {attributes}><title>{}</title></path>", escape(note));
+    }
+
     /// Text that shrinks from `size` to fit `room`.
     pub fn fitted_text(&mut self, at: (f64, f64), size: f64, room: f64, fill: &str, text: &str) {
         self.text(at, size.min(room / 0.62 / text.chars().count() as f64).max(5.0), fill, text);

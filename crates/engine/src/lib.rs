@@ -59,8 +59,10 @@ pub use network::{
 pub use openings::{OpeningOptions, Openings};
 pub use output::{OutputDraft, OutputFile, OutputKind};
 pub use payola::{
-    Budget, OpponentTotal, PayolaAdvice, PayolaOptions, PlanCost, PricedPlan, Season, SeasonResult,
-    SweepRow, TheatreAdvice, TheatreKind, TheatreShare, Theatres, UnitBid, UnitOffer,
+    AdjustmentAdvice, AdjustmentChoice, Budget, CentreAdvice, DiplomacyPosition, DiplomacyPower,
+    OpponentTotal, PayolaAdvice, PayolaOptions, PayolaSetup, PlanCost, PostureCosts, PricedPlan,
+    Season, SeasonResult, SweepRow, TheatreAdvice, TheatreKind, TheatreShare, Theatres, UnitBid,
+    UnitOffer,
 };
 pub use play::{Auction, BiddingMatch, Match, PlayOptions, PlayStyle, Reply, Scoresheet};
 pub use proper::{

@@ -2,7 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use crate::{Attitude, Plan, Tally};
+use crate::plan::Plan;
+use crate::tally::Tally;
+use crate::theatre::Attitude;
 
 /// What the cost of an outcome is reckoned by.
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use zermelo_core::quoted;
 
-use crate::board::{Action, Finder, NamedUnit, Order, Province, Provinces, Words};
-use crate::plan::Unit;
+use crate::board::{Action, Finder, NamedUnit, Order, Position, Province, Provinces, Words};
+use crate::tally::Unit;
 
 /// The signs of a bribe: for the order named, for any other, for any that stays, for any move, and
 /// for any order at all.
@@ -64,6 +64,12 @@ impl Bribe {
             .chain(parts)
             .map(|mut words| Order::read(piece, &mut words, find))
             .collect()
+    }
+
+    /// The first order that it pays for by name, if that fits a position.
+    pub fn order_in(&self, position: &Position) -> Option<Order> {
+        let orders = self.orders(&|named| position.find(named)).ok();
+        orders.filter(|_| self.sign() != '!')?.first().copied()
     }
 
     /// Says why a judge would refuse it, when `fleets` are the seas that hold a fleet.

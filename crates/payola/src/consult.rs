@@ -2,7 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use crate::{Kind, NoBreakEven, Plan, Priced, Terms, Theatre, price};
+use crate::bids::{NoBreakEven, Priced, Terms, price};
+use crate::plan::Plan;
+use crate::theatre::{Kind, Theatre};
 
 /// The premium is found to one part in this many.
 const STEPS: u32 = 1000;

@@ -1,136 +1,10 @@
-//! Plans and tallies: which units must be controlled in each season, and what follows.
+//! Plans: the tally of each season, and what follows it.
 
 use std::fmt;
 
 use dashu_ratio::RBig;
 
-/// An army or a fleet, under the name that the user gave it.
-#[derive(Clone, Debug)]
-pub struct Unit(String);
-
-impl Unit {
-    /// The unit with this name. Letter case and spacing don't tell units apart.
-    pub fn named(name: &str) -> Unit {
-        Unit(name.split_whitespace().collect::<Vec<_>>().join(" "))
-    }
-}
-
-impl PartialEq for Unit {
-    fn eq(&self, other: &Unit) -> bool {
-        let [a, b] = [self, other].map(|unit| unit.0.chars().flat_map(char::to_lowercase));
-        a.eq(b)
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// The units that we must control in one season.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Tally {
-    /// This one.
-    Unit(Unit),
-    /// Every part: `and`.
-    All(Vec<Tally>),
-    /// Any one part: `or`.
-    Any(Vec<Tally>),
-}
-
-/// What one unit gets of a tally's bid.
-pub struct UnitPart<'a> {
-    /// The unit.
-    pub unit: &'a Unit,
-    /// Its fraction of the total, or the most that it can be if `secret`.
-    pub fraction: RBig,
-    /// Whether it stands under an `or`, whose split is drawn at random.
-    pub secret: bool,
-}
-
-impl Tally {
-    /// What the opponent must spend to beat each piece of our silver.
-    pub fn leverage(&self) -> RBig {
-        match self {
-            Tally::Unit(_) => RBig::ONE,
-            Tally::Any(parts) => parts.iter().fold(RBig::ZERO, |sum, part| sum + part.leverage()),
-            Tally::All(parts) => RBig::ONE / total(&weaknesses(parts)),
-        }
-    }
-
-    /// The fraction of a bid that each part of an `and` gets, which makes all as dear to beat.
-    pub(crate) fn split(parts: &[Tally]) -> Vec<RBig> {
-        let weaknesses = weaknesses(parts);
-        let total = total(&weaknesses);
-        weaknesses.into_iter().map(|weakness| weakness / &total).collect()
-    }
-
-    /// Each unit, in order, with its part of the bid.
-    pub fn units(&self) -> Vec<UnitPart<'_>> {
-        match self {
-            Tally::Unit(unit) => vec![UnitPart { unit, fraction: RBig::ONE, secret: false }],
-            Tally::Any(parts) => (parts.iter().flat_map(Tally::units))
-                .map(|part| UnitPart { secret: true, ..part })
-                .collect(),
-            Tally::All(parts) => (parts.iter().zip(Tally::split(parts)))
-                .flat_map(|(part, share)| {
-                    let scale = move |p| {
-                        let UnitPart { unit, fraction, secret } = p;
-                        UnitPart { unit, fraction: fraction * &share, secret }
-                    };
-                    part.units().into_iter().map(scale)
-                })
-                .collect(),
-        }
-    }
-
-    /// The greatest fraction of the bid that we can pay and still lose: a unit that we win is paid
-    /// even when another part of its `and` fails.
-    pub(crate) fn paid_in_defeat(&self) -> RBig {
-        let greatest = match self {
-            Tally::Unit(_) => None,
-            Tally::Any(parts) => parts.iter().map(Tally::paid_in_defeat).max(),
-            Tally::All(parts) => (parts.iter().zip(Tally::split(parts)))
-                .map(|(part, share)| RBig::ONE - share * (RBig::ONE - part.paid_in_defeat()))
-                .max(),
-        };
-        greatest.unwrap_or(RBig::ZERO)
-    }
-
-    fn opposed(&self) -> Tally {
-        match self {
-            Tally::Unit(_) => self.clone(),
-            Tally::All(parts) => Tally::Any(parts.iter().map(Tally::opposed).collect()),
-            Tally::Any(parts) => Tally::All(parts.iter().map(Tally::opposed).collect()),
-        }
-    }
-}
-
-fn weaknesses(parts: &[Tally]) -> Vec<RBig> {
-    parts.iter().map(|part| RBig::ONE / part.leverage()).collect()
-}
-
-fn total(numbers: &[RBig]) -> RBig {
-    numbers.iter().fold(RBig::ZERO, |sum, number| sum + number)
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (parts, word) = match self {
-            Tally::Unit(unit) => return unit.fmt(f),
-            Tally::All(parts) => (parts, " and "),
-            Tally::Any(parts) => (parts, " or "),
-        };
-        f.write_str(&parts.iter().map(Tally::bracketed).collect::<Vec<_>>().join(word))
-    }
-}
-
-impl Tally {
-    fn bracketed(&self) -> String {
-        if let Tally::Unit(unit) = self { unit.to_string() } else { format!("({self})") }
-    }
-}
+use crate::tally::{Tally, Unit};
 
 /// How a theatre can go from here.
 #[derive(Clone, Debug, PartialEq)]
@@ -208,6 +82,9 @@ impl fmt::Display for Plan {
             (_, Plan::Win) => f.write_str("win"),
             (_, Plan::Lose) => f.write_str("lose"),
             (_, Plan::Cost(cost)) => cost.fmt(f),
+            (_, Plan::If { tally, lost, .. }) if *tally == Tally::NOTHING => {
+                write!(f, "wait, then {}", inner(lost))
+            }
             (_, Plan::If { tally, won, lost }) => {
                 write!(f, "if {tally} then {} else {}", inner(won), inner(lost))
             }

@@ -1,11 +1,12 @@
 //! The formulas against auctions played out unit by unit, on seeded random plans.
 
 use dashu_int::IBig;
+use dashu_int::ops::Abs;
 use dashu_ratio::RBig;
 use fastrand::Rng;
 use zermelo_payola::{
-    Attitude, Campaign, Kind, Offers, Plan, Priced, Rounding, Tally, Terms, Theatre, Unit, premium,
-    price, stake_ratio,
+    Attitude, Campaign, Coalitions, Kind, Offers, Plan, Priced, Rounding, Tally, Terms, Theatre,
+    Unit, premium, price, stake_ratio,
 };
 
 fn fraction(above: i64, below: i64) -> RBig {
@@ -51,6 +52,7 @@ fn random_theatre(random: &mut Rng) -> Theatre {
 fn meets(tally: &Tally, held: &mut impl Iterator<Item = bool>) -> bool {
     match tally {
         Tally::Unit(_) => held.next().unwrap(),
+        Tally::Ways(_) => unreachable!("the random tallies are trees"),
         Tally::All(parts) => parts.iter().fold(true, |all, part| meets(part, held) & all),
         Tally::Any(parts) => parts.iter().fold(false, |any, part| meets(part, held) | any),
     }
@@ -196,4 +198,92 @@ fn the_attack_prevails_just_above_the_stake_ratio_and_never_below_it() {
         }
     }
     assert!(positive > 10);
+}
+
+fn tally(text: &str) -> Tally {
+    let file = format!("[[theatre]]\nstake = 1\nplan = \"{text}\"");
+    let Plan::If { tally, .. } = Campaign::read(&file).unwrap().theatres.remove(0).plan else {
+        panic!()
+    };
+    tally
+}
+
+#[test]
+fn any_k_of_n_has_the_leverage_of_its_cheapest_blocker() {
+    // We offer k units 1/k each, and he must beat that on all but k − 1.
+    for (k, n) in [(2, 3), (2, 4), (3, 4), (3, 5), (5, 10)] {
+        let units: Vec<String> = (0..n).map(|unit| format!("U{unit}")).collect();
+        assert_eq!(
+            tally(&format!("{k} of ({})", units.join(", "))).leverage(),
+            fraction(n - k + 1, k)
+        );
+    }
+}
+
+#[test]
+fn the_linear_programme_gives_a_tree_the_leverage_of_its_own_rules() {
+    let random = &mut Rng::with_seed(6);
+    for _ in 0..100 {
+        let tree = random_tally(random, 2, &mut 0);
+        let units: Vec<Unit> = tree.units().into_iter().map(|part| part.unit.clone()).collect();
+        let wins = |set: u16| meets(&tree, &mut (0..).map(|unit| set >> unit & 1 == 1));
+        let ways = Tally::of_coalitions(units.clone(), Coalitions::of(units.len(), wins));
+        assert_eq!(ways.leverage(), tree.leverage(), "{tree}");
+        assert_eq!(tally(&ways.to_string()).leverage(), tree.leverage(), "{ways}");
+    }
+}
+
+/// Draws sheets for random coalitions, and plays each against the opponent's cheapest sure reply.
+#[test]
+fn for_any_coalitions_winning_costs_as_much_as_losing_to_a_reply_that_beats_every_sheet() {
+    let random = &mut Rng::with_seed(7);
+    for _ in 0..60 {
+        let count = random.usize(3..7);
+        let sets: Vec<u16> =
+            (0..6).map(|_| (0..3).fold(0, |set, _| set | 1 << random.usize(..count))).collect();
+        let wins = |held: u16| sets.iter().any(|set| set & !held == 0);
+        let units: Vec<Unit> = (0..count).map(|unit| Unit::named(&format!("U{unit}"))).collect();
+        let ways = Tally::of_coalitions(units.clone(), Coalitions::of(count, wins));
+        let text = ways.to_string();
+        assert_eq!(tally(&text).leverage(), ways.leverage(), "{text}");
+        let plan = Plan::If { tally: ways, won: Box::new(Plan::Win), lost: Box::new(Plan::Lose) };
+        let terms = Terms {
+            stake: RBig::from(1_000_000),
+            gain: fraction(random.i64(1..8), 4),
+            premium: RBig::ONE,
+        };
+        let priced = price(&plan, &terms).unwrap();
+        let mut sheets = Vec::new();
+        for _ in 0..80 {
+            let offers =
+                Offers::draw(priced.auction.as_ref().unwrap(), &terms, Rounding::Cheapest, random);
+            let amount = |unit| {
+                offers
+                    .amounts
+                    .iter()
+                    .find(|(paid, _)| *paid == unit)
+                    .map_or(0, |(_, a)| i64::try_from(a).unwrap())
+            };
+            let sheet: Vec<i64> = units.iter().map(amount).collect();
+            assert!(wins(
+                (0..count).fold(0, |held, unit| held | u16::from(sheet[unit] > 0) << unit)
+            ));
+            sheets.push(sheet);
+        }
+        let dearest = sheets.iter().map(|sheet| sheet.iter().sum::<i64>()).max().unwrap();
+        assert!((RBig::from(dearest) - &priced.cost).floor().abs() <= IBig::ONE, "{text}");
+        // He takes a set of units by matching the most that each is ever offered.
+        let most = |unit: usize| sheets.iter().map(|sheet| sheet[unit]).max().unwrap();
+        let is_taken = |taken: u16, unit: &usize| taken >> unit & 1 == 1;
+        let stops = |taken: &u16| {
+            sheets
+                .iter()
+                .all(|sheet| (0..count).any(|unit| sheet[unit] > 0 && is_taken(*taken, &unit)))
+        };
+        let price =
+            |taken: u16| (0..count).filter(|unit| is_taken(taken, unit)).map(most).sum::<i64>();
+        let spent = (0..1 << count).filter(stops).map(price).min().unwrap();
+        let losing = &terms.stake - &terms.gain * RBig::from(spent);
+        assert!((losing - &priced.cost).floor().abs() < IBig::from(20), "{text}");
+    }
 }

@@ -48,23 +48,24 @@ pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
     Ok((report(args.py(), &endgame)?, endgame.svg(), endgame.sgf()))
 }
 
-/// The report, and the chart of its sweep. `after` says whether each season was won, and where.
+/// The report, and its chart or map. `after` says whether each season was won, and where.
 #[pyfunction]
 pub fn payola(
     after: Vec<(Option<String>, bool)>,
     args: Args,
 ) -> PyResult<(Object, Option<String>)> {
-    let options = args.options(&["after"])?;
+    let options = args.options(&["after", "power", "stake", "balance"])?;
+    let setup = &args.options(&["after", "seed", "sweep"])?;
     let text: Option<String> = args.optional("text")?;
     let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
     let advice = run(args.py(), &Stop::default(), || {
         let mut theatres =
-            text.map_or_else(|| Theatres::open(file), |t| Theatres::from_toml(&t))?;
+            text.map_or_else(|| Theatres::open_with(file, setup), |t| Theatres::read(&t, setup))?;
         for (theatre, is_won) in after {
             let result = if is_won { SeasonResult::Won } else { SeasonResult::Lost };
             theatres.advance(theatre.as_deref(), result)?;
         }
         theatres.advise(&options)
     })?;
-    Ok((report(args.py(), &advice)?, advice.sweep_svg()))
+    Ok((report(args.py(), &advice)?, advice.svg()))
 }

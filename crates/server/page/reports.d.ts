@@ -5,6 +5,16 @@ export type ExactOrInfinite = string;
 export type Probability = string;
 export type Score = number | Exact;
 
+export interface AdjustmentAdvice {
+  choices: AdjustmentChoice[];
+  order: string;
+}
+
+export interface AdjustmentChoice {
+  extra_cost: Exact;
+  order: string;
+}
+
 export interface AtTax {
   activation_temperature: Exact | null;
   active: boolean;
@@ -119,6 +129,17 @@ export interface Budget {
   short: boolean;
 }
 
+export interface CentreAdvice {
+  bid: Exact | null;
+  cost: Exact | null;
+  exact: boolean;
+  kind: TheatreKind;
+  name: string;
+  opponent: string;
+  stake: Exact;
+  theatre: string | null;
+}
+
 export interface CheapestMistake {
   chance: Probability;
   cost: Score;
@@ -151,6 +172,19 @@ export interface CheckWarning {
 }
 
 export type Contestant = "sentestrat" | "hotstrat" | "thermostrat" | "human";
+
+export interface DiplomacyPosition {
+  power: string | null;
+  powers: DiplomacyPower[];
+  season: string | null;
+}
+
+export interface DiplomacyPower {
+  centres: string[];
+  dislodged: string[];
+  name: string;
+  units: string[];
+}
 
 export interface FollowerClass {
   ko: boolean;
@@ -376,13 +410,17 @@ export interface PartMove {
 }
 
 export interface PayolaAdvice {
+  adjustments: AdjustmentAdvice[];
   budget: Budget;
+  centres: CentreAdvice[];
   cheapest_to_take: string | null;
   cost: Exact | null;
   dearest_to_hold: string | null;
   offered: Exact;
   offers: string[];
   opponents: OpponentTotal[];
+  position: DiplomacyPosition | null;
+  postures: PostureCosts[];
   rounding_cost: Exact;
   seed: number;
   sweep: SweepRow[];
@@ -399,6 +437,13 @@ export interface PlanCost {
 export type PlayKind = "settled" | "gote" | "left_sente" | "right_sente" | "double_sente" | "ko";
 
 export type Player = "first" | "second";
+
+export interface PostureCosts {
+  alliance: Exact | null;
+  name: string;
+  peace: Exact | null;
+  war: Exact | null;
+}
 
 export interface PricedPlan {
   bid: Exact | null;
@@ -465,6 +510,7 @@ export interface Season {
   bid: Exact;
   cost: Exact;
   leverage: Exact;
+  orders: string[][];
   tally: string;
   units: UnitBid[];
 }
@@ -509,8 +555,13 @@ export interface TheatreAdvice {
   alternatives: PlanCost[];
   better_plan: string | null;
   bid: Exact | null;
+  centres: string[];
+  convoys: string[];
   cost: Exact | null;
+  exact: boolean;
+  high: Exact | null;
   kind: TheatreKind;
+  low: Exact | null;
   name: string;
   no_break_even: string | null;
   offers: UnitOffer[];
@@ -522,6 +573,7 @@ export interface TheatreAdvice {
   stake: Exact;
   stake_ratio: Exact | null;
   theirs: PricedPlan;
+  units: string[];
 }
 
 export type TheatreKind = "attack" | "defence";

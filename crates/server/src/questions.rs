@@ -33,6 +33,7 @@ pub enum Question {
     Economist(views::Economist),
     Toyola(toyola::Toyola),
     Payola(views::Payola),
+    Diplomacy(views::Diplomacy),
 }
 
 /// How long the answer may take.
@@ -46,6 +47,7 @@ impl Question {
     pub fn length(&self) -> Length {
         match self {
             Question::Games {} | Question::Text(_) | Question::Position(_) => Length::Instant,
+            Question::Diplomacy(_) => Length::Instant,
             Question::Prove(_) | Question::Map(_) => Length::Long,
             Question::Review(_) | Question::Report(_) => Length::Long,
             _ => Length::Unknown,
@@ -102,6 +104,7 @@ impl Question {
             Question::Economist(game) => game.replay(tools.clear()),
             Question::Toyola(game) => game.replay(tools),
             Question::Payola(file) => file.advise(),
+            Question::Diplomacy(position) => position.draw(),
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::games::Upload;
 use crate::options::Options;
 use crate::worker::Answer;
 use zermelo_engine::{
-    Contestant, EconomistOptions, GoColour, GoRecord, GoRegion, Referee, Resources, Theatres,
-    ThermographOptions, ValueOptions,
+    Contestant, DiplomacyPosition, EconomistOptions, GoColour, GoRecord, GoRegion, Referee,
+    Resources, Theatres, ThermographOptions, ValueOptions,
 };
 
 #[derive(Deserialize)]
@@ -98,6 +98,20 @@ pub struct Payola {
 impl Payola {
     pub fn advise(&self) -> Answer {
         let report = Theatres::from_toml(&self.toml)?.advise(&self.options.read()?)?;
-        Ok(json!({"svg": report.sweep_svg(), "report": report}))
+        let map = report.position.as_ref().map(DiplomacyPosition::svg);
+        Ok(json!({"svg": report.sweep_svg(), "map": map, "report": report}))
+    }
+}
+
+/// A position of Diplomacy that is being set up.
+#[derive(Deserialize)]
+pub struct Diplomacy {
+    text: String,
+}
+
+impl Diplomacy {
+    pub fn draw(&self) -> Answer {
+        let position = DiplomacyPosition::read(&self.text)?;
+        Ok(json!({"map": position.svg(), "position": position}))
     }
 }

@@ -253,6 +253,85 @@ fn a_bad_file_is_refused_with_its_line() {
 }
 
 #[test]
+fn the_position_alone_gives_mayers_bids_for_tunis_and_piedmont() {
+    let tunis = example("tunis-position");
+    assert_has(&json(&["payola", &tunis]), json!({"cost": "5", "offers": ["5 : F NAf - MAO"]}));
+    assert_eq!(json(&["payola", &tunis, "--after", "lost"])["offers"], json!(["10 : F Tun - NAf"]));
+    let report = json(&["payola", &example("piedmont-position")]);
+    assert_has(&report, json!({"cost": "10", "offers": ["2 : F Pie - Tus"]}));
+    assert_has(&report["theatres"][0], json!({"plan": PIEDMONT, "exact": true}));
+    assert_eq!(bids(&report["theatres"][0]), ["2", "8", "12"]);
+}
+
+fn as_italy(position: &str) -> Value {
+    advice(position, &["--power", "Italy", "--seed", "1"])
+}
+
+#[test]
+fn a_position_reads_alike_in_every_form() {
+    let expected = as_italy(
+        "season = 'fall'\n[units]\nFrance = ['F Spa/sc']\nItaly = ['A Pie']\n[centres]\nItaly = ['Mar', 'Ven']",
+    );
+    assert_eq!(expected["cost"], "20/3");
+    for text in [
+        "Status of the Movement phase for Fall of 1903.\r\n\r\nFrance: Fleet Spain (south coast).\r\n\
+         Italy:  Army  Piedmont.\r\n\r\nOwnership of supply centers:\r\n\r\nItaly: Marseilles,\r\n   Venice.",
+        "> F1903M\n> french: f spa(sc)\n> ITALY: a pie\n> ITALY: mar, ven",
+        r#"{"name": "F1903M", "units": {"FRANCE": ["F SPA/SC"], "ITALY": ["A PIE"]}, "centers": {"ITALY": ["MAR", "VEN"]}}"#,
+    ] {
+        assert_eq!(as_italy(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_theatre_is_named_for_the_centres_that_its_plan_is_after() {
+    let board = example("fall-1904").replace(".toml", ".txt");
+    let report = json(&["payola", &board, "--power", "Italy"]);
+    let names: Vec<&Value> =
+        report["theatres"].as_array().unwrap().iter().map(|t| &t["name"]).collect();
+    assert_eq!(names, ["Tunis", "Venice", "Greece"]);
+    assert!(report["warnings"][0].as_str().unwrap().contains("too large to solve exactly"));
+}
+
+#[test]
+fn retreats_builds_and_removals_go_where_the_centres_are() {
+    for (position, order) in [
+        ("Fall\nAustria: A Tyr\nItaly: A Tyr can retreat to Boh or Tri\nItaly: Rom", "A Tyr - Tri"),
+        ("Winter\nItaly: A Ven\nItaly: Nap, Ven", "BUILD F Nap"),
+        ("Winter\nItaly: F ION, A Syr\nItaly: Rom", "REMOVE A Syr"),
+    ] {
+        let flags = ["payola", "-", "--sheet"];
+        let file = format!(
+            "power = 'Italy'\nstakes = {{ Tri = 20, Tun = 20 }}\nposition = '''{position}'''"
+        );
+        assert_eq!(run(&flags, file.as_bytes()).1.trim(), order);
+    }
+}
+
+#[test]
+fn a_bad_position_gets_its_place_its_cause_and_a_suggestion() {
+    let toml = |rest: &str| format!("season = 'fall'\n[units]\n{rest}");
+    let theatre = "Russia = ['A Mos']\n[[theatre]]\nstake = 1\nplan = 'A Mos'\noffers = { 'A Mos' = ': A Mos - Par' }";
+    for (file, parts) in [
+        (toml("Russia = ['F Mos']"), ["line 3", "inland", "did you mean A Mos?"]),
+        (toml("Italy = ['A Rom']\nFrance = ['F Rome']"), ["line 4", "already holds", "move one"]),
+        (toml("Itlay = ['A Rom']"), ["line 3", "not a power", "did you mean Italy?"]),
+        (
+            "Fall\nFrance: Army Marseiles.".into(),
+            ["line 2", "not a province", "did you mean Marseilles?"],
+        ),
+        (
+            r#"{"units": {"FRANCE": ["F SPA"]}}"#.into(),
+            ["units of France", "its coast", "F Spa/nc"],
+        ),
+        (toml(theatre), ["line 7", "can't reach Paris", "it can move to"]),
+    ] {
+        let (status, _, errors) = run(&["payola", "-", "--power", "Italy"], file.as_bytes());
+        assert!(status == 2 && parts.iter().all(|part| errors.contains(part)), "{errors}");
+    }
+}
+
+#[test]
 fn the_chart_keeps_names_as_text_and_spares_its_input() {
     let folder = tempfile::tempdir().unwrap();
     let [input, chart] =

@@ -1,17 +1,24 @@
 //! Prices each theatre from both sides, and sums up.
 
 use dashu_ratio::RBig;
-use zermelo_payola::{Attitude, Campaign, Kind, Plan, Priced, Terms, Theatre, price, stake_ratio};
+use zermelo_payola::board::Province;
+use zermelo_payola::{Attitude, Campaign, Plan, Priced, Tally, Terms, Theatre, price, stake_ratio};
 
-use super::sheet::Sheet;
-use super::{
-    OpponentTotal, PayolaAdvice, PlanCost, PricedPlan, Season, SeasonResult, SweepRow,
-    TheatreAdvice, TheatreKind, UnitBid, UnitOffer,
+use super::consultant;
+use super::report::{
+    OpponentTotal, PayolaAdvice, PlanCost, PostureCosts, PricedPlan, Season, SeasonResult,
+    SweepRow, TheatreAdvice, TheatreKind, UnitBid, UnitOffer,
 };
+use super::sheet::Sheet;
 use crate::Exact;
 
 pub fn advise(campaign: &Campaign, sweep: &[RBig], seed: u64) -> PayolaAdvice {
-    let Sheet { budget, offers, offered, rounding_cost, warnings } = Sheet::draw(campaign, seed);
+    let sheet = Sheet::draw(campaign, seed);
+    let position = consultant::position(campaign, &sheet);
+    let Sheet { budget, offers, offered, rounding_cost, mut warnings, .. } = sheet;
+    let situation = campaign.situation.iter();
+    warnings
+        .extend(situation.clone().flat_map(|one| consultant::warnings(one, &campaign.theatres)));
     let theatres: Vec<TheatreAdvice> = campaign.theatres.iter().zip(offers).map(theatre).collect();
     let costs_of = |kind| {
         let of_kind = theatres.iter().filter(move |theatre| theatre.kind == kind);
@@ -35,8 +42,23 @@ pub fn advise(campaign: &Campaign, sweep: &[RBig], seed: u64) -> PayolaAdvice {
         budget,
         sweep: sweep.iter().map(sweep_row).collect(),
         warnings,
+        postures: postures(campaign),
+        position,
+        centres: situation
+            .clone()
+            .flat_map(|one| consultant::centres(one, &campaign.theatres))
+            .collect(),
+        adjustments: situation.flat_map(|one| &one.decisions).map(consultant::adjustment).collect(),
         theatres,
     }
+}
+
+fn postures(campaign: &Campaign) -> Vec<PostureCosts> {
+    let at = |quarters: i8| totals(campaign, Some(&(RBig::from(quarters) / RBig::from(4)))).1;
+    let costs = at(4).into_iter().zip(at(1)).zip(at(-1)).map(|((war, peace), alliance)| {
+        PostureCosts { name: war.name, war: war.cost, peace: peace.cost, alliance: alliance.cost }
+    });
+    costs.collect()
 }
 
 /// The cost of all theatres, and the totals against each opponent, with α replaced if it is given.
@@ -69,10 +91,26 @@ fn theatre((theatre, offers): (&Theatre, Vec<UnitOffer>)) -> TheatreAdvice {
     };
     let alternatives: Vec<PlanCost> = theatre.alternatives.iter().map(alternative).collect();
     let better = alternatives.iter().filter(|other| other.cost.is_some() && other.cost < ours.cost);
+    let grounds = theatre.grounds.iter();
+    let floor = grounds.clone().find_map(|grounds| grounds.floor.clone()).map(Exact::new);
     TheatreAdvice {
+        centres: grounds
+            .clone()
+            .flat_map(|one| Province::each(one.centres))
+            .map(|c| c.to_string())
+            .collect(),
+        units: grounds
+            .clone()
+            .flat_map(|one| &one.units)
+            .map(|unit| unit.piece.to_string())
+            .collect(),
+        convoys: grounds.flat_map(|one| &one.convoys).map(ToString::to_string).collect(),
+        exact: consultant::is_exact(theatre),
+        low: ours.cost.clone().map(|cost| floor.map_or(cost.clone(), |floor| floor.min(cost))),
+        high: ours.cost.clone(),
         name: theatre.name.clone(),
         opponent: theatre.opponent.clone(),
-        kind: if theatre.kind == Kind::Attack { TheatreKind::Attack } else { TheatreKind::Defence },
+        kind: consultant::kind(theatre),
         theirs: priced_plan(&plan.opposed(stake, their_stake), their_stake, &theatre.theirs),
         offers,
         stake_ratio: stake_ratio(theatre).map(Exact::new),
@@ -110,8 +148,13 @@ fn seasons(priced: &Priced, after: &[SeasonResult]) -> Vec<Season> {
         bid: Exact::new(auction.bid.clone()),
         cost: Exact::new(priced.cost.clone()),
         units: units.collect(),
+        orders: (auction.tally.orders().into_iter())
+            .map(|orders| orders.iter().map(ToString::to_string).collect())
+            .collect(),
     }];
-    all.extend(seasons(&auction.won, &[after, &[SeasonResult::Won]].concat()));
+    if *auction.tally != Tally::NOTHING {
+        all.extend(seasons(&auction.won, &[after, &[SeasonResult::Won]].concat()));
+    }
     all.extend(seasons(&auction.lost, &[after, &[SeasonResult::Lost]].concat()));
     all
 }

@@ -2,6 +2,8 @@
 
 mod advice;
 mod chart;
+mod consultant;
+mod position;
 mod report;
 mod sheet;
 
@@ -10,19 +12,22 @@ use std::path::Path;
 use dashu_ratio::RBig;
 use serde::Deserialize;
 use zermelo_core::quoted;
-use zermelo_payola::{Campaign, Theatre, read_number};
+use zermelo_payola::board::Power;
+use zermelo_payola::{Campaign, Overrides, Theatre, read_number};
 
 use crate::Error;
 use crate::input::InputFile;
+pub use position::{DiplomacyPosition, DiplomacyPower};
 pub use report::{
-    Budget, OpponentTotal, PayolaAdvice, PlanCost, PricedPlan, Season, SeasonResult, SweepRow,
-    TheatreAdvice, TheatreKind, TheatreShare, UnitBid, UnitOffer,
+    AdjustmentAdvice, AdjustmentChoice, Budget, CentreAdvice, OpponentTotal, PayolaAdvice,
+    PlanCost, PostureCosts, PricedPlan, Season, SeasonResult, SweepRow, TheatreAdvice, TheatreKind,
+    TheatreShare, UnitBid, UnitOffer,
 };
 
 /// The most values of α in a sweep.
 const MAX_STEPS: usize = 101;
 
-/// One power's fights in a game of Payola, as a theatre file gives them.
+/// One power's fights in a game of Payola, as a file gives them or as they are found in a position.
 ///
 /// ```
 /// use zermelo::{Exact, PayolaOptions, SeasonResult, Theatres};
@@ -41,8 +46,54 @@ const MAX_STEPS: usize = 101;
 /// assert_eq!(theatres.advise(&PayolaOptions::default())?.offers, ["10 > F Tun - NAf"]);
 /// # Ok::<(), zermelo::Error>(())
 /// ```
+///
+/// The same from the position alone:
+///
+/// ```
+/// use zermelo::{PayolaOptions, PayolaSetup, Theatres};
+///
+/// let mut setup = PayolaSetup::default();
+/// setup.power = Some("Italy".into());
+/// let theatres = Theatres::read("Spring 1903\nFrance: F NAf\nItaly: Tunis", &setup)?;
+/// assert_eq!(theatres.advise(&PayolaOptions::default())?.offers, ["5 : F NAf - MAO"]);
+/// # Ok::<(), zermelo::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Theatres(Campaign);
+
+/// What a judge's listing doesn't say. Each outranks the key of the same name in a file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PayolaSetup {
+    /// The power that you play, such as Italy.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "POWER"))]
+    pub power: Option<String>,
+    /// What each centre of a position is worth, unless it has a stake of its own. By default 20.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "AGP"))]
+    pub stake: Option<String>,
+    /// Your silver. By default there is no limit.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "AGP"))]
+    pub balance: Option<String>,
+}
+
+impl PayolaSetup {
+    fn overrides(&self) -> Result<Overrides, Error> {
+        let amount = |name: &str, text: &Option<String>| {
+            let read = |text: &str| match read_number(text).map_err(Error::refused)? {
+                number if number < RBig::ZERO => Err(Error::bad_input("it must be at least 0")),
+                number => Ok(number),
+            };
+            text.as_deref().map(read).transpose().map_err(|error| error.at(name))
+        };
+        Ok(Overrides {
+            power: self.power.as_deref().map(Power::read).transpose().map_err(Error::bad_input)?,
+            stake: amount("stake", &self.stake)?,
+            balance: amount("balance", &self.balance)?,
+        })
+    }
+}
 
 /// What to ask of [`Theatres::advise`].
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,20 +115,38 @@ impl PayolaOptions {
 }
 
 impl Theatres {
-    /// Reads the text of a theatre file.
+    /// Reads the text of a Payola file.
     pub fn from_toml(text: &str) -> Result<Theatres, Error> {
-        Campaign::read(text).map(Theatres).map_err(Error::refused)
+        Theatres::read(text, &PayolaSetup::default())
     }
 
-    /// Reads a theatre file, or standard input for `-`.
+    /// Reads a Payola file's text, or a position as a judge lists it. It finds the theatres of a
+    /// position, which may take a few seconds.
+    pub fn read(text: &str, setup: &PayolaSetup) -> Result<Theatres, Error> {
+        Campaign::read_with(text, &setup.overrides()?).map(Theatres).map_err(Error::refused)
+    }
+
+    /// Reads a Payola file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Theatres, Error> {
-        InputFile::open(path.as_ref())?
-            .parse(&zermelo_payola::FORMAT, |text| Theatres::from_toml(&text))
+        Theatres::open_with(path, &PayolaSetup::default())
+    }
+
+    /// As [`read`](Theatres::read), from a file.
+    pub fn open_with(path: impl AsRef<Path>, setup: &PayolaSetup) -> Result<Theatres, Error> {
+        let overrides = setup.overrides()?;
+        let read = |text: String| Campaign::read_with(&text, &overrides).map_err(Error::refused);
+        InputFile::open(path.as_ref())?.parse(&zermelo_payola::FORMAT, read).map(Theatres)
+    }
+
+    /// Whether a position was given, and so there is a map.
+    pub fn has_position(&self) -> bool {
+        self.0.situation.is_some()
     }
 
     /// Moves the named theatre, or else every theatre, on by one season. Its alternatives lapse,
     /// and so do the offers to units that may have moved.
     pub fn advance(&mut self, theatre: Option<&str>, result: SeasonResult) -> Result<(), Error> {
+        self.0.situation.iter_mut().for_each(|situation| situation.pass());
         let advance = |theatre: &mut Theatre| theatre.advance(result == SeasonResult::Won);
         let Some(name) = theatre else {
             self.0.theatres.iter_mut().for_each(advance);

@@ -3,6 +3,7 @@
 
 use serde::Serialize;
 
+use super::position::DiplomacyPosition;
 use crate::Exact;
 
 /// How a season's auction went for the side whose plan it is.
@@ -28,12 +29,12 @@ pub enum TheatreKind {
     Defence,
 }
 
-/// The advice for a file of theatres.
+/// The advice for a file of theatres, or for a position.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PayolaAdvice {
-    /// Each theatre, in the file's order.
+    /// Each theatre, in the file's order. From a position, the defences come first.
     pub theatres: Vec<TheatreAdvice>,
     /// The cost of them all.
     pub cost: Option<Exact>,
@@ -57,6 +58,15 @@ pub struct PayolaAdvice {
     pub sweep: Vec<SweepRow>,
     /// What to check before sending the sheet.
     pub warnings: Vec<String>,
+    /// What the theatres against each opponent would cost in each posture toward him.
+    pub postures: Vec<PostureCosts>,
+    /// The position, if one was given.
+    pub position: Option<DiplomacyPosition>,
+    /// Each centre that is at stake in it: the defences from the dearest, and then the attacks from
+    /// the one that gains most.
+    pub centres: Vec<CentreAdvice>,
+    /// Our retreats, builds or removals, if it is the season for them. There are then no theatres.
+    pub adjustments: Vec<AdjustmentAdvice>,
 }
 
 /// The advice for one theatre.
@@ -84,6 +94,18 @@ pub struct TheatreAdvice {
     pub alternatives: Vec<PlanCost>,
     /// The cheapest of them, if it costs less than the plan.
     pub better_plan: Option<String>,
+    /// The centres at stake, such as `Tun`, if the theatre was found on the map.
+    pub centres: Vec<String>,
+    /// The units that can reach them within the year, or that the plan may bid for.
+    pub units: Vec<String>,
+    /// False if it is too large to solve. Its plan still does what it says.
+    pub exact: bool,
+    /// No plan for this theatre costs less. It is `cost` if that is exact.
+    pub low: Option<Exact>,
+    /// The best plan costs no more. It is `cost`.
+    pub high: Option<Exact>,
+    /// The armies that could change the fight by a convoy, which the plan leaves out.
+    pub convoys: Vec<String>,
 }
 
 /// One side's plan, with its bids.
@@ -126,6 +148,8 @@ pub struct Season {
     pub cost: Exact,
     /// The bid, unit by unit.
     pub units: Vec<UnitBid>,
+    /// For a plan from a position, the orders of each set of units that wins. A sheet pays one set.
+    pub orders: Vec<Vec<String>>,
 }
 
 /// One unit's part of a bid.
@@ -222,4 +246,64 @@ pub struct TheatreShare {
     pub silver: Exact,
     /// This season's total within that.
     pub bid: Exact,
+}
+
+/// The cost of the present plans against one opponent, at three values of α.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct PostureCosts {
+    /// The opponent.
+    pub name: String,
+    /// At 1.
+    pub war: Option<Exact>,
+    /// At 1/4.
+    pub peace: Option<Exact>,
+    /// At -1/4.
+    pub alliance: Option<Exact>,
+}
+
+/// The fight for one centre, if it had all the units to itself.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct CentreAdvice {
+    /// The centre.
+    pub name: String,
+    /// Whether we would take it or hold it.
+    pub kind: TheatreKind,
+    /// Whom we would fight.
+    pub opponent: String,
+    /// What it costs to end the year without it.
+    pub stake: Exact,
+    /// What the fight costs.
+    pub cost: Option<Exact>,
+    /// This season's total.
+    pub bid: Option<Exact>,
+    /// Whether no plan costs less.
+    pub exact: bool,
+    /// The theatre that has it. An attack has none if it is hopeless, or its units do better elsewhere.
+    pub theatre: Option<String>,
+}
+
+/// One retreat, build or removal.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct AdjustmentAdvice {
+    /// The order to send.
+    pub order: String,
+    /// All that were weighed, from the best.
+    pub choices: Vec<AdjustmentChoice>,
+}
+
+/// An order that could be given instead.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct AdjustmentChoice {
+    /// The order.
+    pub order: String,
+    /// How much more the fights that follow it cost than those that follow the best.
+    pub extra_cost: Exact,
 }

@@ -3,15 +3,18 @@
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use fastrand::Rng;
+use zermelo_payola::board::{Order, Position};
 use zermelo_payola::{Campaign, Offers, Plan, Rounding, Terms, Theatre, Unit, premium, price};
 
-use super::{Budget, TheatreShare, UnitOffer};
+use super::report::{Budget, TheatreShare, UnitOffer};
 use crate::Exact;
 
 pub struct Sheet {
     pub budget: Budget,
     /// For each theatre.
     pub offers: Vec<Vec<UnitOffer>>,
+    /// Those that can be drawn on the map, with their amounts.
+    pub orders: Vec<(Order, IBig)>,
     pub offered: IBig,
     pub rounding_cost: RBig,
     pub warnings: Vec<String>,
@@ -49,6 +52,7 @@ impl Sheet {
                 shares: Vec::new(),
             },
             offers: Vec::new(),
+            orders: Vec::new(),
             offered: IBig::ZERO,
             rounding_cost: RBig::ZERO,
             warnings: (campaign.theatres.iter().flat_map(Theatre::doubts))
@@ -59,7 +63,8 @@ impl Sheet {
         for (theatre, spent) in campaign.theatres.iter().zip(spent) {
             let terms =
                 spent.and(premium.clone()).map(|premium| Terms { premium, ..terms_of(theatre) });
-            sheet.add(theatre, terms, rounding, &mut random);
+            let position = campaign.situation.as_ref().map(|situation| &situation.position);
+            sheet.add(theatre, terms, rounding, position, &mut random);
         }
         sheet
     }
@@ -70,6 +75,7 @@ impl Sheet {
         theatre: &Theatre,
         terms: Option<Terms>,
         rounding: Rounding,
+        position: Option<&Position>,
         random: &mut Rng,
     ) {
         let priced = terms.as_ref().and_then(|terms| price(&theatre.plan, terms).ok());
@@ -83,23 +89,31 @@ impl Sheet {
         let offers = Offers::draw(&auction, &terms, rounding, random);
         self.offered += offers.total;
         self.rounding_cost += offers.rounding_cost / terms.premium;
-        let offer = |(unit, amount): (&Unit, IBig)| {
-            let given = theatre.offers.iter().find(|bribe| bribe.unit == *unit);
-            UnitOffer {
-                unit: given.map_or(unit, |bribe| &bribe.unit).to_string(),
-                offer: given.map(|bribe| format!("{amount} {}", bribe.text)),
-                amount: Exact::new(amount.into()),
+        let mut lines = Vec::new();
+        for (index, (unit, amount)) in offers.amounts.into_iter().enumerate() {
+            if amount.is_zero() {
+                continue;
             }
-        };
-        let paid = offers.amounts.into_iter().filter(|(_, amount)| !amount.is_zero());
-        self.offers.push(paid.map(offer).collect());
+            let (found, written) =
+                (offers.orders.get(index), theatre.offers.iter().find(|b| b.unit == *unit));
+            let text =
+                found.map(|order| format!(": {order}")).or(written.map(|bribe| bribe.text.clone()));
+            let order = found.copied().or_else(|| written?.order_in(position?));
+            self.orders.extend(order.map(|order| (order, amount.clone())));
+            lines.push(UnitOffer {
+                unit: written.map_or(unit, |bribe| &bribe.unit).to_string(),
+                offer: text.map(|text| format!("{amount} {text}")),
+                amount: Exact::new(amount.into()),
+            });
+        }
+        self.offers.push(lines);
     }
 }
 
 /// Theatres are priced apart, which is wrong for two that need one unit in the same season.
 fn shared_units(campaign: &Campaign) -> Vec<String> {
     let (mut seen, mut warnings) = (Vec::<(&Unit, &str)>::new(), Vec::new());
-    for Theatre { name, plan, .. } in &campaign.theatres {
+    for Theatre { name, plan, .. } in campaign.theatres.iter().filter(|t| t.grounds.is_none()) {
         let Plan::If { tally, .. } = plan else { continue };
         for unit in tally.units().into_iter().map(|part| part.unit) {
             match seen.iter().find(|(other, _)| *other == unit) {

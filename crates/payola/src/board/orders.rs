@@ -84,6 +84,16 @@ impl Order {
         words.end().map(|()| Order { piece, action })
     }
 
+    /// The province of the unit, and the one into which it moves or gives aid.
+    pub fn provinces(self) -> Provinces {
+        let other = match self.action {
+            Action::Hold => 0,
+            Action::Move(to) => to.province().bit(),
+            Action::Support(_, to) | Action::Convoy(_, to) => to.bit(),
+        };
+        self.piece.province().bit() | other
+    }
+
     /// Says why the order is not legal, when `fleets` are the seas that hold a fleet.
     pub fn check(self, fleets: Provinces) -> Result<(), String> {
         let Order { piece, action } = self;

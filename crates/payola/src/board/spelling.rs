@@ -1,7 +1,7 @@
 //! Reads powers, provinces and units as players type them. An error is a cause without a place.
 
 use zermelo_core::quoted;
-use zermelo_core::text::edits;
+use zermelo_core::text::{nearest, slip_for};
 
 use super::map::{Arm, Piece, Power, Province, Region};
 use super::names::{POWERS, PROVINCES};
@@ -11,11 +11,6 @@ const MAX_NAME_WORDS: usize = 4;
 
 fn letters(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let near = names.map(|name| (edits(typed, name), name));
-    near.min().filter(|(edits, _)| *edits <= 2).map(|(_, name)| name)
 }
 
 impl Power {
@@ -29,9 +24,9 @@ impl Power {
         };
         Power::all().find(fits).filter(|_| !typed.is_empty()).ok_or_else(|| {
             let names = Power::all().map(Power::name);
-            let hint = did_you_mean(text, names.clone()).map_or_else(
+            let hint = nearest(text, names.clone()).map_or_else(
                 || format!("the powers are {}", names.collect::<Vec<_>>().join(", ")),
-                |name| format!("did you mean {name}?"),
+                |meant| meant.to_string(),
             );
             format!("{} is not a power; {hint}", quoted(text))
         })
@@ -58,9 +53,14 @@ fn provinces_called(typed: &str) -> Vec<Province> {
 
 /// `a, b or c`.
 pub fn either(choices: impl IntoIterator<Item = impl ToString>) -> String {
+    listed(choices, "or")
+}
+
+/// A list in words, with `joint` before its last item.
+pub fn listed(choices: impl IntoIterator<Item = impl ToString>, joint: &str) -> String {
     let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.to_string()).collect();
     let last = choices.pop().unwrap_or_default();
-    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+    if choices.is_empty() { last } else { format!("{} {joint} {last}", choices.join(", ")) }
 }
 
 /// A unit as it was written, which may leave out its kind or its coast.
@@ -230,13 +230,12 @@ impl Words {
         let Some(first) = words.first() else { return Err("a province is missing".into()) };
         let names = || PROVINCES.iter().flat_map(|(short, name, _)| [*short, *name]);
         let typed = words.join(" ");
-        let (typed, meant) = match did_you_mean(&typed, names()) {
-            None => (*first, did_you_mean(first, names())),
+        let (typed, meant) = match slip_for(&typed, names()) {
+            None => (*first, nearest(first, names())),
             meant => (typed.as_str(), meant),
         };
-        let hint = meant.map_or("write a name such as Marseilles or Mar".into(), |name| {
-            format!("did you mean {name}?")
-        });
+        let hint = meant
+            .map_or("write a name such as Marseilles or Mar".into(), |meant| meant.to_string());
         Err(format!("{} is not a province of the standard map; {hint}", quoted(typed)))
     }
 }

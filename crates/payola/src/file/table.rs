@@ -7,9 +7,9 @@ use zermelo_core::text::nearest;
 use zermelo_core::{BadInput, Span, quoted};
 use zermelo_toml::{Content, Value};
 
-use crate::Plan;
 use crate::number::read_number;
 use crate::parse::read_plan;
+use crate::plan::Plan;
 
 /// The most characters in a name or an offer.
 const MAX_TEXT: usize = 200;

@@ -5,7 +5,7 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use zermelo_engine::{OutputKind, PayolaOptions, SeasonResult, Theatres};
+use zermelo_engine::{OutputKind, PayolaOptions, PayolaSetup, SeasonResult, Theatres};
 
 use crate::{Failure, Run, output};
 
@@ -20,8 +20,11 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Payola {
-    /// The theatres, as TOML (- for standard input)
+    /// A position or theatres as TOML, or a position as a judge lists it (- for standard input)
     file: PathBuf,
+
+    #[command(flatten)]
+    setup: PayolaSetup,
 
     /// Move on a season, in every theatre or in the one named; may be repeated
     #[arg(long, value_name = "[THEATRE=]won|lost", value_parser = result)]
@@ -30,7 +33,7 @@ pub struct Payola {
     #[command(flatten)]
     options: PayolaOptions,
 
-    /// Draw the sweep as a chart in this file
+    /// Draw the map in this file; or the chart, with --sweep or with no position
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
@@ -56,23 +59,23 @@ impl Command {
             let why = format!("--memory is too small; this job needs {}M", MEMORY >> 20);
             return Err(zermelo_engine::Error::new(zermelo_engine::ErrorKind::TooLarge, why).into());
         }
-        let mut theatres = Theatres::open(&args.file)?;
+        let mut theatres = Theatres::open_with(&args.file, &args.setup)?;
         for (theatre, result) in &args.after {
             theatres.advance(theatre.as_deref(), *result)?;
         }
         let mut options = args.options.clone();
-        if args.svg.is_some() {
+        if args.svg.is_some() && !theatres.has_position() {
             options.sweep.get_or_insert_with(|| PayolaOptions::USUAL_SWEEP.into());
         }
         let chart = output(&args.svg, OutputKind::Svg)?;
         let advice = theatres.advise(&options)?;
-        if let (Some(chart), Some(svg)) = (chart, advice.sweep_svg()) {
+        if let (Some(chart), Some(svg)) = (chart, advice.svg()) {
             chart.save(&svg)?;
         }
         if !args.sheet {
             return run.report(&advice, || text::advice(&advice));
         }
         text::cautions(&advice).iter().for_each(|caution| run.console.remark(caution));
-        run.report(&advice, || advice.offers.join("\n"))
+        run.report(&advice, || text::orders(&advice))
     }
 }

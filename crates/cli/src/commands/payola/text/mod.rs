@@ -1,10 +1,14 @@
 //! Payola's advice for a person: the sheet, then each theatre, then the consultant.
 
+mod position;
+
 use zermelo_engine::{
     Exact, PayolaAdvice, PricedPlan, Season, SeasonResult, TheatreAdvice, TheatreKind,
 };
 
 use crate::text::{indent, numbers_table, table};
+
+pub use position::orders;
 
 /// The longest bar of a sweep.
 const BAR: f64 = 30.0;
@@ -14,11 +18,47 @@ pub fn advice(advice: &PayolaAdvice) -> String {
         Some(cost) => format!("The plans cost {} AgP in all.", about(cost)),
         None => "The plans have no total cost, since one has no break-even bid.".into(),
     };
-    let mut parts =
-        vec![format!("Offer {} AgP this season. {cost}", advice.offered), sheet(advice)];
-    parts.push(cautions(advice).join("\n"));
-    parts.extend(advice.theatres.iter().map(theatre));
-    parts.extend([consultant(advice), budget(advice), sweep(advice)]);
+    let cautions = cautions(advice).join("\n");
+    let offer = format!("Offer {} AgP this season. {cost}", advice.offered);
+    let is_between_moves = advice.position.as_ref().is_some_and(|position| {
+        position.season.as_deref() == Some("winter")
+            || position.powers.iter().any(|power| !power.dislodged.is_empty())
+    });
+    let mut parts = match advice.theatres.first() {
+        None if is_between_moves => vec![position::adjustments(advice), cautions],
+        None => vec![
+            "Offer nothing this season: no centre with a stake is worth a fight this year.".into(),
+            cautions,
+            position::centres(advice),
+        ],
+        Some(first) if first.centres.is_empty() => {
+            let theatres = advice.theatres.iter().map(theatre).collect::<Vec<_>>().join("\n\n");
+            vec![
+                offer,
+                sheet(advice),
+                cautions,
+                theatres,
+                consultant(advice),
+                budget(advice),
+                sweep(advice),
+            ]
+        }
+        Some(_) => {
+            let theatres =
+                advice.theatres.iter().map(position::theatre).collect::<Vec<_>>().join("\n\n");
+            let (centres, postures) = (position::centres(advice), position::postures(advice));
+            vec![
+                offer,
+                sheet(advice),
+                cautions,
+                theatres,
+                centres,
+                postures,
+                budget(advice),
+                sweep(advice),
+            ]
+        }
+    };
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }
@@ -29,14 +69,14 @@ pub fn cautions(advice: &PayolaAdvice) -> Vec<String> {
     if advice.budget.short {
         cautions.push("The balance is short, so the sheet offers less than the full bids.".into());
     }
-    for TheatreAdvice { name, offers, ours, .. } in &advice.theatres {
+    for TheatreAdvice { name, offers, ours, centres, .. } in &advice.theatres {
         let unwritten = offers.iter().filter(|offer| offer.offer.is_none());
         let unwritten: Vec<_> = unwritten.map(|o| format!("{} to {}", o.amount, o.unit)).collect();
         if !unwritten.is_empty() {
-            cautions.push(format!(
-                "{name}: offer {}. With `offers` in the file, this goes on the sheet.",
-                unwritten.join(", ")
-            ));
+            let way = if centres.is_empty() { "`offers` in the file" } else { "the new position" };
+            let unwritten = unwritten.join(", ");
+            cautions
+                .push(format!("{name}: offer {unwritten}. With {way}, this goes on the sheet."));
         }
         if ours.no_break_even.is_some() {
             cautions.push(format!("{name}: no break-even bid, so nothing is on the sheet."));
