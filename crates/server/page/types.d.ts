@@ -4,6 +4,7 @@ import type {
   Auction,
   BidReport,
   Check,
+  DiplomacyPosition,
   GameInfo,
   GameReview,
   GoEndgame,
@@ -61,7 +62,8 @@ export interface Answers {
     plan: [number, string] | null;
     hint: BidReport;
   };
-  payola: { report: PayolaAdvice; svg: string | null };
+  payola: { report: PayolaAdvice; svg: string | null; map: string | null };
+  diplomacy: { position: DiplomacyPosition; map: string };
 }
 
 export interface Card {

@@ -121,7 +121,7 @@ scenario("Toyola's bid box outlasts a request that fails", "toyola", async (page
 
 scenario(
   "Payola's sheet follows the form",
-  "payola",
+  "payola?from=theatres",
   async (page) => {
     await sees(page, "The plans cost 10 AgP in all.");
     const release = await hold(page, "payola");
@@ -162,4 +162,42 @@ scenario(
       assert.equal(await sheet(), first);
     }
   },
+);
+
+scenario(
+  "a position of Diplomacy is set up by clicks or pasted, and gives the command's sheet",
+  at("payola", { position: "Spring" }),
+  async (page) => {
+    await sees(page, "Click the map to set the units");
+    await button(page, "centres").click();
+    await page.locator('[data-place="Tun"]').click();
+    await button(page, "units").click();
+    await page.getByLabel("The power that a click sets").selectOption("France");
+    await page.locator('[data-place="NAf"]').click();
+    await page.locator('[data-place="NAf"]').click();
+    await sees(page, "5 : F NAf - MAO");
+    await page.reload();
+    await sees(page, "5 : F NAf - MAO");
+
+    await page.getByText("Stakes and alliances").click();
+    await page.getByLabel("Centres with their own stakes").fill("Tunis 40");
+    await sees(page, "10 : F NAf - MAO");
+    await page.getByLabel("Centres with their own stakes").fill("NAf 40");
+    await alert(page, "North Africa is not a supply centre");
+    await page.getByLabel("Centres with their own stakes").fill("");
+
+    await page.getByLabel("The position").fill("Fall\nRussia: F Mos");
+    await alert(page, /line 2.*did you mean A Mos/);
+    assert.equal(await button(page, "Copy").count(), 0);
+
+    await page.getByLabel("The position").fill(example("payola/fall-1904.txt").toString());
+    await button(page, "Copy").click();
+    await sees(page, "Copied");
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    const seed = /seed=(\d+)/.exec(page.url())[1];
+    const flags = ["--power", "Italy", "--seed", seed];
+    const report = command(["payola", "-", ...flags], example("payola/fall-1904.txt"));
+    assert.deepEqual(copied.trim().split("\n"), report.offers);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
 );

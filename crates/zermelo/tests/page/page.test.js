@@ -206,6 +206,7 @@ scenario("a purse wins Tic-Tac-Toyola against none", "toyola?x=9&o=0", async (pa
 });
 
 scenario("the form gives Mayer's bids for Piedmont and Tunis", "payola", async (page) => {
+  await button(page, "From written theatres").click();
   await sees(page, "Offer 2 AgP this season. The plans cost 10 AgP in all.");
   await button(page, "Add a theatre").click();
   const tunis = page.getByRole("group", { name: "Theatre" }).last();
@@ -231,7 +232,7 @@ scenario(
       ["Go endgame", ".drop"],
       ["Economist", "table"],
       ["Toyola", "details"],
-      ["Payola", ".plot"],
+      ["Payola", ".fight"],
     ]) {
       await page.getByRole("link", { name, exact: true }).click();
       await page.locator(last).first().waitFor();

@@ -8,14 +8,15 @@ const NUMBERS = ["stake", "their_stake", "satisfaction", "overbid"];
 const TEXTS = ["name", "opponent", "kind", "plan"];
 
 /** @param {string} text */
-const quoted = (text) => JSON.stringify(text);
+export const quoted = (text) => JSON.stringify(text);
 
 /**
+ * A line of TOML, or none if the text is empty.
  * @param {string} key
  * @param {string | undefined} text
  * @param {boolean} isNumber
  */
-function setting(key, text, isNumber) {
+export function setting(key, text, isNumber) {
   const value = text?.trim();
   if (!value) return [];
   return [`${key} = ${isNumber && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(value) ? value : quoted(value)}`];

@@ -1,9 +1,10 @@
-// Bids for Payola Diplomacy.
+// Bids for theatres that the player writes.
 
-import { button, card, copyButton, field, figures, fill, flag, form, h } from "../dom.js";
-import { headline, input, note, picture, submit, table, unflag, view } from "../dom.js";
+import { button, card, field, figures, fill, flag, form, h } from "../dom.js";
+import { input, note, picture, submit, table, unflag } from "../dom.js";
 import { Task } from "../task.js";
 import { about } from "../words.js";
+import { PAUSE_MS, seedOf, sheetCard } from "./sheet.js";
 import { blame, theatreFields, toToml } from "./theatres.js";
 
 /** @import { Address } from "../address.js" */
@@ -11,9 +12,6 @@ import { blame, theatreFields, toToml } from "./theatres.js";
 /** @import { Theatre } from "./theatres.js" */
 
 const SWEEP = "0..2:0.1";
-
-/** How long the typing must rest before the sheet follows it. */
-const PAUSE_MS = 300;
 
 /** @type {Theatre} */
 const EXAMPLE = {
@@ -61,29 +59,11 @@ function theatreCard({ name, kind, opponent, cost, stake_ratio, seasons, no_brea
 
 /** @param {Answers["payola"]} answer */
 function describe({ report, svg }) {
-  const { offered, cost, offers, budget, warnings, theatres } = report;
-  const bare = theatres.flatMap((theatre) => theatre.offers).filter((one) => !one.offer);
-  const sheet = [...offers, ...bare.map((one) => `${one.amount} to ${one.unit}`)];
-  const short = `The plans can spend ${about(budget.most_spent)}, so the sheet is cut to your balance.`;
   const chart = svg && picture(svg, { class: "plot", role: "img" });
-  return [
-    card(
-      "",
-      headline(
-        `Offer ${offered} AgP this season.`,
-        cost && ` The plans cost ${about(cost)} AgP in all.`,
-      ),
-      sheet.length > 0 && h("pre", { class: "sheet" }, sheet.join("\n")),
-      sheet.length > 0 && h("div", {}, copyButton("Copy", `${sheet.join("\n")}\n`)),
-      budget.short && note(short),
-      warnings.map((warning) => note(`⚠ ${warning}`)),
-    ),
-    ...theatres.map(theatreCard),
-    chart && card("", chart),
-  ];
+  return [sheetCard(report), ...report.theatres.map(theatreCard), chart && card("", chart)];
 }
 
-export class Payola {
+export class WrittenTheatres {
   #task = new Task();
   #balance = input({ name: "balance", placeholder: "no limit" });
   #list = h("div", { class: "stack whole" });
@@ -113,16 +93,14 @@ export class Payola {
     this.#form.addEventListener("input", () => this.#change({ replace: true }));
     const file = h("details", {}, h("summary", {}, "As a file for zermelo payola"), this.#file);
     this.#address = address;
-    this.element = view(
-      "Payola",
-      "In Payola Diplomacy each unit obeys whoever pays it most. Describe each fight, and get the offers.",
-      h(
-        "div",
-        { class: "columns" },
-        h("div", { class: "stack" }, this.#form, this.#task.element, file),
-        this.#advice,
-      ),
-    );
+    const left = h("div", { class: "stack" }, this.#form, this.#task.element, file);
+    this.element = h("div", { class: "columns" }, left, this.#advice);
+  }
+
+  /** Drops the question that is on its way, so that its answer can't change the address. */
+  hide() {
+    clearTimeout(this.#timer);
+    this.#task.cancel();
   }
 
   #drawForm() {
@@ -162,7 +140,6 @@ export class Payola {
 
   async #advise() {
     const toml = toToml(this.#balance.value, this.#theatres);
-    const seed = /^\d{1,15}$/.exec(this.#address.get("seed") ?? "");
     clearTimeout(this.#timer);
     fill(this.#file, toml);
     const refuse = (/** @type {string} */ error) => {
@@ -177,7 +154,7 @@ export class Payola {
       fill(this.#advice, note("Add a theatre to get its offers.")).classList.remove("stale");
       return;
     }
-    const question = { toml, sweep: SWEEP, seed: seed && Number(seed[0]) };
+    const question = { toml, sweep: SWEEP, seed: seedOf(this.#address) };
     const answer = await this.#task.ask("Pricing", "payola", question, refuse);
     if (!answer) return;
     unflag(this.#form);
