@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from . import _native
 from ._arguments import FilePath, Memory, Moves, settle
-from ._game import AnyGame, as_game, prepare
+from ._game import GameLike, as_game, prepare
 from ._results import DesignReport
 from ._shapes import Check
 
 
 def check(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = None,
     moves: Moves = None,
@@ -26,7 +26,7 @@ def check(
 
 
 def report(
-    *subjects: AnyGame,
+    *subjects: GameLike,
     out: FilePath | None = None,
     position: object = None,
     moves: Moves = None,

@@ -10,11 +10,11 @@ from ._arguments import FilePath, Moves, settle
 from ._errors import BadInput
 from ._openspiel import OpenSpiel
 from ._report import Picture
-from ._rules import Rules, Table
+from ._rules import Rules, PositionTable
 from ._shapes import GameInfo, Standing
 
 # Any object with the methods of `Rules` will do, as will a `pyspiel.Game`.
-AnyGame: TypeAlias = "Game | FilePath | Rules[Any, Any] | object"
+GameLike: TypeAlias = "Game | FilePath | Rules[Any, Any] | object"
 
 
 class Game:
@@ -25,12 +25,12 @@ class Game:
     """
 
     _handle: _native.Game
-    _table: Table | None = None
+    _table: PositionTable | None = None
     _file: str | None = None
     # A function and its arguments, by which another process can make the same game.
     _recipe: tuple[Callable[..., "Game"], tuple[Any, ...]]
 
-    def __init__(self, source: AnyGame) -> None:
+    def __init__(self, source: GameLike) -> None:
         if isinstance(source, Game):
             vars(self).update(vars(source))
         elif isinstance(source, _native.Game):
@@ -46,7 +46,7 @@ class Game:
         else:
             if isinstance(source, getattr(sys.modules.get("pyspiel"), "Game", ())):
                 source = OpenSpiel(source)
-            self._table = Table(source() if isinstance(source, type) else source)
+            self._table = PositionTable(source() if isinstance(source, type) else source)
             self._handle = _native.Game.of_table(self._table)
             self._recipe = (Game, (self._table.rules,))
 
@@ -127,7 +127,7 @@ class Game:
         return Picture(native.svg(args))
 
 
-def as_game(game: AnyGame) -> Game:
+def as_game(game: GameLike) -> Game:
     return game if isinstance(game, Game) else Game(game)
 
 

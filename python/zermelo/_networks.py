@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, overload
 from . import _cluster, _native
 from ._arguments import FilePath, Folders, Memory, Moves, deliver
 from ._errors import BadInput
-from ._game import AnyGame, Game, as_game, prepare
+from ._game import GameLike, Game, as_game, prepare
 from ._report import Report
 from ._shapes import Endgames, Map, Openings, Records, Row, Verified
 
@@ -17,7 +17,7 @@ Format: TypeAlias = Literal["csv", "jsonl", "dot", "efg"]
 
 
 def map(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = None,
     moves: Moves = None,
@@ -44,7 +44,7 @@ def map(
 
 
 def endgames(
-    game: AnyGame,
+    game: GameLike,
     material: str | int,
     out: FilePath | None = None,
     *,
@@ -67,7 +67,7 @@ def endgames(
 
 
 def openings(
-    game: AnyGame,
+    game: GameLike,
     plies: int,
     out: FilePath,
     *,

@@ -6,7 +6,7 @@ from typing import Any, Literal, overload
 
 from . import _native
 from ._arguments import Folders, Memory, Moves, move_name
-from ._game import AnyGame, Game, prepare
+from ._game import GameLike, Game, prepare
 from ._results import Bid, Solution
 from ._shapes import Auction, Reply, Scoresheet
 
@@ -74,7 +74,7 @@ class BiddingMatch(_Play):
 
 @overload
 def play(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = ...,
     moves: Moves = ...,
@@ -88,7 +88,7 @@ def play(
 ) -> Match: ...
 @overload
 def play(
-    game: AnyGame,
+    game: GameLike,
     *,
     bidding: Literal[True],
     position: object = ...,
@@ -100,7 +100,7 @@ def play(
     memory: Memory = ...,
 ) -> BiddingMatch: ...
 def play(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = None,
     moves: Moves = None,

@@ -23,7 +23,7 @@ Move = TypeVar("Move")
 REQUIRED = ("start", "turn", "score", "moves", "play")
 
 # Without `read`, text is looked for among this many positions.
-MOST_SEARCHED = 100_000
+MAX_SEARCHED = 100_000
 
 # About what a position takes beside its text, and a move, here and in the native module together.
 POSITION_BYTES = 700
@@ -96,7 +96,7 @@ def free_memory() -> int:
         return 4 << 30
 
 
-class Table:
+class PositionTable:
     """The positions met so far, under their digests. The native module calls its methods."""
 
     def __init__(self, rules: Any) -> None:
@@ -233,7 +233,7 @@ class Table:
                 return None, str(error)
             return self.add(position), ""
         self.start()
-        if self.search(self.digest(text), MOST_SEARCHED):
+        if self.search(self.digest(text), MAX_SEARCHED):
             return self.digest(text), ""
         if not self.unvisited:
             return None, "play reaches no position that is written so"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from . import _cluster, _native
 from ._arguments import Folders, Lines, Memory, Moves, folders, read_lines, settle
 from ._errors import BadInput
-from ._game import AnyGame, as_game, prepare
+from ._game import GameLike, as_game, prepare
 from ._results import Solution
 from ._shapes import Algorithm, Cost, Perft, Review, Row, SolveOptions
 
@@ -21,7 +21,7 @@ class Solver:
 
     def __init__(
         self,
-        game: AnyGame,
+        game: GameLike,
         *,
         library: Folders = None,
         threads: int | None = None,
@@ -64,7 +64,7 @@ def solve_records(records: list[Any], **arguments: Any) -> list[Solution]:
 
 @overload
 def solve(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = ...,
     moves: Moves = ...,
@@ -75,7 +75,7 @@ def solve(
 ) -> Solution: ...
 @overload
 def solve(
-    game: AnyGame,
+    game: GameLike,
     *,
     batch: Lines,
     library: Folders = ...,
@@ -85,7 +85,7 @@ def solve(
     **options: Unpack[SolveOptions],
 ) -> list[Solution]: ...
 def solve(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = None,
     moves: Moves = None,
@@ -125,7 +125,7 @@ def solve(
 
 
 def sample(
-    game: AnyGame,
+    game: GameLike,
     *,
     count: int,
     plies: int | tuple[int, int] | range | str,
@@ -159,7 +159,7 @@ def sample(
 
 
 def review(
-    game: AnyGame,
+    game: GameLike,
     records: Lines,
     *,
     position: object = None,
@@ -175,7 +175,7 @@ def review(
 
 
 def perft(
-    game: AnyGame,
+    game: GameLike,
     depth: int,
     *,
     position: object = None,

@@ -7,7 +7,7 @@ from typing import Literal
 from . import _native
 from ._arguments import FilePath, Lines, Memory, Moves, deliver, read_lines, settle
 from ._errors import BadInput
-from ._game import AnyGame, prepare
+from ._game import GameLike, prepare
 from ._results import Bid, Proper
 from ._shapes import Player
 
@@ -16,7 +16,7 @@ TREE_DEPTH = 4
 
 
 def bid(
-    game: AnyGame,
+    game: GameLike,
     *,
     position: object = None,
     moves: Moves = None,
@@ -44,7 +44,7 @@ def bid(
 
 
 def proper(
-    game: AnyGame = "tictactoe",
+    game: GameLike = "tictactoe",
     *,
     position: object = None,
     moves: Moves = None,
@@ -74,7 +74,7 @@ def proper(
 
 
 def proper_strategies(
-    game: AnyGame = "tictactoe",
+    game: GameLike = "tictactoe",
     *,
     format: Literal["csv", "json"] = "csv",
     out: FilePath | None = None,
@@ -92,7 +92,7 @@ def proper_strategies(
 
 
 def efg(
-    game: AnyGame,
+    game: GameLike,
     *,
     out: FilePath | None = None,
     position: object = None,

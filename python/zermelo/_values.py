@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias, cast, overload
 from . import _native
 from ._arguments import Lines, Memory, Moves, read_lines, settle
 from ._errors import BadInput
-from ._game import AnyGame, as_game
+from ._game import GameLike, as_game
 from ._results import Thermograph
 from ._shapes import GameValue, Ledger, RefereeQuestion
 
@@ -19,7 +19,7 @@ Side: TypeAlias = Literal["left", "right"]
 Contestant: TypeAlias = Literal["sentestrat", "hotstrat", "thermostrat", "human"]
 
 # Text is an expression. A game stands for its start, or for the position given with it.
-Expression: TypeAlias = "Value | str | int | Fraction | float | AnyGame"
+Expression: TypeAlias = "Value | str | int | Fraction | float | GameLike"
 Operand: TypeAlias = "Value | int | Fraction | float"
 
 QUOTED = r"""["“][^"”]*["”]|'[^']*'"""

@@ -1,5 +1,7 @@
 //! Where a player could bring the play if he won every auction, or if he lost them all.
 
+use zermelo_core::digraph::Reversed;
+
 use crate::arena::{Choices, HOLDER, SEEKER};
 
 /// The rank of a position from which he could not.
@@ -8,30 +10,18 @@ pub const NEVER: u32 = u32::MAX;
 /// The moves of a network, backwards.
 pub struct Backward<'a, N> {
     network: &'a N,
-    offsets: Vec<usize>,
     /// Twice the position that a move is from, plus whose choice it is unless choices are shared.
-    sources: Vec<u32>,
+    reversed: Reversed,
 }
 
 impl<'a, N: Choices> Backward<'a, N> {
     pub fn new(network: &'a N) -> Self {
-        let count = network.positions();
-        let mut offsets = vec![0; count + 1];
-        (0..count).flat_map(|from| network.moves(from)).for_each(|&to| offsets[to as usize] += 1);
-        for position in 1..=count {
-            offsets[position] += offsets[position - 1];
-        }
-        let mut sources = vec![0; offsets[count]];
-        let lists = if network.is_shared() { 1 } else { 2 };
-        for from in 0..count {
-            for (role, list) in network.choices(from).into_iter().enumerate().take(lists) {
-                for &to in list {
-                    offsets[to as usize] -= 1;
-                    sources[offsets[to as usize]] = (2 * from + role) as u32;
-                }
-            }
-        }
-        Backward { network, offsets, sources }
+        let (count, lists) = (network.positions(), if network.is_shared() { 1 } else { 2 });
+        let edges = (0..count).flat_map(|from| {
+            let choices = network.choices(from).into_iter().take(lists).zip(2 * from as u32..);
+            choices.flat_map(|(list, source)| list.iter().map(move |&to| (source, to)))
+        });
+        Backward { network, reversed: Reversed::new(count, edges) }
     }
 
     /// The positions from which the seeker reaches `targets` though he loses every auction, nearest
@@ -42,7 +32,7 @@ impl<'a, N: Choices> Backward<'a, N> {
         let mut waiting: Vec<[u32; 2]> = (0..network.positions()).map(needs).collect();
         let (mut queue, mut next) = (Vec::from_iter(targets), 0);
         while let Some(&to) = queue.get(next) {
-            for &source in self.sources_of(to) {
+            for &source in self.reversed.sources(to) {
                 let (needs, chooser) = (&mut waiting[source as usize / 2], source as usize % 2);
                 if *needs != [0; 2] {
                     for role in [SEEKER, HOLDER]
@@ -57,10 +47,6 @@ impl<'a, N: Choices> Backward<'a, N> {
             next += 1;
         }
         queue
-    }
-
-    fn sources_of(&self, to: u32) -> &[u32] {
-        &self.sources[self.offsets[to as usize]..self.offsets[to as usize + 1]]
     }
 
     /// Ranks the positions from which `role` can reach `targets`, nearest first: each has a choice
@@ -82,7 +68,7 @@ impl<'a, N: Choices> Backward<'a, N> {
         (0..).zip(&queue).for_each(|(rank, &target)| ranks[target as usize] = rank);
         let mut next = 0;
         while let Some(&to) = queue.get(next) {
-            for &source in self.sources_of(to) {
+            for &source in self.reversed.sources(to) {
                 let from = source as usize / 2;
                 if ranks[from] != NEVER {
                     continue;

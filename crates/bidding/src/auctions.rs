@@ -1,21 +1,18 @@
 //! A whole network with its shares.
 
-use zermelo_core::Player;
+use zermelo_core::{Lease, Player};
 use zermelo_network::{DynRules, Error, Graph, Job};
 
 use crate::arena::{Arena, Choices};
 use crate::bounds::Bounds;
 use crate::exact::Fractions;
+use crate::limits::Limits;
 use crate::own::{self, Own};
 use crate::schedule::Schedule;
 use crate::tax::Tax;
 
 /// The most that a position takes beside its key, with its bounds and the work on loops.
 const POSITION_BYTES: usize = 112;
-
-/// Sweeps over loops may look at this many moves, or be [`MIN_ROUNDS`] if that is more.
-const LOOP_WORK: usize = 300_000_000;
-const MIN_ROUNDS: usize = 1000;
 
 /// What the winner of an auction gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,25 +38,6 @@ pub struct Terms {
     pub effort: usize,
 }
 
-/// What the work after tracking may use.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    pub effort: usize,
-    pub bytes: usize,
-}
-
-impl Allowance {
-    pub fn times(self, work: usize) -> usize {
-        work.saturating_mul(self.effort)
-    }
-
-    /// How many times these positions may be swept.
-    pub fn rounds<'p>(self, arena: &Arena, positions: impl Iterator<Item = &'p u32>) -> usize {
-        let moves = positions.map(|&member| 4 + arena.moves(member as usize).len());
-        self.times(MIN_ROUNDS.max(LOOP_WORK / moves.sum::<usize>().max(1)))
-    }
-}
-
 /// The shares of every position that play reaches from a job's start.
 pub struct Auctions<'a> {
     pub(crate) job: Job<'a>,
@@ -71,7 +49,8 @@ pub struct Auctions<'a> {
     /// With loops, a rank that falls as the seeker makes progress by best choices.
     pub(crate) progress: Option<Vec<u32>>,
     pub(crate) fractions: Option<Fractions>,
-    pub(crate) allowance: Allowance,
+    pub(crate) limits: Limits,
+    _held: Lease,
 }
 
 impl<'a> Auctions<'a> {
@@ -93,21 +72,21 @@ impl<'a> Auctions<'a> {
         let arena = Arena::new(graph, own.as_ref(), terms.seeker);
         let moves: usize = (0..arena.positions()).map(|position| arena.moves(position).len()).sum();
         let held = arena.positions() * (POSITION_BYTES + 8 * start.len()) + 8 * moves;
-        let allowance =
-            Allowance { effort: terms.effort, bytes: job.context.memory().saturating_sub(held) };
+        let _held = job.context.account.lease_up_to(held);
+        let limits = Limits { effort: terms.effort, bytes: job.context.memory() };
         let (schedule, tax) = (Schedule::of_arena(&arena), terms.tax.clone());
         // Each thread may be at work on a loop of its own.
         let loops = schedule.loops.len().clamp(1, job.context.threads);
-        let each = Allowance { bytes: allowance.bytes / loops, ..allowance };
+        let each = Limits { bytes: limits.bytes / loops, ..limits };
         let (bounds, progress) = Bounds::find(job, &arena, &schedule, &tax, each)?;
         let fractions = if terms.fractions {
             let ranks = progress.as_deref().unwrap_or_default();
-            Fractions::find(job, &arena, &bounds, ranks, &tax, allowance)?
+            Fractions::find(job, &arena, &bounds, ranks, &tax, limits)?
         } else {
             None
         };
         let job = *job;
-        Ok(Auctions { job, own, tax, arena, schedule, bounds, progress, fractions, allowance })
+        Ok(Auctions { job, own, tax, arena, schedule, bounds, progress, fractions, limits, _held })
     }
 
     /// Why a game is refused in `own` mode.

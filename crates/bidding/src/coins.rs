@@ -66,9 +66,7 @@ impl Auctions<'_> {
         let cells = count * 2 * (total + 1);
         // A sweep over a loop holds its new rows beside the old.
         let bytes = 4 * cells + 48 * count;
-        if count * (total + 1).pow(2) > self.allowance.times(WORK)
-            || bytes > self.allowance.bytes / 2
-        {
+        if count * (total + 1).pow(2) > self.limits.times(WORK) || bytes > self.limits.bytes / 2 {
             return Ok(None);
         }
 
@@ -185,7 +183,7 @@ impl Needs<'_> {
     /// Fills the table, unless that takes too long. On the start's own loop the seeker's needs are
     /// left as for the nearest deadline that he can meet, so that his advice makes progress.
     fn fill(&self, mine: usize, theirs: usize, has_marker: bool) -> Result<bool, Error> {
-        let Auctions { job, arena, schedule, allowance, .. } = self.auctions;
+        let Auctions { job, arena, schedule, limits, .. } = self.auctions;
         for (index, cell) in self.table.iter().enumerate() {
             // Endless play is the holder's, so every open position starts as his.
             let is_won = (index / self.width()).min(HOLDER) == self.role;
@@ -193,7 +191,7 @@ impl Needs<'_> {
             cell.store(if is_won { 0 } else { unmet as u16 }, Relaxed);
         }
         let is_open = |position: &u32| self.rows[*position as usize] as usize > HOLDER;
-        let is_spent = || self.work.load(Relaxed) > allowance.times(LOOP_FACTOR * WORK);
+        let is_spent = || self.work.load(Relaxed) > limits.times(LOOP_FACTOR * WORK);
         let plain = |position: usize| {
             if is_open(&(position as u32)) && !is_spent() {
                 self.store(position as u32, &self.new_row(position as u32));

@@ -13,9 +13,9 @@ use zermelo_network::{Error, Job};
 
 use crate::arena::{Arena, Choices, HOLDER, Lists, SEEKER};
 use crate::attractor::{Backward, NEVER};
-use crate::auctions::Allowance;
 use crate::bounds::Bounds;
-use crate::linear::{self, Equation};
+use crate::limits::Limits;
+use crate::linear::{self, Equation, words};
 use crate::pruned::Pruned;
 use crate::schedule::Schedule;
 use crate::tax::{End, Tax, fraction};
@@ -25,11 +25,6 @@ const WORK: usize = 30_000_000;
 
 /// How many times a guess goes round a loop, to spread the shares of the ways out.
 const SPREADS: usize = 16;
-
-/// The length of a fraction's denominator.
-pub fn words(number: &RBig) -> usize {
-    number.denominator().as_words().len()
-}
 
 pub struct Fractions {
     pruned: Pruned,
@@ -44,22 +39,14 @@ impl Fractions {
         bounds: &Bounds,
         progress: &[u32],
         tax: &Tax,
-        allowance: Allowance,
+        limits: Limits,
     ) -> Result<Option<Fractions>, Error> {
-        let Some(pruned) = Pruned::new(arena, bounds, allowance.bytes / 2) else { return Ok(None) };
+        let Some(pruned) = Pruned::new(arena, bounds, limits.bytes / 2) else { return Ok(None) };
         let shares: Vec<_> = pruned.originals.iter().map(|_| OnceLock::new()).collect();
-        let allowance = Allowance { bytes: allowance.bytes / 4, ..allowance };
+        let limits = Limits { bytes: limits.bytes / 4, ..limits };
         let (work, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let solver = Solver {
-            pruned: &pruned,
-            shares: &shares,
-            bounds,
-            progress,
-            tax,
-            allowance,
-            work,
-            bytes,
-        };
+        let solver =
+            Solver { pruned: &pruned, shares: &shares, bounds, progress, tax, limits, work, bytes };
         let looped = |members: &[u32]| {
             solver.solve_loop(members);
             Ok(())
@@ -79,7 +66,7 @@ struct Solver<'a> {
     bounds: &'a Bounds,
     progress: &'a [u32],
     tax: &'a Tax,
-    allowance: Allowance,
+    limits: Limits,
     work: AtomicUsize,
     bytes: AtomicUsize,
 }
@@ -106,7 +93,7 @@ impl Solver<'_> {
             let cost = if a == b { length } else { length * length };
             let work = self.work.fetch_add(cost, Relaxed) + cost;
             let bytes = self.bytes.fetch_add(16 * length, Relaxed) + 16 * length;
-            if work > self.allowance.times(WORK) || bytes > self.allowance.bytes {
+            if work > self.limits.times(WORK) || bytes > self.limits.bytes {
                 return None;
             }
         }
@@ -144,7 +131,7 @@ impl Solver<'_> {
     }
 
     fn solve_loop(&self, members: &[u32]) {
-        if members.len() * 160 > self.allowance.bytes {
+        if members.len() * 160 > self.limits.bytes {
             return;
         }
         let mut members = members.to_vec();
@@ -180,7 +167,7 @@ impl Solver<'_> {
         };
         self.tax
             .is_richman()
-            .then(|| linear::eliminate(ring.members.len(), equation, self.allowance))?
+            .then(|| linear::eliminate(ring.members.len(), equation, self.limits))?
     }
 
     /// Takes shares from the ways out where it can, and else the simplest within the bounds.

@@ -10,8 +10,7 @@ use std::ops::{AddAssign, Mul};
 
 use dashu_ratio::RBig;
 
-use crate::auctions::Allowance;
-use crate::exact::words;
+use crate::limits::Limits;
 
 /// The work that elimination may do, in products of floats: in all, and more for each unknown.
 const WORK: (usize, usize) = (60_000_000, 1000);
@@ -61,11 +60,11 @@ impl Number for RBig {
 pub fn eliminate<T: Number>(
     count: usize,
     equation: impl Fn(usize) -> Equation<T>,
-    allowance: Allowance,
+    limits: Limits,
 ) -> Option<Vec<T>> {
     let term_bytes = 2 * size_of::<(u32, T)>() + 8;
-    let mut work = allowance.times(WORK.0 + WORK.1 * count);
-    let mut room = allowance.bytes.checked_sub(count * (UNKNOWN_BYTES + 2 * term_bytes))?;
+    let mut work = limits.times(WORK.0 + WORK.1 * count);
+    let mut room = limits.bytes.checked_sub(count * (UNKNOWN_BYTES + 2 * term_bytes))?;
     // Each row's terms are in order. `users` has the rows that an unknown has been in.
     let (mut constants, mut rows) = (Vec::new(), Vec::<Vec<(u32, T)>>::new());
     let (mut users, mut uses) = (vec![Vec::<u32>::new(); count], vec![0; count]);
@@ -147,9 +146,9 @@ pub fn eliminate<T: Number>(
 pub fn approximate(
     count: usize,
     equation: impl Fn(usize) -> Equation<f64>,
-    allowance: Allowance,
+    limits: Limits,
 ) -> Option<Vec<f64>> {
-    allowance.bytes.checked_sub(count * UNKNOWN_BYTES)?;
+    limits.bytes.checked_sub(count * UNKNOWN_BYTES)?;
     let split = |Equation { constant, terms }| (constant, terms.map(Option::unwrap_or_default));
     let (constants, rows): (Vec<f64>, Vec<[(u32, f64); 2]>) =
         (0..count).map(equation).map(split).unzip();
@@ -166,7 +165,7 @@ pub fn approximate(
     let shadow: Vec<f64> = (0..count).map(|_| random.f64()).collect();
     let enough = 1e-12 * dot(&constants, &constants);
     let (mut solution, mut direction, mut rest) = (vec![0.0; count], constants.clone(), constants);
-    for _ in 0..allowance.times(KRYLOV_STEPS) {
+    for _ in 0..limits.times(KRYLOV_STEPS) {
         let (before, moved) = (dot(&shadow, &rest), times(&direction));
         let length = before / dot(&shadow, &moved);
         add(&mut solution, length, &direction);
@@ -187,6 +186,11 @@ pub fn approximate(
     None
 }
 
+/// The length of a fraction's denominator.
+pub fn words(number: &RBig) -> usize {
+    number.denominator().as_words().len()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -197,10 +201,8 @@ mod tests {
         let mut row = || (random.f64(), [(); 2].map(|()| (random.u32(..count as u32), 0.49)));
         let rows: Vec<_> = (0..count).map(|_| row()).collect();
         let equation = |at: usize| Equation { constant: rows[at].0, terms: rows[at].1.map(Some) };
-        let allowance = Allowance { effort: 1, bytes: 1 << 30 };
-        for found in
-            [eliminate(count, equation, allowance), approximate(count, equation, allowance)]
-        {
+        let limits = Limits { effort: 1, bytes: 1 << 30 };
+        for found in [eliminate(count, equation, limits), approximate(count, equation, limits)] {
             let found = found.unwrap();
             for (own, (constant, terms)) in found.iter().zip(&rows) {
                 let others: f64 =

@@ -97,7 +97,7 @@ impl Auctions<'_> {
         arena.leaves(true).for_each(|leaf| shares[leaf as usize] = 0.0);
         let is_open = |&at: &u32| !arena.moves(at as usize).is_empty();
         let open: Vec<u32> = (0..shares.len() as u32).filter(is_open).collect();
-        for _ in 0..self.allowance.rounds(arena, open.iter()) {
+        for _ in 0..self.limits.rounds(arena, open.iter()) {
             self.job.check()?;
             let extremes = |at: u32| arena.extremes(at as usize, |to| shares[to as usize]);
             let step = |&at: &u32| {

@@ -2,6 +2,7 @@
 //! with it. Work on one level is independent, so threads share it.
 
 use rayon::prelude::*;
+use zermelo_core::digraph::Tarjan;
 use zermelo_network::{Error, Job, Phase};
 
 use crate::arena::{Arena, Choices};
@@ -17,14 +18,6 @@ pub struct Schedule {
     levels: Vec<(u32, u32)>,
 }
 
-/// A position on the path of the search.
-struct Visit {
-    position: u32,
-    tried: u32,
-    /// The least place on the stack that it is known to reach.
-    reaches: u32,
-}
-
 impl Schedule {
     pub fn of_arena(arena: &Arena) -> Schedule {
         if !arena.graph.is_graded() {
@@ -35,45 +28,23 @@ impl Schedule {
         Schedule { plain: (0..count).rev().collect(), loops: Vec::new(), levels: levels.collect() }
     }
 
-    /// By Tarjan's search for strong components, from position 0, which must reach all the others.
+    /// Position 0 must reach all the others.
     pub fn new(network: &impl Choices) -> Schedule {
-        let count = network.positions();
-        let (mut places, mut levels) = (vec![UNFINISHED; count], vec![UNFINISHED; count]);
-        let (mut plain, mut loops) = (Vec::new(), Vec::new());
-        let (mut stack, mut path) = (vec![0], vec![Visit { position: 0, tried: 0, reaches: 0 }]);
-        places[0] = 0;
-        while let Some(visit) = path.last_mut() {
-            let Visit { position, tried, reaches } = *visit;
-            let moves = network.moves(position as usize);
-            if let Some(&to) = moves.get(tried as usize) {
-                visit.tried += 1;
-                if places[to as usize] == UNFINISHED {
-                    places[to as usize] = stack.len() as u32;
-                    path.push(Visit { position: to, tried: 0, reaches: stack.len() as u32 });
-                    stack.push(to);
-                } else if levels[to as usize] == UNFINISHED {
-                    visit.reaches = reaches.min(places[to as usize]);
-                }
-                continue;
-            }
-            path.pop();
-            if let Some(parent) = path.last_mut().filter(|_| reaches < places[position as usize]) {
-                parent.reaches = parent.reaches.min(reaches);
-                continue;
-            }
-            let members = &stack[reaches as usize..];
-            let exits = members.iter().flat_map(|&member| network.moves(member as usize));
+        let (count, moves) = (network.positions(), |from: u32| network.moves(from as usize));
+        let components =
+            Tarjan::new(count).components(0..count as u32, |from| moves(from).iter().copied());
+        let (mut levels, mut plain) = (vec![UNFINISHED; count], Vec::new());
+        let mut loops = Vec::<Vec<u32>>::new();
+        for members in components.iter() {
+            let exits = members.iter().flat_map(|&member| moves(member));
             // The members themselves are unfinished, which wraps to 0.
             let level = exits.map(|&to| levels[to as usize].wrapping_add(1)).max().unwrap_or(0);
             members.iter().for_each(|&member| levels[member as usize] = level);
-            if members.len() > 1 || moves.contains(&position) {
-                loops.push(members.to_vec());
-            } else {
-                plain.push(position);
+            match *members {
+                [position] if !moves(position).contains(&position) => plain.push(position),
+                _ => loops.push(members.iter().rev().copied().collect()),
             }
-            stack.truncate(reaches as usize);
         }
-        drop((places, stack, path));
 
         let level = |position: u32| levels[position as usize] as usize;
         plain.par_sort_unstable_by_key(|&position| (level(position), position));

@@ -4,13 +4,14 @@ mod args;
 mod commands;
 mod console;
 mod input;
+mod subject;
 mod text;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use serde::Serialize;
 use zermelo_engine::{ErrorKind, Game, Network, OutputFile, OutputKind, Resources, Setup, Solver};
 
@@ -153,7 +154,7 @@ impl Run<'_> {
             Command::Serve(command) => command.run(self),
             Command::Report(command) => command.run(self),
             Command::Check(command) => command.run(self),
-            Command::Shell(command) => command.run(self),
+            Command::Shell(command) => command.run(self, Cli::command()),
             Command::Perft(args) => {
                 let perft = Game::open(&args.subject.game)?.perft(
                     &args.subject.place.setup(),

@@ -9,6 +9,7 @@ mod account;
 mod bad_input;
 mod context;
 mod diagram;
+pub mod digraph;
 mod endgame_tables;
 mod evaluator;
 mod family;

@@ -32,18 +32,18 @@ pub struct BatchEntry {
     pub result: Result<Solution, Error>,
 }
 
-impl<'a> Batch<'a> {
-    pub(crate) fn new(
-        solver: &'a mut Solver,
-        input: Box<dyn Read + 'a>,
-        options: SolveOptions,
-    ) -> Result<Batch<'a>, Error> {
-        let records = Records::new(&solver.game, FileKind::Batch, input, solver.context());
-        Ok(Batch { solver, records, options })
-    }
-}
-
 impl Solver {
+    /// Solves each line of `input`, which is a move list or a position, as it is read.
+    pub fn batch<'a>(
+        &'a mut self,
+        input: impl Read + 'a,
+        options: &SolveOptions,
+    ) -> Result<Batch<'a>, Error> {
+        options.request()?;
+        let records = Records::new(&self.game, FileKind::Batch, input, self.context());
+        Ok(Batch { solver: self, records, options: options.clone() })
+    }
+
     /// The answer for one record of a batch file.
     #[doc(hidden)]
     pub fn answer_record(&mut self, record: Record, options: &SolveOptions) -> BatchEntry {

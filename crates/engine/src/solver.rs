@@ -1,7 +1,6 @@
 //! Solving positions.
 
 use std::fmt;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use zermelo_core::Context;
 use zermelo_network::{self as network, Lookup};
 use zermelo_planner::{self as planner, Builds, NetworkCache, Planner, Request};
 
-use crate::{Batch, Error, Game, Network, Resources, Setup, Solution};
+use crate::{Error, Game, Network, Resources, Setup, Solution};
 
 /// Which search to run. All three prove the same things.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -106,6 +105,23 @@ impl planner::Stored for Network {
     }
 }
 
+impl Game {
+    /// Solves one position. For several, a [`solver`](Game::solver) is faster.
+    pub fn solve(
+        &self,
+        setup: &Setup,
+        options: &SolveOptions,
+        resources: &Resources,
+    ) -> Result<Solution, Error> {
+        self.unless_faulty(self.solver(resources)?.solve(setup, options))
+    }
+
+    /// A solver that keeps within `resources`.
+    pub fn solver(&self, resources: &Resources) -> Result<Solver, Error> {
+        Solver::new(self, resources, Arc::default())
+    }
+}
+
 impl Solver {
     pub(crate) fn new(
         game: &Game,
@@ -166,16 +182,6 @@ impl Solver {
         time: Duration,
     ) -> Result<Solution, Error> {
         self.solve(setup, &SolveOptions { builds: Builds::ToKeep(time), ..options.clone() })
-    }
-
-    /// Solves each line of `input`, which is a move list or a position, as it is read.
-    pub fn batch<'a>(
-        &'a mut self,
-        input: impl Read + 'a,
-        options: &SolveOptions,
-    ) -> Result<Batch<'a>, Error> {
-        options.request()?;
-        Batch::new(self, Box::new(input), options.clone())
     }
 }
 

@@ -28,7 +28,7 @@ impl Family for MiniMancala {
 
     fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
-            2 => Ok(host.accept(Rules)),
+            2 => Ok(host.accept(MiniMancalaRules)),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
@@ -37,7 +37,7 @@ impl Family for MiniMancala {
 const LAYOUT: Layout = Layout { pits: 2, store: None };
 const BEADS: u32 = 8;
 
-struct Rules;
+struct MiniMancalaRules;
 
 #[derive(Clone, Copy, Debug)]
 struct Position {
@@ -62,7 +62,7 @@ impl Position {
     }
 }
 
-impl Game for Rules {
+impl Game for MiniMancalaRules {
     type Position = Position;
     type Move = usize;
     type Key = [u64; 1];
@@ -111,11 +111,11 @@ impl Game for Rules {
     }
 }
 
-impl Evaluator for Rules {}
+impl Evaluator for MiniMancalaRules {}
 
-impl Knowledge for Rules {}
+impl Knowledge for MiniMancalaRules {}
 
-impl Notation for Rules {
+impl Notation for MiniMancalaRules {
     fn write_move(&self, _position: &Position, pit: usize) -> String {
         mancala::pit_number(pit)
     }
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn there_are_97_positions_and_49_as_the_mover_sees_them() {
-        let positions = Network::explore(&Rules).positions;
+        let positions = Network::explore(&MiniMancalaRules).positions;
         let seen = |position: &Position| [0, 1, 2, 3].map(|n| position.pits[position.own(n) % 4]);
         assert_eq!(positions.len(), 97);
         assert_eq!(positions.iter().map(seen).collect::<HashSet<_>>().len(), 49);
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn the_left_pit_draws_by_endless_play_and_the_right_loses() {
-        let network = Network::explore(&Rules);
+        let network = Network::explore(&MiniMancalaRules);
         let [first, second] = [Player::First, Player::Second].map(|side| network.forces(side, 1));
         let wins: Vec<_> = network.successors[0].iter().map(|&n| (first[n], second[n])).collect();
         assert_eq!(wins, [(false, false), (false, true)]);
@@ -176,13 +176,15 @@ mod tests {
 
     #[test]
     fn a_long_sowing_skips_its_own_pit() {
-        let position = Rules.play_list(Rules.read_position("5,1/1,1").unwrap(), "1").unwrap();
-        assert_eq!(Rules.write_position(&position), "0,3/3,2 O");
+        let position = MiniMancalaRules
+            .play_list(MiniMancalaRules.read_position("5,1/1,1").unwrap(), "1")
+            .unwrap();
+        assert_eq!(MiniMancalaRules.write_position(&position), "0,3/3,2 O");
     }
 
     #[test]
     fn errors_name_the_place_and_the_cause() {
-        let error = |text| Rules.read_position(text).unwrap_err().message;
+        let error = |text| MiniMancalaRules.read_position(text).unwrap_err().message;
         assert_eq!(error("2,2/2,3"), "it has 9 beads, but the game always has 8");
         assert_eq!(error("2,2/2,x"), "O's pit 2: \"x\" is not a count from 0 to 255");
         assert_eq!(error("4/2,2"), "X's side needs 2 pits joined by \",\", but it has 1");

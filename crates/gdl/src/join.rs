@@ -16,7 +16,7 @@ use crate::terms::{Pattern, Term, Terms, digest};
 const STEPS_TO_KEEP: usize = 12;
 
 /// The sentences that fit one pattern. A row has the value of each of its variables.
-struct Table {
+struct PatternTable {
     relation: Term,
     pattern: Pattern,
     /// How many of the relation's sentences have been tried.
@@ -52,7 +52,7 @@ pub struct Store {
     pub terms: Terms,
     found: Vec<bool>,
     relations: HashMap<Term, Vec<Term>>,
-    tables: Vec<Table>,
+    tables: Vec<PatternTable>,
     patterns: HashMap<Pattern, usize>,
     steps: usize,
 }
@@ -107,7 +107,14 @@ impl Store {
         let pattern = renumbered(&condition.pattern, &mut variables);
         let table = *self.patterns.entry(pattern.clone()).or_insert_with(|| {
             let (relation, (sentences, cells, indexes)) = (condition.relation, Default::default());
-            self.tables.push(Table { relation, pattern, tried: 0, sentences, cells, indexes });
+            self.tables.push(PatternTable {
+                relation,
+                pattern,
+                tried: 0,
+                sentences,
+                cells,
+                indexes,
+            });
             self.tables.len() - 1
         });
         Source { table, variables }
@@ -144,7 +151,7 @@ impl Store {
         if columns == 0 {
             return Candidates { group: None, places: rows };
         }
-        let Table { indexes, cells, sentences, .. } = &mut self.tables[*table];
+        let PatternTable { indexes, cells, sentences, .. } = &mut self.tables[*table];
         let number =
             indexes.iter().position(|index| index.columns == columns).unwrap_or_else(|| {
                 indexes.push(Index { columns, ..Index::default() });

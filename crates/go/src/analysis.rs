@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 use zermelo_thermography::Rational;
 
-use crate::split::{Interrupted, Piece, Splitter, Surroundings};
+use crate::region::Surroundings;
+use crate::split::{Interrupted, Piece, Region, Splitter};
 use crate::survey::Survey;
-use crate::{Board, Colour, Play, Point, Points, Position, RegionGame, Search, Value, benson};
+use crate::{Board, Colour, Play, Point, Points, Position, Search, benson};
 
 /// Why a board has no analysis.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -16,34 +17,6 @@ pub enum Error {
     /// The caller asked for a stop.
     #[error("interrupted")]
     Interrupted,
-}
-
-/// A part of the board whose play affects no other.
-#[derive(Clone, Debug)]
-pub struct Region {
-    /// Its empty points, and the stones that are not safe.
-    pub points: Points,
-    /// Its moves.
-    pub game: RegionGame,
-    /// With Black and with White as komaster.
-    pub values: [Value; 2],
-    /// Whether it ends at presumed territory, and not only at safe stones.
-    pub cut_short: bool,
-}
-
-impl Region {
-    /// Whether its count depends on who wins the kos.
-    pub fn is_hyperactive(&self) -> bool {
-        self.values[0].thermograph.mean() != self.values[1].thermograph.mean()
-    }
-
-    /// Whether it is a single point that is worth nothing.
-    pub fn is_dame(&self) -> bool {
-        let thermograph = &self.values[0].thermograph;
-        self.points.len() == 1
-            && thermograph.temperature() == Rational::ZERO
-            && thermograph.mean() == Rational::ZERO
-    }
 }
 
 /// A board split up and valued.

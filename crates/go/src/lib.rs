@@ -19,10 +19,11 @@ mod split;
 mod survey;
 mod value;
 
-pub use analysis::{Analysis, Error, Region};
+pub use analysis::{Analysis, Error};
 pub use board::{Board, COLUMNS, Colour};
 pub use points::{MAX_SIDE, Point, Points};
 pub use read::{FORMAT, komi};
 pub use record::{Marks, Play, Position, Record};
 pub use region::{Move, RegionGame, State};
+pub use split::Region;
 pub use value::{Search, Value};

@@ -5,11 +5,12 @@
 //! still too large at the foot of the ladder is left out.
 
 use rayon::prelude::*;
+use zermelo_thermography::Rational;
 
-use crate::region::{Rules, Unsolved};
+use crate::region::{RegionRules, Surroundings, Unsolved};
 use crate::survey::Survey;
-use crate::value::Search;
-use crate::{Colour, Points, Region, RegionGame};
+use crate::value::{Search, Value};
+use crate::{Colour, Points, RegionGame};
 
 /// One rung of the ladder.
 #[derive(Clone, Copy, Debug)]
@@ -47,12 +48,32 @@ const MAX_MARKED: usize = 20;
 const MAX_WIDE: usize = 14;
 const MAX_SIZE: usize = 18;
 
-/// What stands round a region.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Surroundings {
-    pub safe: Points,
-    /// Presumed territory, with the dead stones in it.
-    pub territory: [Points; 2],
+/// A part of the board whose play affects no other.
+#[derive(Clone, Debug)]
+pub struct Region {
+    /// Its empty points, and the stones that are not safe.
+    pub points: Points,
+    /// Its moves.
+    pub game: RegionGame,
+    /// With Black and with White as komaster.
+    pub values: [Value; 2],
+    /// Whether it ends at presumed territory, and not only at safe stones.
+    pub cut_short: bool,
+}
+
+impl Region {
+    /// Whether its count depends on who wins the kos.
+    pub fn is_hyperactive(&self) -> bool {
+        self.values[0].thermograph.mean() != self.values[1].thermograph.mean()
+    }
+
+    /// Whether it is a single point that is worth nothing.
+    pub fn is_dame(&self) -> bool {
+        let thermograph = &self.values[0].thermograph;
+        self.points.len() == 1
+            && thermograph.temperature() == Rational::ZERO
+            && thermograph.mean() == Rational::ZERO
+    }
 }
 
 /// A part of the board that has been dealt with.
@@ -193,7 +214,7 @@ impl Splitter<'_> {
         rung: Rung,
     ) -> Result<Piece, Unsolved> {
         let (board, quick) = (&self.survey.board, matches!(rung, Rung::Borders { .. }));
-        let rules = (limit > 0).then(|| Rules::new(board, points, around, quick)).flatten();
+        let rules = (limit > 0).then(|| RegionRules::new(board, points, around, quick)).flatten();
         let game = RegionGame::new(rules.ok_or(Unsolved::TooLarge)?, limit, &self.search.context)?;
         let cut_short = points.grown().meets(around.territory[0] | around.territory[1]);
         let owns = |&owner: &Colour| {

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use zermelo_core::quoted;
-
 use crate::{Error, Job, Lookup, Records, Truth};
 
 /// A visitor of positions, which can stop.
@@ -42,13 +40,4 @@ pub trait Folder: Lookup + Send + Sync {
 
     /// Finds the longest win and the mutual zugzwangs, or only those `lasting` these plies.
     fn records(&mut self, job: &Job, lasting: Option<[u32; 2]>) -> Result<Records, Error>;
-}
-
-/// The error for a position that a folder doesn't hold.
-pub(crate) fn not_stored(
-    folder: &(impl Lookup + ?Sized),
-    key: &[u64],
-    why: impl std::fmt::Display,
-) -> Error {
-    Error::NotStored(format!("{} is not stored: {why}", quoted(&folder.rules().position_text(key))))
 }

@@ -7,35 +7,35 @@
 //! generic: it sees a game as [`DynRules`].
 
 mod census;
-mod either_side;
 mod error;
 mod explored;
 mod folder;
 mod indexed;
-mod inspect;
 mod job;
 mod library;
 mod loops;
 mod map;
 mod marks;
+mod method;
 mod openings;
+mod records;
 mod rules;
 mod store;
 mod survey;
 mod truth;
 
 pub use census::Census;
-pub use either_side::EitherSide;
 pub use error::{Error, in_units};
 pub use explored::{Explored, Graph, Rough, count_boards};
 pub use folder::{Checked, Folder};
-pub use inspect::Records;
 pub use job::Job;
 pub use library::{Build, Forecast, Library, Reader, Scratch, Tally, choose_slices};
 pub use loops::Loop;
-pub use map::{Mapped, Method, Network, colour, map};
+pub use map::{Mapped, Network, colour, map};
+pub use method::Method;
 pub use openings::{Opening, Openings, Proved};
-pub use rules::{DynRules, Node};
+pub use records::Records;
+pub use rules::{DynRules, EitherSide, Node};
 pub use store::{Identity, Manifest, Stored, is_stored_file};
 pub use survey::{Survey, survey};
 pub use truth::{Lookup, Truth, best_line, moves_of};

@@ -2,29 +2,16 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
 use zermelo_core::Index;
 
 use crate::indexed::{self, Bytes, Passes};
 use crate::store::{Subject, Writer, indexed_entry, keyed_entry, records, resume};
-use crate::{Census, DynRules, Error, Explored, Identity, Job, Lookup, Loop, Phase, Truth, loops};
+use crate::{
+    Census, DynRules, Error, Explored, Identity, Job, Lookup, Loop, Method, Phase, Truth, loops,
+};
 
 /// A branch with no more positions than this is quicker to explore than to find in whole slices.
 pub(crate) const SMALL_BRANCH: usize = 1 << 19;
-
-/// How a network holds its positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// By their keys.
-    Explored,
-    /// By the game's dense index.
-    Indexed,
-    /// By the game's endgame slices.
-    Endgames,
-    /// By their keys, up to some ply.
-    Openings,
-}
 
 /// What mapping found.
 #[derive(Clone, Debug)]

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use zermelo_core::Score;
+use zermelo_core::{Score, quoted};
 
-use crate::folder::not_stored;
 use crate::{DynRules, Error};
 
 /// What a network knows of a position or a move, from one player's side.
@@ -89,6 +88,18 @@ pub trait Lookup {
     fn is_edge(&self, _key: &[u64]) -> Result<bool, Error> {
         Ok(false)
     }
+}
+
+/// The error for a position that a network doesn't hold.
+pub(crate) fn not_stored(
+    network: &(impl Lookup + ?Sized),
+    key: &[u64],
+    why: impl std::fmt::Display,
+) -> Error {
+    Error::NotStored(format!(
+        "{} is not stored: {why}",
+        quoted(&network.rules().position_text(key))
+    ))
 }
 
 /// The truth of each move from a position of the network, for the player who makes it, with the

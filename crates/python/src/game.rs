@@ -1,6 +1,7 @@
 //! A game, and the analyses that need nothing else.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -9,7 +10,7 @@ use zermelo::{BidOptions, Error, MapOptions, OpeningOptions, Resources, Setup, S
 
 use crate::args::{Args, checked};
 use crate::report::{Object, report};
-use crate::rules::{Raised, Rules};
+use crate::rules::{PythonRules, Raised, unless_raised};
 use crate::run::{bad_input, run};
 use crate::stream::Stream;
 
@@ -29,11 +30,6 @@ impl From<zermelo::Game> for Game {
     fn from(game: zermelo::Game) -> Game {
         Game { game, raised: None }
     }
-}
-
-/// An exception from a user's class takes the place of whatever it led to.
-fn unless_raised<T>(py: Python, raised: Option<&Raised>, result: PyResult<T>) -> PyResult<T> {
-    raised.and_then(|raised| raised.get()).map_or(result, |error| Err(error.clone_ref(py)))
 }
 
 impl Game {
@@ -65,6 +61,16 @@ impl Game {
         let mut resources = args.resources()?;
         resources.threads = resources.threads.or(self.raised.as_ref().map(|_| 1));
         Ok(resources)
+    }
+
+    /// What `write` writes, as it is read.
+    pub fn stream<W>(&self, args: &Args, write: W) -> PyResult<Stream>
+    where
+        W: FnOnce(&zermelo::Game, &Resources, &mut dyn Write) -> Result<(), Error> + Send + 'static,
+    {
+        let (game, resources, raised) =
+            (self.game.clone(), self.resources(args)?, self.raised.clone());
+        Stream::start(resources, raised, move |resources, output| write(&game, resources, output))
     }
 
     /// Puts a question about the position that the arguments name.
@@ -116,7 +122,7 @@ impl Game {
     #[staticmethod]
     fn of_table(py: Python, table: Py<PyAny>) -> PyResult<Game> {
         let raised = Raised::default();
-        let rules = Rules::new(table, raised.clone());
+        let rules = PythonRules::new(table, raised.clone());
         let game = run(py, &Stop::default(), || zermelo::Game::custom(rules));
         Ok(Game { game: unless_raised(py, Some(&raised), game)?, raised: Some(raised) })
     }
@@ -214,14 +220,14 @@ impl Game {
     fn strategies(&self, args: Args) -> PyResult<Stream> {
         let (setup, options) = (args.setup()?, args.options(&["format"])?);
         let format = args.choice("format")?.unwrap_or_default();
-        Stream::start(self, &args, move |game, resources, output| {
+        self.stream(&args, move |game, resources, output| {
             game.write_proper(&setup, &options, format, resources, output)
         })
     }
 
     fn efg(&self, args: Args) -> PyResult<Stream> {
         let (setup, options) = (args.setup()?, args.options(&[])?);
-        Stream::start(self, &args, move |game, resources, output| {
+        self.stream(&args, move |game, resources, output| {
             game.write_efg(&setup, &options, resources, output)
         })
     }

@@ -66,7 +66,7 @@ impl Network {
     fn export(&self, args: Args) -> PyResult<Stream> {
         let (folder, mut options) = (self.folder.clone(), args.options::<ExportOptions>(&[])?);
         options.branch = args.place()?;
-        Stream::start(&self.game, &args, move |_, resources, output| {
+        self.game.stream(&args, move |_, resources, output| {
             zermelo::Network::open(folder)?.export(&options, resources, output)
         })
     }

@@ -12,21 +12,21 @@ use crate::report::{Object, report};
 use crate::run::{lock, run};
 
 /// A game in progress, which one call at a time may use.
-struct Table<M> {
+struct SharedMatch<M> {
     game: Game,
     play: Mutex<M>,
     stop: Stop,
 }
 
-impl<M: Send> Table<M> {
+impl<M: Send> SharedMatch<M> {
     fn new(
         game: &Game,
         args: &Args,
         start: impl FnOnce(&zermelo::Setup, &zermelo::Resources) -> Result<M, Error> + Send,
-    ) -> PyResult<Table<M>> {
+    ) -> PyResult<SharedMatch<M>> {
         game.ask(args, |_, setup, resources| {
             let play = Mutex::new(start(setup, resources)?);
-            Ok(Table { game: game.clone(), play, stop: resources.stop.clone() })
+            Ok(SharedMatch { game: game.clone(), play, stop: resources.stop.clone() })
         })
     }
 
@@ -43,7 +43,7 @@ impl<M: Send> Table<M> {
 macro_rules! match_class {
     ($name:ident { $($own:tt)* }) => {
         #[pyclass(frozen)]
-        pub struct $name(Table<zermelo::$name>);
+        pub struct $name(SharedMatch<zermelo::$name>);
 
         #[pymethods]
         impl $name {
@@ -81,7 +81,7 @@ match_class!(Match {
     fn new(game: &Game, args: Args) -> PyResult<Match> {
         let mut options: PlayOptions = args.options(&["bidding", "money", "rule", "goal"])?;
         options.libraries = args.or_default("library")?;
-        Table::new(game, &args, |setup, resources| game.game.play(setup, &options, resources))
+        SharedMatch::new(game, &args, |setup, resources| game.game.play(setup, &options, resources))
             .map(Match)
     }
 });
@@ -91,7 +91,7 @@ match_class!(BiddingMatch {
     fn new(game: &Game, args: Args) -> PyResult<BiddingMatch> {
         let options = args.options(&["bidding", "opponent", "errors", "time", "seed"])?;
         let rules = &game.game;
-        Table::new(game, &args, |setup, resources| rules.play_for_money(setup, &options, resources))
+        SharedMatch::new(game, &args, |setup, resources| rules.play_for_money(setup, &options, resources))
             .map(BiddingMatch)
     }
 

@@ -21,7 +21,7 @@ pub type Raised = Arc<OnceLock<PyErr>>;
 
 type Kept<T> = Mutex<HashMap<Digest, T>>;
 
-pub struct Rules {
+pub struct PythonRules {
     table: Py<PyAny>,
     raised: Raised,
     /// Whether the first player moves, and the score.
@@ -41,10 +41,10 @@ impl fmt::Display for Move {
     }
 }
 
-impl Rules {
-    pub fn new(table: Py<PyAny>, raised: Raised) -> Rules {
+impl PythonRules {
+    pub fn new(table: Py<PyAny>, raised: Raised) -> PythonRules {
         let (standings, moves, images) = Default::default();
-        Rules { table, raised, standings, moves, images }
+        PythonRules { table, raised, standings, moves, images }
     }
 
     /// An exception is kept for the caller, and unwinds to the library without a word.
@@ -76,7 +76,7 @@ impl Rules {
     }
 }
 
-impl CustomGame for Rules {
+impl CustomGame for PythonRules {
     type Position = Digest;
     type Move = Move;
 
@@ -146,4 +146,9 @@ impl CustomGame for Rules {
     fn unpack(&self, bytes: &[u8]) -> Digest {
         Digest::from_le_bytes(std::array::from_fn(|index| bytes[index]))
     }
+}
+
+/// An exception from a user's class takes the place of whatever it led to.
+pub fn unless_raised<T>(py: Python, raised: Option<&Raised>, result: PyResult<T>) -> PyResult<T> {
+    raised.and_then(|raised| raised.get()).map_or(result, |error| Err(error.clone_ref(py)))
 }

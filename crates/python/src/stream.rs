@@ -8,8 +8,8 @@ use std::thread;
 use pyo3::prelude::*;
 use zermelo::{Error, Resources, Stop};
 
-use crate::args::{Args, checked};
-use crate::game::Game;
+use crate::args::checked;
+use crate::rules::{Raised, unless_raised};
 use crate::run::{STACK_BYTES, bad_input, receive};
 
 const PIECE_BYTES: usize = 1 << 18;
@@ -22,7 +22,7 @@ enum Message {
 /// The writer waits while a piece is unread, and stops when the iterator is dropped.
 #[pyclass(frozen)]
 pub struct Stream {
-    game: Game,
+    raised: Option<Raised>,
     messages: Mutex<Receiver<Message>>,
     stop: Stop,
 }
@@ -41,20 +41,19 @@ impl Write for Pieces {
 }
 
 impl Stream {
-    pub fn start<W>(game: &Game, args: &Args, write: W) -> PyResult<Stream>
+    pub fn start<W>(resources: Resources, raised: Option<Raised>, write: W) -> PyResult<Stream>
     where
-        W: FnOnce(&zermelo::Game, &Resources, &mut dyn Write) -> Result<(), Error> + Send + 'static,
+        W: FnOnce(&Resources, &mut dyn Write) -> Result<(), Error> + Send + 'static,
     {
-        let (resources, (sender, receiver)) = (game.resources(args)?, sync_channel(0));
-        let (rules, stop) = (game.game.clone(), resources.stop.clone());
+        let (stop, (sender, receiver)) = (resources.stop.clone(), sync_channel(0));
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let mut output = BufWriter::with_capacity(PIECE_BYTES, Pieces(sender.clone()));
-            let result = write(&rules, &resources, &mut output);
+            let result = write(&resources, &mut output);
             // These fail only if nobody is reading.
             let _ = output.flush();
             let _ = sender.send(Message::End(result));
         })?;
-        Ok(Stream { game: game.clone(), messages: Mutex::new(receiver), stop })
+        Ok(Stream { raised, messages: Mutex::new(receiver), stop })
     }
 }
 
@@ -71,7 +70,7 @@ impl Stream {
             Some(Message::End(result)) => checked(result).map(|()| None),
             None => Err(bad_input("the text has ended")),
         };
-        self.game.passing_on(py, piece)
+        unless_raised(py, self.raised.as_ref(), piece)
     }
 }
 

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use zermelo_network::{DynRules, moves_of};
 
 use crate::explorer::{Step, steps};
+use crate::tools::{Answer, Tools};
 use crate::verdicts::{Place, verdicts};
-use crate::worker::{Answer, Tools};
 use zermelo_engine::Player;
 use zermelo_engine::internal::Mapped;
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use zermelo_engine::{CheckOptions, ReportOptions, Setup};
 
 use crate::games::Source;
-use crate::worker::{Answer, Tools};
+use crate::tools::{Answer, Tools};
 
 #[derive(Deserialize)]
 pub struct Check {

@@ -9,7 +9,7 @@ use zermelo_draw::{Clicks, Layout, Spot};
 use zermelo_network::DynRules;
 
 use crate::games::Source;
-use crate::worker::{Answer, Tools};
+use crate::tools::{Answer, Tools};
 use zermelo_engine::{Error, ErrorKind, Game, Player, Score, Setup, SolveOptions};
 
 /// A position with more moves than this has no list of them.

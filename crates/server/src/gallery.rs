@@ -8,7 +8,7 @@ use zermelo_engine::{Error, Game};
 
 use crate::assets;
 use crate::explorer::picture;
-use crate::worker::Answer;
+use crate::tools::Answer;
 
 /// A picture is of the middle of a random game that is cut off after this many plies.
 const MAX_PLIES: usize = 32;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
-use crate::worker::locked;
+use crate::locked;
 use zermelo_engine::{Error, Game, internal};
 
 const KEPT_GAMES: usize = 4;

@@ -22,8 +22,10 @@ use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
 use crate::games::GameCache;
+use crate::locked;
 use crate::questions::{Length, Question};
-use crate::worker::{Answer, Shared, Status, Worker, locked};
+use crate::tools::{Answer, Shared};
+use crate::worker::{Status, Worker};
 use zermelo_core::{Context, Lease};
 use zermelo_engine::internal::NetworkCache;
 use zermelo_engine::{ErrorKind, Progress};

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 use zermelo_engine::{Error, Network, PlayOptions, ReviewOptions};
 
+use crate::tools::{Answer, Tools};
 use crate::verdicts::Place;
-use crate::worker::{Answer, Tools};
 
 /// A review goes back from the end of a game until a position takes longer than this.
 const REVIEW_TIME: Duration = Duration::from_secs(5);

@@ -5,7 +5,7 @@ use serde_json::json;
 use zermelo_engine::{Error, ErrorKind};
 
 use crate::games::Upload;
-use crate::worker::{Answer, Tools};
+use crate::tools::{Answer, Tools};
 use crate::{around, design, explorer, gallery, play, toyola, verdicts, views};
 
 #[derive(Deserialize)]

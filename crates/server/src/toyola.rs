@@ -7,7 +7,7 @@ use zermelo_core::quoted;
 
 use crate::games::Source;
 use crate::options::Options;
-use crate::worker::{Answer, Tools};
+use crate::tools::{Answer, Tools};
 use zermelo_engine::{Error, Player, Setup};
 
 #[derive(Deserialize)]

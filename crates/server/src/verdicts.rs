@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::explorer::steps;
 use crate::games::Source;
 use crate::options::Options;
-use crate::worker::{Answer, Tools};
+use crate::tools::{Answer, Tools};
 use zermelo_engine::{BidOptions, Error, ErrorKind, Game, ProperOptions, Setup};
 use zermelo_engine::{SolveOptions, Verdict};
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::games::Upload;
 use crate::options::Options;
-use crate::worker::Answer;
+use crate::tools::Answer;
 use zermelo_engine::{
     Contestant, DiplomacyPosition, EconomistOptions, GoColour, GoRecord, GoRegion, Referee,
     Resources, Theatres, ThermographOptions, ValueOptions,

@@ -1,79 +1,25 @@
 //! A thread with a part of the memory, which does one job at a time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::{io, thread};
 
-use serde_json::Value;
 use tokio::sync::{OwnedMutexGuard, oneshot, watch};
 
-use crate::games::GameCache;
+use crate::locked;
 use crate::questions::Question;
+use crate::tools::{Answer, Shared, Tools};
 use zermelo_core::Context;
-use zermelo_engine::internal::NetworkCache;
-use zermelo_engine::{Error, ErrorKind, Game, Progress, Resources, Solver, Stop};
+use zermelo_engine::{Error, ErrorKind, Progress, Resources, Stop};
 
 /// As much as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
-
-pub type Answer = Result<Value, Error>;
 
 /// How a job stands.
 pub enum Status {
     Waiting,
     Working(Option<Progress>),
     Done(Answer),
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// What all workers share.
-pub struct Shared {
-    pub games: GameCache,
-    pub networks: NetworkCache,
-    pub libraries: Vec<PathBuf>,
-}
-
-/// What a job works with.
-pub struct Tools {
-    pub shared: Arc<Shared>,
-    resources: Resources,
-    /// The last solver, whose table makes the next position of its game quick.
-    solver: Option<Solver>,
-}
-
-impl Tools {
-    /// All of the worker's memory that no network holds, for work that is no search.
-    pub fn clear(&mut self) -> &Resources {
-        self.solver = None;
-        &self.resources
-    }
-
-    /// What its solver leaves of the memory, for work beside that.
-    pub fn watched(&self) -> &Resources {
-        &self.resources
-    }
-
-    pub fn solver(&mut self, game: &Game) -> Result<&mut Solver, Error> {
-        let solver = match self.solver.take().filter(|solver| solver.game.is(game)) {
-            Some(solver) => solver,
-            None => {
-                let mut solver = self.shared.networks.solver(game, &self.resources)?;
-                for folder in &self.shared.libraries {
-                    // A library of another game is bad input.
-                    match solver.add_library(folder) {
-                        Err(error) if error.kind() != ErrorKind::BadInput => return Err(error),
-                        _ => {}
-                    }
-                }
-                solver
-            }
-        };
-        Ok(self.solver.insert(solver))
-    }
 }
 
 /// The right to use a worker. The thread holds it until the work has really ended.
@@ -119,11 +65,12 @@ impl Worker {
             }
         });
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let mut tools = Tools { shared, resources, solver: None };
+            let mut tools = Tools::new(shared, resources);
             for (question, _turn, reply) in inbox {
                 match catch_unwind(AssertUnwindSafe(|| question.answer(&mut tools))) {
                     Ok(answer) => drop(reply.send(answer)),
-                    Err(_) => tools.solver = None,
+                    // The panic has been printed, and the solver may be unsound.
+                    Err(_) => _ = tools.clear(),
                 }
             }
         })?;

@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use zermelo_engine::{CostOptions, RecordsOptions, SolveOptions};
 
 use crate::commands;
+use crate::subject::Subject;
 pub use network::{Export, Map, Probe, Review, Sample};
 
 /// Exact answers about two-player games.
@@ -96,43 +97,6 @@ pub enum Command {
     Cost(CostOptions),
     #[command(flatten)]
     Shell(commands::shell::Command),
-}
-
-/// A game and a position of it.
-#[derive(Args)]
-pub struct Subject {
-    /// NAME[:SIZE][,KEY=VALUE…], such as connect4 or mnk:4x3,k=3 (see `zermelo games`), or a game file: .toml, .kif, .json or .efg
-    pub game: String,
-
-    #[command(flatten)]
-    pub place: Place,
-}
-
-/// A position.
-#[derive(Args)]
-pub struct Place {
-    /// Start from this board, such as X../.O./...
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    position: Option<String>,
-
-    /// Play these moves first, such as 4453 or "b2 a1"
-    #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
-    moves: Option<String>,
-}
-
-impl Place {
-    /// The position, if any argument names one.
-    pub fn given(&self) -> Option<zermelo_engine::Setup> {
-        (self.position.is_some() || self.moves.is_some()).then(|| self.setup())
-    }
-
-    pub fn setup(&self) -> zermelo_engine::Setup {
-        let board = self
-            .position
-            .as_ref()
-            .map_or_else(zermelo_engine::Setup::start, zermelo_engine::Setup::position);
-        board.play(self.moves.as_deref().unwrap_or_default())
-    }
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use zermelo_engine::{ExportFormat, ExportOptions, MapOptions, ReviewOptions, SampleOptions};
 
-use super::{Place, Subject};
+use crate::subject::{Place, Subject};
 
 #[derive(Args)]
 pub struct Map {

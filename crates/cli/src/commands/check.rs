@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 
-use crate::args::Subject;
+use crate::subject::Subject;
 use crate::text::{counted, fold, grouped, indent, labelled, printable};
 use crate::{Failure, Run};
 use zermelo_engine::internal::Span;

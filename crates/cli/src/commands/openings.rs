@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::args::Subject;
+use crate::subject::Subject;
 use crate::text::{counted, duration, grouped};
 use crate::{Failure, Run};
 use zermelo_engine::{Game, OpeningOptions, Openings};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::args::Place;
+use crate::subject::Place;
 use crate::text::{indent, printable, table};
 use crate::{Failure, Run, output};
 use zermelo_engine::internal::Basis;

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use clap::{Arg, CommandFactory, Subcommand};
+use clap::{Arg, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use serde_json::json;
 
-use crate::args::Cli;
 use crate::{Failure, Run};
 
 const DESCRIPTION: &str = "Zermelo says who wins a two-player game and how, finds the truth of \
@@ -48,13 +47,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, run: &Run) -> Result<(), Failure> {
+    /// `cli` describes the whole command line.
+    pub fn run(&self, run: &Run, mut cli: clap::Command) -> Result<(), Failure> {
         let mut bytes = Vec::new();
         match self {
             Command::Completions { shell } => {
-                clap_complete::generate(*shell, &mut Cli::command(), "zermelo", &mut bytes);
+                clap_complete::generate(*shell, &mut cli, "zermelo", &mut bytes);
             }
-            Command::Man => write_manual(&mut bytes)?,
+            Command::Man => write_manual(cli, &mut bytes)?,
         }
         let text = String::from_utf8_lossy(&bytes);
         run.report(&json!({ "text": text }), || text.trim_end().to_owned())
@@ -62,8 +62,8 @@ impl Command {
 }
 
 /// One page for all the commands, where `clap_mangen` would make one for each.
-fn write_manual(out: &mut Vec<u8>) -> io::Result<()> {
-    let mut cli = Cli::command().disable_help_subcommand(true).long_about(DESCRIPTION);
+fn write_manual(cli: clap::Command, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut cli = cli.disable_help_subcommand(true).long_about(DESCRIPTION);
     cli.build();
     let page = Man::new(cli.clone());
     page.render_title(out)?;

@@ -1,5 +1,6 @@
 //! Auctions for each move: how much of the money a player needs, and what he should bid.
 
+mod advice;
 mod options;
 mod picture;
 mod report;
@@ -12,8 +13,9 @@ use zermelo_core::{Player as Side, quoted};
 use zermelo_network::{self as network, Job};
 
 use crate::{Error, Exact, Game, Player, Resources, Setup};
+pub use advice::{BidAdvice, BidCoins, BidMove, BidPair, BidProspect};
 pub use options::{BidGoal, BidMode, BidMoney, BidOptions, BidRule};
-pub use report::{BidAdvice, BidCoins, BidMove, BidPair, BidProspect, BidReport};
+pub use report::BidReport;
 pub use tree::{BidNode, BidTree};
 
 /// The bounds count as closed when they are this near.

@@ -9,7 +9,7 @@ use zermelo_core::text::{TextFormat, TextReader, is_blank, unmarked};
 use zermelo_network::Identity;
 use zermelo_rules::Graph;
 
-use crate::gdl::GDL;
+use super::gdl::GDL;
 use crate::input::InputFile;
 use crate::{Error, Game};
 

@@ -1,6 +1,7 @@
 //! A game, and the questions that can be put to it.
 
 mod files;
+mod gdl;
 mod picture;
 
 use std::fmt;
@@ -13,7 +14,7 @@ use zermelo_dyngame::{DynGame, Searchable};
 use zermelo_network::{DynRules, Identity};
 
 use self::files::EFG;
-use crate::{Error, Resources, Solution, SolveOptions, Solver};
+use crate::{Error, Resources};
 
 /// A game from a file takes at most about this many times the size of the file in memory.
 const GRAPH_FACTOR: u64 = 3;
@@ -117,21 +118,6 @@ impl Game {
     /// rule file; or `graph`, `efg` or `gdl`.
     pub fn name(&self) -> &str {
         &self.identity.game
-    }
-
-    /// Solves one position. For several, a [`solver`](Game::solver) is faster.
-    pub fn solve(
-        &self,
-        setup: &Setup,
-        options: &SolveOptions,
-        resources: &Resources,
-    ) -> Result<Solution, Error> {
-        self.unless_faulty(self.solver(resources)?.solve(setup, options))
-    }
-
-    /// A solver that keeps within `resources`.
-    pub fn solver(&self, resources: &Resources) -> Result<Solver, Error> {
-        Solver::new(self, resources, Arc::default())
     }
 
     /// Counts the lines of play of exactly `depth` plies.

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use zermelo_network::{Folder, Job};
 
 use super::{Colour, Network, Row};
-use crate::proper::tree;
-use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup, spreadsheet};
+use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup, efg, spreadsheet};
 
 /// A picture of more positions than this can't be laid out or read.
 const MAX_DRAWN: usize = 10_000;
@@ -74,7 +73,7 @@ impl Network {
                     stored.forget(job.context.memory() / 4);
                     Ok(Row::look_up(stored, key)?.score.numerator())
                 };
-                return tree::write(
+                return efg::write(
                     &Job { start: &root, ..*job },
                     &title,
                     options.depth,

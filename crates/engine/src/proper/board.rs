@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use zermelo_core::{Diagram, Player};
 
-use super::{Probability, ProperMove};
+use super::Probability;
 use crate::Game;
 
 /// If any probability is longer than this, the board shows them all to [`PLACES`] decimal places.
@@ -15,13 +15,18 @@ const PLACES: u8 = 4;
 type Square = (usize, usize);
 
 /// Where moves aren't each a place on the board, as when stones slide, this is the plain board.
-pub fn draw(game: &Game, key: &[u64], moves: &[ProperMove]) -> String {
+/// `moves` has the name of each legal move, and its probability if it has one.
+pub fn draw<'m>(
+    game: &Game,
+    key: &[u64],
+    moves: impl Iterator<Item = (&'m str, Option<&'m Probability>)>,
+) -> String {
     let rules = game.rules();
     let Some(mut diagram) = game.rules.board(key) else { return game.picture(key) };
     let (turn, next) = (rules.node(key).turn, rules.next_keys(key));
-    let played = moves.iter().zip(next.chunks(key.len()));
+    let played = moves.zip(next.chunks(key.len()));
     let played: Vec<(&str, &Probability, &[u64])> = played
-        .filter_map(|(mv, after)| Some((&*mv.name, mv.probability.as_ref()?, after)))
+        .filter_map(|((name, probability), after)| Some((name, probability?, after)))
         .collect();
     let is_long =
         played.iter().any(|(_, probability, _)| probability.to_string().len() > MAX_CHARS);

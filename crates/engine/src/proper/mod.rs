@@ -5,7 +5,7 @@ mod board;
 mod classic;
 mod probability;
 mod report;
-pub(crate) mod tree;
+mod tree;
 mod whole;
 
 use std::time::Instant;

@@ -141,7 +141,11 @@ impl Proper {
             score: score(advice.score),
             strategy: moves.iter().filter_map(played).collect(),
             gain,
-            board: board::draw(game, key, &moves),
+            board: board::draw(
+                game,
+                key,
+                moves.iter().map(|mv| (&*mv.name, mv.probability.as_ref())),
+            ),
             moves,
             positions: advice.positions as u64,
             seconds: started.elapsed().as_secs_f64(),

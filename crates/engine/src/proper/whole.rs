@@ -62,7 +62,7 @@ impl Game {
     ) -> Result<(), Error> {
         self.with_job(setup, false, resources, |job| {
             let strategy = Strategy::new(job, options.game()).map_err(refusal)?;
-            let table = &Table { strategy, rules: job.rules, options, format };
+            let table = &StrategyWriter { strategy, rules: job.rules, options, format };
             let mut write = |text: &[u8]| output.write_all(text).map_err(Error::unwritable);
             let (heading, ending) = match format {
                 ProperFormat::Csv => ("position,mover,outcome,score,move,probability\n", ""),
@@ -91,14 +91,14 @@ impl Game {
     }
 }
 
-struct Table<'a> {
+struct StrategyWriter<'a> {
     strategy: Strategy,
     rules: &'a dyn DynRules,
     options: &'a ProperOptions,
     format: ProperFormat,
 }
 
-impl Table<'_> {
+impl StrategyWriter<'_> {
     /// The strategy in a position, unless it is a leaf.
     fn entry(&self, position: usize) -> Option<Entry> {
         let shares = Some(self.strategy.shares(position)).filter(|shares| !shares.is_empty())?;

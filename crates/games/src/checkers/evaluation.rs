@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{Eval, Evaluator, Knowledge, Player};
 
-use super::Rules;
+use super::CheckersRules;
 use super::board::Position;
 use crate::material::as_evaluation;
 use crate::subsets::members;
@@ -15,7 +15,7 @@ const KING: i32 = 140;
 /// More than any lead.
 const LOST: i32 = -100 * MAN;
 
-impl Rules {
+impl CheckersRules {
     /// A side's material, and how well it stands.
     fn standing(&self, position: &Position, side: Player) -> (i32, i32) {
         let (board, pieces) = (&self.board, position.sides[side as usize]);
@@ -68,7 +68,7 @@ impl Rules {
     }
 }
 
-impl Evaluator for Rules {
+impl Evaluator for CheckersRules {
     fn has_evaluation(&self) -> bool {
         true
     }
@@ -78,4 +78,4 @@ impl Evaluator for Rules {
     }
 }
 
-impl Knowledge for Rules {}
+impl Knowledge for CheckersRules {}

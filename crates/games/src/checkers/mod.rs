@@ -36,18 +36,18 @@ impl Family for Checkers {
 
     fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
-            side @ (6 | 8) => Ok(host.accept_sliced(Rules { board: Board::new(side) })),
+            side @ (6 | 8) => Ok(host.accept_sliced(CheckersRules { board: Board::new(side) })),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Rules {
+struct CheckersRules {
     board: Board,
 }
 
-impl Game for Rules {
+impl Game for CheckersRules {
     type Position = Position;
     type Move = Move;
     type Key = [u64; 2];

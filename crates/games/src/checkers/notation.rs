@@ -3,7 +3,7 @@
 use zermelo_core::text::{Divider, FileKind};
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse};
 
-use super::Rules;
+use super::CheckersRules;
 use super::board::{Move, Position, Squares};
 use crate::movetext::{self, Dialect, GameDivider};
 use crate::subsets::members;
@@ -42,7 +42,7 @@ const GAME_TYPES: [(&str, &str); 15] = [
     ("50", "Othello"),
 ];
 
-impl Rules {
+impl CheckersRules {
     /// Refuses a record that says that it has other rules, another board or other numbers on it.
     fn check_game_type(&self, record: &str) -> Result<(), BadInput> {
         const ONLY: &str = "and only English draughts is read";
@@ -125,7 +125,7 @@ impl Rules {
     }
 }
 
-impl Notation for Rules {
+impl Notation for CheckersRules {
     fn write_move(&self, _position: &Position, mv: Move) -> String {
         let numbers: Vec<_> = self.path(mv).iter().map(|square| (square + 1).to_string()).collect();
         numbers.join(if mv.taken == 0 { "-" } else { "x" })

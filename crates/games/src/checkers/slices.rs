@@ -14,11 +14,11 @@ use zermelo_core::{
     Expanded, Expansion, Game, Key, Material, Place, Player, Retrograde, Sliced, Slices,
 };
 
-use super::Rules;
+use super::CheckersRules;
 use super::board::{Position, Squares};
 use crate::subsets::{Subsets, choose, members, rank};
 
-impl Sliced for Rules {
+impl Sliced for CheckersRules {
     fn slices(&self, simd: bool) -> Box<dyn Slices> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect().filter(|_| simd) {
@@ -47,7 +47,7 @@ struct Layout {
 
 struct Numbering<S> {
     simd: S,
-    rules: Rules,
+    rules: CheckersRules,
     most: u32,
     materials: Vec<Material>,
     layouts: Vec<Layout>,
@@ -66,7 +66,7 @@ fn after_a_move([(pieces, kings), (their_pieces, their_kings)]: [Force; 2]) -> V
 }
 
 impl<S: Simd> Numbering<S> {
-    fn new(rules: Rules, simd: S) -> Self {
+    fn new(rules: CheckersRules, simd: S) -> Self {
         let (board, squares) = (&rules.board, rules.board.squares);
         // With more pieces some slices of the full board would pass 2³² numbers.
         let most = if board.side == 8 { 6 } else { 8 };

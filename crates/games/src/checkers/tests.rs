@@ -1,8 +1,8 @@
 use zermelo_core::{Game, Notation};
 
-use super::{Board, Position, Rules};
+use super::{Board, CheckersRules, Position};
 
-fn perft(rules: &Rules, position: &Position, depth: u32) -> u64 {
+fn perft(rules: &CheckersRules, position: &Position, depth: u32) -> u64 {
     let mut lines = 0;
     rules.for_each_move(position, |mv| {
         lines += if depth == 1 { 1 } else { perft(rules, &rules.play(position, mv), depth - 1) };
@@ -12,7 +12,7 @@ fn perft(rules: &Rules, position: &Position, depth: u32) -> u64 {
 
 #[test]
 fn perft_is_as_published() {
-    let rules = Rules { board: Board::new(8) };
+    let rules = CheckersRules { board: Board::new(8) };
     let lines = [7, 49, 302, 1_469, 7_361, 36_768, 179_740, 845_931, 3_963_680, 18_391_564];
     for (depth, lines) in (1..).zip(lines) {
         assert_eq!(perft(&rules, &rules.start(), depth), lines);
@@ -21,7 +21,7 @@ fn perft_is_as_published() {
 
 #[test]
 fn a_king_may_jump_round_to_its_own_square_and_a_man_stops_when_crowned() {
-    let rules = Rules { board: Board::new(8) };
+    let rules = CheckersRules { board: Board::new(8) };
     let names = |fen| {
         let position = rules.read_position(fen).unwrap();
         let moves = rules.legal_moves(&position).into_iter();
@@ -34,7 +34,7 @@ fn a_king_may_jump_round_to_its_own_square_and_a_man_stops_when_crowned() {
 
 #[test]
 fn a_game_reads_the_same_in_each_way_of_writing_it() {
-    let rules = Rules { board: Board::new(8) };
+    let rules = CheckersRules { board: Board::new(8) };
     let play = |list| rules.play_list(rules.start(), list).map(|end| rules.write_position(&end));
     let expected = "B:W18,21,23,24,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,12";
     for list in [

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{Bounds, Eval, Evaluator, Knowledge, Player};
 
-use super::Rules;
+use super::ChessRules;
 use super::board::{
     BISHOP, END_RANKS, FILE_A, KING, KNIGHT, PAWN, QUEEN, ROOK, ahead, attacks, beside, rank_of,
 };
@@ -143,7 +143,7 @@ fn settled(position: &Position, mut alpha: i32, beta: i32, captures: u32) -> i32
     alpha
 }
 
-impl Evaluator for Rules {
+impl Evaluator for ChessRules {
     fn has_evaluation(&self) -> bool {
         true
     }
@@ -153,7 +153,7 @@ impl Evaluator for Rules {
     }
 }
 
-impl Knowledge for Rules {
+impl Knowledge for ChessRules {
     fn bounds(&self, position: &Position) -> Bounds {
         let most = |side| i32::from(!cannot_mate(position, side));
         Bounds::new(-most(!position.turn), most(position.turn))

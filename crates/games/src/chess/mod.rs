@@ -38,13 +38,13 @@ impl Family for Chess {
 
     fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
-            8 => Ok(host.accept_sliced(Rules)),
+            8 => Ok(host.accept_sliced(ChessRules)),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
 }
 
-struct Rules;
+struct ChessRules;
 
 /// How many of the board's symmetries keep the rules from here on.
 fn symmetries(position: &Position) -> usize {
@@ -55,7 +55,7 @@ fn symmetries(position: &Position) -> usize {
     }
 }
 
-impl Game for Rules {
+impl Game for ChessRules {
     type Position = Position;
     type Move = Move;
     type Key = [u64; 4];

@@ -5,7 +5,7 @@ use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refu
 
 use super::board::{KING, LETTERS, PAWN, QUEEN, Role, colour, name, named};
 use super::position::{Move, Position};
-use super::{Rules, fen};
+use super::{ChessRules, fen};
 use crate::movetext::{self, Dialect, GameDivider};
 
 const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
@@ -70,7 +70,7 @@ impl Pattern {
     }
 }
 
-impl Rules {
+impl ChessRules {
     /// As much of a piece's square as tells it from the others that could make the move.
     fn origin(&self, position: &Position, mv: Move) -> String {
         let role = position.role_at(mv.from.into());
@@ -89,7 +89,7 @@ impl Rules {
     }
 }
 
-impl Notation for Rules {
+impl Notation for ChessRules {
     fn write_move(&self, position: &Position, mv: Move) -> String {
         let (next, to) = (position.play(mv), name(mv.to.into()));
         let takes = next.occupied().count_ones() < position.occupied().count_ones();

@@ -11,7 +11,7 @@ use zermelo_core::{
     Expanded, Expansion, Game, Key, Material, Place, Player, Retrograde, Sliced, Slices,
 };
 
-use super::Rules;
+use super::ChessRules;
 use super::board::{
     END_RANKS, KING, KNIGHT, PAWN, QUEEN, ROOK, Squares, TRANSPOSE, ahead, attacks, rank_of,
 };
@@ -19,7 +19,7 @@ use super::layout::{self, Force, Layout, MAX_ALIKE, Placement, shunt};
 use super::position::{Position, each_move};
 use crate::subsets::members;
 
-impl Sliced for Rules {
+impl Sliced for ChessRules {
     fn slices(&self, simd: bool) -> Box<dyn Slices> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect().filter(|_| simd) {
@@ -305,13 +305,14 @@ impl<S: Simd> Slices for Numbering<S> {
     }
 
     fn locate(&self, key: &[u64]) -> Option<Place> {
-        let position = Rules.unpack(&Key::from_words(key));
+        let position = ChessRules.unpack(&Key::from_words(key));
         let is_small = position.occupied().count_ones() as usize <= 2 + MAX_ALIKE;
         (is_small && position.castling == 0).then(|| self.place(&position))
     }
 
     fn why_outside(&self, key: &[u64]) -> &'static str {
-        if Rules.unpack(&Key::from_words(key)).occupied().count_ones() as usize > 2 + MAX_ALIKE {
+        if ChessRules.unpack(&Key::from_words(key)).occupied().count_ones() as usize > 2 + MAX_ALIKE
+        {
             "the slices have at most five pieces"
         } else {
             "no slice has castling rights"
@@ -320,7 +321,7 @@ impl<S: Simd> Slices for Numbering<S> {
 
     fn key(&self, place: Place, key: &mut Vec<u64>) {
         let layout = &self.layouts[place.slice()];
-        key.extend(Rules.key(&layout.position(&layout.placement(place.number() as u32))));
+        key.extend(ChessRules.key(&layout.position(&layout.placement(place.number() as u32))));
     }
 
     fn weight(&self, place: Place) -> (u32, u64) {

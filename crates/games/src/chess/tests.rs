@@ -3,10 +3,10 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use zermelo_core::{Game, Notation};
 
-use super::{Position, Rules};
+use super::{ChessRules, Position};
 
 fn perft(position: &Position, depth: u32) -> u64 {
-    let moves = Rules.legal_moves(position);
+    let moves = ChessRules.legal_moves(position);
     match depth {
         1 => moves.len() as u64,
         _ => moves.into_iter().map(|mv| perft(&position.play(mv), depth - 1)).sum(),
@@ -25,9 +25,9 @@ const STANDARD: [(&str, u32, u64); 6] = [
 
 #[test]
 fn perft_is_as_published_on_the_standard_positions() {
-    assert_eq!(Rules.write_position(&Rules.start()), STANDARD[0].0);
+    assert_eq!(ChessRules.write_position(&ChessRules.start()), STANDARD[0].0);
     for (fen, depth, lines) in STANDARD {
-        assert_eq!(perft(&Rules.read_position(fen).unwrap(), depth), lines, "{fen}");
+        assert_eq!(perft(&ChessRules.read_position(fen).unwrap(), depth), lines, "{fen}");
     }
 }
 
@@ -36,22 +36,22 @@ fn moves_and_their_names_are_those_of_cozy_chess_in_random_play() {
     use cozy_chess::util::{display_san_move, display_uci_move};
     let mut random = Rng::with_seed(1);
     for (fen, ..) in STANDARD.into_iter().cycle().take(60) {
-        let mut position = Rules.read_position(fen).unwrap();
-        let mut board: cozy_chess::Board = Rules.write_position(&position).parse().unwrap();
+        let mut position = ChessRules.read_position(fen).unwrap();
+        let mut board: cozy_chess::Board = ChessRules.write_position(&position).parse().unwrap();
         for _ in 0..90 {
             let mut theirs = Vec::new();
             board.generate_moves(|moves| {
                 theirs.extend(moves);
                 false
             });
-            let ours = Rules.legal_moves(&position).into_iter();
+            let ours = ChessRules.legal_moves(&position).into_iter();
             assert_eq!(
-                BTreeSet::from_iter(ours.map(|mv| Rules.write_move(&position, mv))),
+                BTreeSet::from_iter(ours.map(|mv| ChessRules.write_move(&position, mv))),
                 theirs.iter().map(|&mv| display_san_move(&board, mv).to_string()).collect()
             );
             let Some(mv) = random.choice(theirs) else { break };
             let uci = display_uci_move(&board, mv).to_string();
-            position = position.play(Rules.read_move(&position, &uci).unwrap());
+            position = position.play(ChessRules.read_move(&position, &uci).unwrap());
             board.play(mv);
         }
     }
@@ -71,14 +71,15 @@ fn a_position_that_cannot_be_is_refused_by_name() {
         ("k7/8/K7", "this has 3"),
         ("k7/8/8/8/8/8/8/K7 x", "w or b"),
     ] {
-        let error = Rules.read_position(fen).unwrap_err().message;
+        let error = ChessRules.read_position(fen).unwrap_err().message;
         assert!(error.contains(cause), "{fen}: {error}");
     }
 }
 
 #[test]
 fn a_game_reads_the_same_in_each_way_of_writing_it() {
-    let end = |list| Rules.write_position(&Rules.play_list(Rules.start(), list).unwrap());
+    let end =
+        |list| ChessRules.write_position(&ChessRules.play_list(ChessRules.start(), list).unwrap());
     let expected = end("e4 Nf6 e5 d5 exd6 Nc6 Nf3 e5 Bb5 Be7 O-O");
     for list in [
         "e2e4 g8f6 e4e5 d7d5 e5d6 b8c6 g1f3 e7e5 f1b5 f8e7 e1g1",
@@ -87,7 +88,7 @@ fn a_game_reads_the_same_in_each_way_of_writing_it() {
     ] {
         assert_eq!(end(list), expected, "{list}");
     }
-    let error = |list| Rules.play_list(Rules.start(), list).unwrap_err().message;
+    let error = |list| ChessRules.play_list(ChessRules.start(), list).unwrap_err().message;
     assert!(error("d4 d5 Nf3 e6 Nd2").ends_with("could be Nbd2 or Nfd2"));
     assert!(error("e4 d5 d5").contains("White has no pawn that can play"));
     assert!(error("a4 b5 axb5 a6 bxa6 Bb7 axb7 e6 bxa8").contains("as in bxa8=Q"));

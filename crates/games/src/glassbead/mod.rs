@@ -43,8 +43,8 @@ impl Family for GlassBead {
     fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         let board = Board { pits: parameters.side(&Self::ABOUT)? as usize };
         match board.pits {
-            1..=5 => Ok(host.accept(Rules::<1> { board })),
-            6..=MAX_PITS => Ok(host.accept(Rules::<2> { board })),
+            1..=5 => Ok(host.accept(GlassBeadRules::<1> { board })),
+            6..=MAX_PITS => Ok(host.accept(GlassBeadRules::<2> { board })),
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
     }
@@ -108,11 +108,11 @@ struct Position {
 struct Move(Holes);
 
 /// The game with keys of `WORDS` words.
-struct Rules<const WORDS: usize> {
+struct GlassBeadRules<const WORDS: usize> {
     board: Board,
 }
 
-impl<const WORDS: usize> Rules<WORDS> {
+impl<const WORDS: usize> GlassBeadRules<WORDS> {
     fn must_pass(&self, position: &Position) -> bool {
         self.board.held(&position.holes, position.turn).is_empty()
             && self.board.has_gems_in_play(&position.holes)
@@ -124,7 +124,7 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Game for Rules<WORDS> {
+impl<const WORDS: usize> Game for GlassBeadRules<WORDS> {
     type Position = Position;
     type Move = Move;
     type Key = [u64; WORDS];
@@ -216,7 +216,7 @@ impl<const WORDS: usize> Game for Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Evaluator for Rules<WORDS> {
+impl<const WORDS: usize> Evaluator for GlassBeadRules<WORDS> {
     fn has_evaluation(&self) -> bool {
         true
     }
@@ -231,4 +231,4 @@ impl<const WORDS: usize> Evaluator for Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Knowledge for Rules<WORDS> {}
+impl<const WORDS: usize> Knowledge for GlassBeadRules<WORDS> {}

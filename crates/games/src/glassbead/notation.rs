@@ -7,7 +7,7 @@ use zermelo_core::{BadInput, Diagram, Look, Notation, Player, quoted, refuse, wo
 use super::heap::{Bead, Heap, STONE};
 use super::record::Record;
 use super::sowing::Sowing;
-use super::{Board, Move, NO_BEADS, Position, Rules};
+use super::{Board, GlassBeadRules, Move, NO_BEADS, Position};
 use crate::mancala::{self, Layout};
 
 const PASS_NAME: &str = "pass";
@@ -74,7 +74,7 @@ impl Board {
     }
 }
 
-impl<const WORDS: usize> Notation for Rules<WORDS> {
+impl<const WORDS: usize> Notation for GlassBeadRules<WORDS> {
     fn write_move(&self, position: &Position, mv: Move) -> String {
         let board = self.board;
         let Some(pit) = board.sowable(position).find(|&pit| mv.0[pit].is_empty()) else {

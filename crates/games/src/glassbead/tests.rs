@@ -4,8 +4,8 @@ use zermelo_core::Notation;
 
 use super::*;
 
-fn game(pits: usize) -> Rules<2> {
-    Rules { board: Board { pits } }
+fn game(pits: usize) -> GlassBeadRules<2> {
+    GlassBeadRules { board: Board { pits } }
 }
 
 fn after(pits: usize, text: &str, moves: &str) -> Result<String, String> {
@@ -95,7 +95,13 @@ fn emptying_the_opponent_wins_with_half_the_points_and_loses_with_less() {
 }
 
 /// Adds the result of every way to finish `name` with the beads of `hand` and a choice of gems.
-fn try_all(game: &Rules<2>, at: &Position, name: &str, hand: Heap, found: &mut BTreeSet<[u64; 2]>) {
+fn try_all(
+    game: &GlassBeadRules<2>,
+    at: &Position,
+    name: &str,
+    hand: Heap,
+    found: &mut BTreeSet<[u64; 2]>,
+) {
     for bead in hand.kinds_from(STONE) {
         try_all(game, at, &format!("{name}{bead}"), hand - Heap::of(bead), found);
     }

@@ -55,14 +55,14 @@ impl Family for Go {
         }
         // A key needs two bits above the last point.
         Ok(match (width + 1) * height + 1 {
-            ..=32 => host.accept(Rules::<u32>::new(width, height, komi)),
-            33..=128 => host.accept(Rules::<u128>::new(width, height, komi)),
-            _ => host.accept(Rules::<Wide>::new(width, height, komi)),
+            ..=32 => host.accept(GoRules::<u32>::new(width, height, komi)),
+            33..=128 => host.accept(GoRules::<u128>::new(width, height, komi)),
+            _ => host.accept(GoRules::<Wide>::new(width, height, komi)),
         })
     }
 }
 
-struct Rules<B> {
+struct GoRules<B> {
     grid: Grid,
     komi: i32,
     points: B,
@@ -84,7 +84,7 @@ struct Position<B> {
 /// Other moves are points.
 const PASS: u16 = u16::MAX;
 
-impl<B: Bits> Rules<B> {
+impl<B: Bits> GoRules<B> {
     fn new(width: u32, height: u32, komi: i32) -> Self {
         let grid = Grid { width, height, numbered_from_top: false };
         let images = |symmetry| {
@@ -96,7 +96,7 @@ impl<B: Bits> Rules<B> {
             images
         };
         let points = B::from_cells(grid.squares().map(|(column, row)| bit(grid, column, row)));
-        Rules { grid, komi, points, images: (0..grid.symmetries()).map(images).collect() }
+        GoRules { grid, komi, points, images: (0..grid.symmetries()).map(images).collect() }
     }
 
     #[inline(always)]
@@ -188,7 +188,7 @@ impl<B: Bits> Rules<B> {
     }
 }
 
-impl<B: Bits> Game for Rules<B> {
+impl<B: Bits> Game for GoRules<B> {
     type Position = Position<B>;
     type Move = u16;
     type Key = B::Pair;
@@ -306,7 +306,7 @@ impl<B: Bits> Game for Rules<B> {
     }
 }
 
-impl<B: Bits> Evaluator for Rules<B> {
+impl<B: Bits> Evaluator for GoRules<B> {
     /// Stones and their liberties. It can order moves, but is blind to life and death, so
     /// estimates come from random play.
     fn evaluate(&self, position: &Position<B>) -> Eval {
@@ -316,4 +316,4 @@ impl<B: Bits> Evaluator for Rules<B> {
     }
 }
 
-impl<B: Bits> Knowledge for Rules<B> {}
+impl<B: Bits> Knowledge for GoRules<B> {}

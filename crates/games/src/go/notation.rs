@@ -3,7 +3,7 @@
 
 use zermelo_core::{BadInput, Diagram, Look, Notation, Player, quoted, refuse};
 
-use super::{PASS, Position, Rules};
+use super::{GoRules, PASS, Position};
 use crate::bits::Bits;
 use crate::grid::{self, Rows};
 use crate::placing::bit;
@@ -11,7 +11,7 @@ use crate::placing::bit;
 const COLUMNS: &str = "abcdefghjklmnopqrst";
 const PASS_NAME: &str = "pass";
 
-impl<B: Bits> Rules<B> {
+impl<B: Bits> GoRules<B> {
     fn write_point(&self, point: u32) -> String {
         let (column, row) = (point % (self.grid.width + 1), point / (self.grid.width + 1));
         format!("{}{}", &COLUMNS[column as usize..][..1], self.grid.height - row)
@@ -71,7 +71,7 @@ impl<B: Bits> Rules<B> {
     }
 }
 
-impl<B: Bits> Notation for Rules<B> {
+impl<B: Bits> Notation for GoRules<B> {
     fn write_move(&self, _position: &Position<B>, mv: u16) -> String {
         if mv == PASS { PASS_NAME.to_owned() } else { self.write_point(mv.into()) }
     }

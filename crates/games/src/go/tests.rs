@@ -5,11 +5,11 @@ use zermelo_core::Notation;
 use super::*;
 use crate::testing::Network;
 
-fn small(width: u32, height: u32) -> Rules<u32> {
-    Rules::new(width, height, 0)
+fn small(width: u32, height: u32) -> GoRules<u32> {
+    GoRules::new(width, height, 0)
 }
 
-fn after<B: Bits>(game: &Rules<B>, text: &str, moves: &str) -> Result<String, String> {
+fn after<B: Bits>(game: &GoRules<B>, text: &str, moves: &str) -> Result<String, String> {
     let position = game.read_position(text).and_then(|position| game.play_list(position, moves));
     position.map(|position| game.write_position(&position)).map_err(|error| error.message)
 }
@@ -33,7 +33,7 @@ fn play_reaches_and_text_admits_tromps_legal_boards() {
 #[test]
 fn black_wins_three_by_three_by_nine_less_the_komi() {
     for komi in [0, 2] {
-        let game = Rules::<u32>::new(3, 3, komi);
+        let game = GoRules::<u32>::new(3, 3, komi);
         let (network, margin) = (Network::explore(&game), Score::from(9 - komi));
         assert!(network.forces(Player::First, margin)[0]);
         assert!(!network.forces(Player::First, margin + 1)[0]);
@@ -66,7 +66,7 @@ fn suicide_is_refused_unless_it_captures() {
 
 #[test]
 fn a_point_is_playable_exactly_when_its_stone_would_have_a_liberty() {
-    let (game, mut random) = (Rules::<u128>::new(9, 9, 0), fastrand::Rng::with_seed(1));
+    let (game, mut random) = (GoRules::<u128>::new(9, 9, 0), fastrand::Rng::with_seed(1));
     let mut position = game.start();
     for _ in 0..5000 {
         let lives = |&point: &u32| {
@@ -82,7 +82,7 @@ fn a_point_is_playable_exactly_when_its_stone_would_have_a_liberty() {
 
 #[test]
 fn two_passes_in_a_row_end_the_game_and_shared_points_count_for_nobody() {
-    let game = Rules::<u32>::new(5, 2, 1);
+    let game = GoRules::<u32>::new(5, 2, 1);
     let score = |moves| {
         game.score(&game.play_list(game.read_position("..X.O/.XX.O").unwrap(), moves).unwrap())
     };
@@ -92,7 +92,7 @@ fn two_passes_in_a_row_end_the_game_and_shared_points_count_for_nobody() {
 
 #[test]
 fn columns_skip_the_letter_i() {
-    let game = Rules::<Wide>::new(19, 19, 0);
+    let game = GoRules::<Wide>::new(19, 19, 0);
     let start = game.start();
     assert_eq!(game.read_move(&start, "J19"), Ok(8));
     assert_eq!(game.write_move(&start, 18 * 20 + 18), "t1");

@@ -7,9 +7,9 @@ use zermelo_core::{
     Successors, Value,
 };
 
-use super::{Endgames, MAX_PITS, Pits, Position, Rules};
+use super::{Endgames, KalahRules, MAX_PITS, Pits, Position};
 
-impl<const WORDS: usize> Rules<WORDS> {
+impl<const WORDS: usize> KalahRules<WORDS> {
     /// How soon to try the sowing of `pit` that leads from `position` to `next`. Extra moves go from
     /// the right, since those leave the others as they were. The weights of the rest gave the
     /// smallest proofs of random positions with six pits and about 45 seeds.
@@ -32,7 +32,7 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Evaluator for Rules<WORDS> {
+impl<const WORDS: usize> Evaluator for KalahRules<WORDS> {
     fn has_evaluation(&self) -> bool {
         true
     }
@@ -43,7 +43,7 @@ impl<const WORDS: usize> Evaluator for Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Knowledge for Rules<WORDS> {
+impl<const WORDS: usize> Knowledge for KalahRules<WORDS> {
     #[inline(always)]
     fn bounds(&self, position: &Position) -> Bounds {
         let (lead, seeds) = (position.lead(), position.pits.seeds());

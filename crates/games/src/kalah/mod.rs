@@ -62,9 +62,9 @@ impl Family for Kalah {
             refuse!("seeds={seeds} is out of range; kalah:{pits} takes 1 to {most}");
         }
         Ok(if seeds <= most_seeds(pits, 1) {
-            host.accept_sliced(Rules::<1>::new(pits as usize, seeds as u8, empty_capture))
+            host.accept_sliced(KalahRules::<1>::new(pits as usize, seeds as u8, empty_capture))
         } else {
-            host.accept_sliced(Rules::<2>::new(pits as usize, seeds as u8, empty_capture))
+            host.accept_sliced(KalahRules::<2>::new(pits as usize, seeds as u8, empty_capture))
         })
     }
 }
@@ -75,7 +75,7 @@ fn most_seeds(pits: u32, words: u32) -> u32 {
 }
 
 /// Kalah with keys of `WORDS` words.
-struct Rules<const WORDS: usize> {
+struct KalahRules<const WORDS: usize> {
     pits: usize,
     /// The seeds in each pit at the start.
     seeds: u8,
@@ -105,11 +105,11 @@ impl Position {
     }
 }
 
-impl<const WORDS: usize> Rules<WORDS> {
+impl<const WORDS: usize> KalahRules<WORDS> {
     fn new(pits: usize, seeds: u8, empty_capture: bool) -> Self {
         let total = 2 * pits * usize::from(seeds);
         let sower = Sower::new(pits, total, empty_capture);
-        Rules { pits, seeds, endgames: Endgames::new(sower.clone(), total), sower }
+        KalahRules { pits, seeds, endgames: Endgames::new(sower.clone(), total), sower }
     }
 
     fn total(&self) -> u32 {
@@ -134,7 +134,7 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Game for Rules<WORDS> {
+impl<const WORDS: usize> Game for KalahRules<WORDS> {
     type Position = Position;
     type Move = u8;
     type Key = [u64; WORDS];

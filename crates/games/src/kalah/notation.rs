@@ -3,10 +3,10 @@
 use zermelo_core::{BadInput, Diagram, Notation, refuse};
 
 use super::pits::Pits;
-use super::{Position, Rules};
+use super::{KalahRules, Position};
 use crate::mancala::{self, Layout};
 
-impl<const WORDS: usize> Rules<WORDS> {
+impl<const WORDS: usize> KalahRules<WORDS> {
     fn layout(&self) -> Layout {
         Layout { pits: self.pits, store: Some("store") }
     }
@@ -21,7 +21,7 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Notation for Rules<WORDS> {
+impl<const WORDS: usize> Notation for KalahRules<WORDS> {
     fn write_move(&self, _position: &Position, pit: u8) -> String {
         mancala::pit_number(pit.into())
     }

@@ -6,9 +6,9 @@
 use zermelo_core::{Game, Material, Place, Player, Score, Sliced, Slices};
 
 use super::pits::{MAX_PITS, Pits};
-use super::{Position, Rules};
+use super::{KalahRules, Position};
 
-impl<const WORDS: usize> Sliced for Rules<WORDS> {
+impl<const WORDS: usize> Sliced for KalahRules<WORDS> {
     const EXPANDS_TO_REAL_POSITIONS: bool = true;
 
     fn slices(&self, _simd: bool) -> Box<dyn Slices> {
@@ -29,13 +29,13 @@ impl<const WORDS: usize> Sliced for Rules<WORDS> {
         };
         let materials = (0..=self.total() as usize).map(material);
         let materials = materials.take_while(|material| material.len < Place::MAX).collect();
-        let rules = Rules::<WORDS>::new(self.pits, self.seeds, self.sower.empty_capture);
+        let rules = KalahRules::<WORDS>::new(self.pits, self.seeds, self.sower.empty_capture);
         Box::new(Numbering { rules, choose, materials })
     }
 }
 
 struct Numbering<const WORDS: usize> {
-    rules: Rules<WORDS>,
+    rules: KalahRules<WORDS>,
     choose: Vec<[u64; 2 * MAX_PITS]>,
     materials: Vec<Material>,
 }

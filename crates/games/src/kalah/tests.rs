@@ -4,13 +4,13 @@ use super::*;
 use crate::testing::{Network, solve};
 
 fn after(empty_capture: bool, text: &str, moves: &str) -> (String, Option<Score>) {
-    let game = Rules::<1>::new(3, 4, empty_capture);
+    let game = KalahRules::<1>::new(3, 4, empty_capture);
     let position = game.play_list(game.read_position(text).unwrap(), moves).unwrap();
     (game.write_position(&position), game.score(&position))
 }
 
 fn margin(pits: usize, seeds: u8, empty_capture: bool) -> Score {
-    let finding = solve(Rules::<1>::new(pits, seeds, empty_capture), false).finding;
+    let finding = solve(KalahRules::<1>::new(pits, seeds, empty_capture), false).finding;
     assert_eq!(finding.lower, finding.upper);
     finding.lower
 }
@@ -61,7 +61,7 @@ fn when_either_side_is_empty_the_other_keeps_its_seeds() {
 #[test]
 fn tabulated_endings_agree_with_the_plain_network() {
     for (pits, seeds, empty_capture) in [(3, 2, false), (2, 7, true), (1, 9, true), (4, 1, true)] {
-        let game = Rules::<1>::new(pits, seeds, empty_capture);
+        let game = KalahRules::<1>::new(pits, seeds, empty_capture);
         let (network, endgames) = (Network::explore(&game), &game.endgames);
         let tables = tabulate(endgames, usize::MAX);
         let total = game.total() as i32;
@@ -80,7 +80,7 @@ fn tabulated_endings_agree_with_the_plain_network() {
 
 #[test]
 fn each_entry_of_a_table_of_many_tiles_is_the_best_of_its_moves() {
-    let game = Rules::<1>::new(6, 4, true);
+    let game = KalahRules::<1>::new(6, 4, true);
     let tables = tabulate(&game.endgames, 13);
     let later = |pits: Pits| match pits.is_over() {
         true => pits.surplus(),
@@ -103,7 +103,7 @@ fn each_entry_of_a_table_of_many_tiles_is_the_best_of_its_moves() {
 #[test]
 fn the_usual_board_has_keys_of_one_word_and_the_largest_of_two() {
     assert_eq!(most_seeds(6, 1), 4);
-    let game = Rules::<2>::new(2, most_seeds(2, 2) as u8, true);
+    let game = KalahRules::<2>::new(2, most_seeds(2, 2) as u8, true);
     for text in ["120,0:0/0,0:0 X", "0,1:0/1,0:118 O", "30,30:0/30,30:0 O"] {
         let key = game.key(&game.read_position(text).unwrap());
         assert_eq!(game.write_position(&game.unpack(&key)), text);

@@ -51,7 +51,7 @@ impl Family for Morris {
     fn build<H: GameVisitor>(parameters: &Parameters, host: H) -> Result<H::Output, BadInput> {
         match parameters.side(&Self::ABOUT)? {
             men @ (3 | 5 | 6 | 9) => {
-                Ok(host.accept_sliced(Rules::new(men, parameters.flag("fly")?)))
+                Ok(host.accept_sliced(MorrisRules::new(men, parameters.flag("fly")?)))
             }
             _ => Err(parameters.wrong_size(&Self::ABOUT)),
         }
@@ -62,7 +62,7 @@ impl Family for Morris {
 const FEWEST: u32 = 3;
 
 #[derive(Clone)]
-struct Rules {
+struct MorrisRules {
     men: u32,
     fly: bool,
     board: Arc<Board>,
@@ -113,9 +113,9 @@ impl Position {
     }
 }
 
-impl Rules {
-    fn new(men: u32, fly: bool) -> Rules {
-        Rules { men, fly, board: Arc::new(Board::new(men.div_ceil(3))) }
+impl MorrisRules {
+    fn new(men: u32, fly: bool) -> MorrisRules {
+        MorrisRules { men, fly, board: Arc::new(Board::new(men.div_ceil(3))) }
     }
 
     #[inline(always)]
@@ -167,7 +167,7 @@ impl Rules {
     }
 }
 
-impl Game for Rules {
+impl Game for MorrisRules {
     type Position = Position;
     type Move = Move;
     type Key = [u64; 1];
@@ -283,7 +283,7 @@ impl Game for Rules {
     }
 }
 
-impl Evaluator for Rules {
+impl Evaluator for MorrisRules {
     fn has_evaluation(&self) -> bool {
         true
     }
@@ -305,4 +305,4 @@ impl Evaluator for Rules {
     }
 }
 
-impl Knowledge for Rules {}
+impl Knowledge for MorrisRules {}

@@ -3,9 +3,9 @@
 use zermelo_core::{BadInput, Diagram, Game, Notation, Player, quoted, refuse};
 
 use super::board::{Points, singles};
-use super::{FEWEST, Move, Position, Rules};
+use super::{FEWEST, MorrisRules, Move, Position};
 
-impl Rules {
+impl MorrisRules {
     fn name(&self, point: Points) -> String {
         let (column, row) = self.board.square(point.trailing_zeros());
         format!("{}{}", char::from(b'a' + column as u8), self.board.side() - row)
@@ -118,7 +118,7 @@ impl Rules {
     }
 }
 
-impl Notation for Rules {
+impl Notation for MorrisRules {
     fn write_move(&self, position: &Position, Move { changed, taken }: Move) -> String {
         let (from, to) = (changed & position.stones[0], changed & !position.stones[0]);
         let from = singles(from).map(|from| self.name(from) + "-");

@@ -18,10 +18,10 @@ use zermelo_core::{
 
 use super::board::{ByBytes, Points, singles};
 use super::ranks::{Class, Sets, count_classes};
-use super::{FEWEST, Position, Rules};
+use super::{FEWEST, MorrisRules, Position};
 use crate::subsets::choose;
 
-impl Sliced for Rules {
+impl Sliced for MorrisRules {
     fn slices(&self, simd: bool) -> Box<dyn Slices> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect().filter(|_| simd) {
@@ -33,7 +33,7 @@ impl Sliced for Rules {
 
 /// Where the boards with two given counts are.
 #[derive(Clone, Copy, Default)]
-struct Table {
+struct Subslice {
     slice: usize,
     /// The mover's count, and the other's.
     counts: [usize; 2],
@@ -43,26 +43,26 @@ struct Table {
 
 struct Numbering<S> {
     simd: S,
-    rules: Rules,
+    rules: MorrisRules,
     images: Vec<ByBytes<Points, 3>>,
     materials: Vec<Material>,
     /// By the mover's count and the other's.
-    tables: [[Table; 10]; 10],
+    tables: [[Subslice; 10]; 10],
     /// For each slice: the table with the stronger side to move, and the one after it or the same.
-    halves: Vec<[Table; 2]>,
+    halves: Vec<[Subslice; 2]>,
     sets: [OnceLock<Sets>; 10],
 }
 
 /// A table with what it takes to number its boards.
 #[derive(Clone, Copy)]
 struct Ready<'a> {
-    table: Table,
+    table: Subslice,
     mover: &'a Sets,
     waiting: &'a Sets,
 }
 
 impl<S: Simd> Numbering<S> {
-    fn new(rules: Rules, simd: S) -> Self {
+    fn new(rules: MorrisRules, simd: S) -> Self {
         let board = &*rules.board;
         let image = |s| ByBytes::new(|point| board.image(1 << point, s) as u32, u32::bitor);
         let images: Vec<_> = (0..board.symmetries()).map(image).collect();
@@ -73,7 +73,7 @@ impl<S: Simd> Numbering<S> {
         pairs.sort_by_key(|[more, fewer]| more + fewer);
 
         let (mut tables, mut halves, mut materials) =
-            ([[Table::default(); 10]; 10], vec![], vec![]);
+            ([[Subslice::default(); 10]; 10], vec![], vec![]);
         for (slice, &[more, fewer]) in pairs.iter().enumerate() {
             let (mut len, mut needs) = (0, Vec::new());
             for [mover, waiting] in
@@ -81,7 +81,7 @@ impl<S: Simd> Numbering<S> {
             {
                 let columns = choose(board.points - waiting as u32, mover as u32);
                 let (counts, first) = ([mover, waiting], len as u32);
-                tables[mover][waiting] = Table { slice, counts, first, columns: columns as u32 };
+                tables[mover][waiting] = Subslice { slice, counts, first, columns: columns as u32 };
                 len += rows[waiting] * columns;
                 needs.extend((waiting > FEWEST as usize).then(|| tables[waiting - 1][mover].slice));
             }
@@ -111,7 +111,7 @@ impl<S: Simd> Numbering<S> {
     /// The mover's stones at a number, and the waiting ones.
     #[inline(always)]
     fn board_at(&self, ready: Ready, number: u32) -> (Points, Class) {
-        let Table { first, columns, .. } = ready.table;
+        let Subslice { first, columns, .. } = ready.table;
         let class = ready.waiting.classes[((number - first) / columns) as usize];
         let packed = ready.mover.all[((number - first) % columns) as usize];
         (self.simd.deposit(packed, !class.least), class)
@@ -160,7 +160,7 @@ impl<S: Simd> Numbering<S> {
     ) -> u32 {
         let (rules, board, [here, after]) =
             (&self.rules, &*self.rules.board, self.sides(slice, first));
-        let Table { counts: [count, their_count], columns, .. } = here.table;
+        let Subslice { counts: [count, their_count], columns, .. } = here.table;
         let (theirs, column) =
             (self.board_at(here, first).1.least, (first - here.table.first) % columns);
         let (takeable, flying) = (board.takeable(theirs), rules.flies(count as u32));
@@ -331,7 +331,7 @@ impl<S: Simd> Slices for Numbering<S> {
     fn weight(&self, place: Place) -> (u32, u64) {
         let number = place.number() as u32;
         let [here, _] = self.sides(place.slice(), number);
-        let Table { counts, first, columns, .. } = here.table;
+        let Subslice { counts, first, columns, .. } = here.table;
         let images =
             self.images.len() as u32 / (1 + self.board_at(here, number).1.fixed_by.count_ones());
         let sides = if counts[0] == counts[1] { 2 } else { 1 };

@@ -7,21 +7,17 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashSet;
+use zermelo_core::digraph::Tarjan;
 
-use super::components::Components;
 use super::graph::{Edge, Graph, NO_MOVE};
 use crate::Colour;
 
 /// Bars moves until each of the sets holds no cycle but a chain of simple kos. Returns the nodes
 /// that lost a move without which a side does worse.
-pub fn bar(
-    graph: &mut Graph,
-    components: &mut Components,
-    mut sets: Vec<Vec<u32>>,
-) -> HashSet<u32> {
+pub fn bar(graph: &mut Graph, tarjan: &mut Tarjan, mut sets: Vec<Vec<u32>>) -> HashSet<u32> {
     let (mut harmed, mut inside) = (HashSet::new(), vec![false; graph.walls.len()]);
     while let Some(set) = sets.pop() {
-        for component in components.of(graph, &set).iter().filter(|nodes| nodes.len() > 1) {
+        for component in graph.components(tarjan, &set).iter().filter(|nodes| nodes.len() > 1) {
             component.iter().for_each(|&node| inside[node as usize] = true);
             let mut weakest = weakest_moves(graph, component, &inside);
             component.iter().for_each(|&node| inside[node as usize] = false);

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use zermelo_core::Context;
+use zermelo_core::digraph::{Components, Tarjan};
 
 use super::Unsolved;
-use super::components::Components;
 use super::local::Local;
-use super::rules::Rules;
+use super::rules::RegionRules;
 use crate::Colour;
 
 /// The node of the position with nothing left in it.
@@ -53,7 +53,11 @@ pub struct Graph {
 
 impl Graph {
     /// Lists at most `limit` positions.
-    pub fn explore(rules: &mut Rules, limit: usize, context: &Context) -> Result<Graph, Unsolved> {
+    pub fn explore(
+        rules: &mut RegionRules,
+        limit: usize,
+        context: &Context,
+    ) -> Result<Graph, Unsolved> {
         let (mut locals, mut numbers) = (Vec::<Local>::new(), HashTable::<u32>::new());
         let hasher = DefaultHashBuilder::default();
         let mut number = |locals: &mut Vec<Local>, local: Local| {
@@ -137,12 +141,18 @@ impl Graph {
         edge.captures && self.moves(edge.to, !colour).any(|back| back.to == node)
     }
 
+    /// The strongly connected components among some nodes, without the barred edges.
+    pub fn components(&self, tarjan: &mut Tarjan, nodes: &[u32]) -> Components {
+        let edges = |node| self.edges[self.all(node)].iter().filter(|edge| !edge.barred);
+        tarjan.components(nodes.iter().copied(), |node| edges(node).map(|edge| edge.to))
+    }
+
     /// Narrows the walls, followers first, and sends moves to a settled position straight to the
     /// end. Returns the sets of nodes that lie on cycles.
-    pub fn narrow(&mut self, components: &mut Components) -> Vec<Vec<u32>> {
+    pub fn narrow(&mut self, tarjan: &mut Tarjan) -> Vec<Vec<u32>> {
         let nodes: Vec<u32> = (0..self.walls.len() as u32).collect();
         let mut cyclic = Vec::new();
-        for component in components.of(self, &nodes).iter() {
+        for component in self.components(tarjan, &nodes).iter() {
             while component.iter().filter(|&&node| self.narrow_node(node)).count() > 0
                 && component.len() > 1
             {}

@@ -3,7 +3,6 @@
 //! `rules` gives its moves, and `graph` lists every position that they reach. What is left when
 //! `cycles` are barred, and settled positions and dominated moves dropped, is the [`RegionGame`].
 
-mod components;
 mod cycles;
 mod graph;
 mod local;
@@ -14,12 +13,12 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use zermelo_core::Context;
+use zermelo_core::digraph::Tarjan;
 use zermelo_thermography::{Rational, Side, Tree};
 
 use crate::{Colour, Point, Points};
-use components::Components;
 use graph::{Edge, Graph, NO_MOVE, OVER};
-pub(crate) use rules::Rules;
+pub(crate) use rules::{RegionRules, Surroundings};
 
 /// Why a region has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,14 +67,14 @@ pub struct Move {
 impl RegionGame {
     /// Lists at most `limit` positions.
     pub(crate) fn new(
-        mut rules: Rules,
+        mut rules: RegionRules,
         limit: usize,
         context: &Context,
     ) -> Result<RegionGame, Unsolved> {
         let mut all = Graph::explore(&mut rules, limit, context)?;
-        let mut components = Components::new(&all);
-        let cyclic = all.narrow(&mut components);
-        let harmed = cycles::bar(&mut all, &mut components, cyclic);
+        let mut tarjan = Tarjan::new(all.walls.len());
+        let cyclic = all.narrow(&mut tarjan);
+        let harmed = cycles::bar(&mut all, &mut tarjan, cyclic);
         let (graph, first_moves) = pruned(&all);
         let (least, greatest) = all.bounds(all.start, Colour::Black);
         let (start, value) = if least == greatest { (OVER, least) } else { (graph.start, 0) };

@@ -5,7 +5,6 @@
 
 use super::local::{Links, Local, Mask, bits, count};
 use super::settle::Settler;
-use crate::split::Surroundings;
 use crate::{Board, Colour, Point, Points};
 
 /// So that a region fits a mask, and its count a signed byte.
@@ -16,7 +15,15 @@ const MAX_POINTS: usize = 60;
 const LARGE_CAPTURE: i32 = 4;
 const LARGE_SACRIFICE: i32 = 3;
 
-pub struct Rules {
+/// What stands round a region.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surroundings {
+    pub safe: Points,
+    /// Presumed territory, with the dead stones in it.
+    pub territory: [Points; 2],
+}
+
+pub struct RegionRules {
     /// The points of the masks.
     pub points: Vec<Point>,
     /// The position on the board.
@@ -44,9 +51,14 @@ pub struct Played {
     pub captures: bool,
 }
 
-impl Rules {
+impl RegionRules {
     /// None if the region and its rim have too many points.
-    pub fn new(board: &Board, region: Points, around: &Surroundings, quick: bool) -> Option<Rules> {
+    pub fn new(
+        board: &Board,
+        region: Points,
+        around: &Surroundings,
+        quick: bool,
+    ) -> Option<RegionRules> {
         let rims = around.territory.map(|territory| territory & board.liberties(region));
         let all = region | rims[0] | rims[1];
         if all.len() > MAX_POINTS {
@@ -75,7 +87,7 @@ impl Rules {
         let settled = if is_dame { 0 } else { settler.settle(&links, &mut start) };
         let dame = bits(neutral & !start.empty).map(|index| points[index]).collect();
         let banked = settled - count(rims[0]) + count(rims[1]);
-        Some(Rules { points, start, banked, dame, links, rims, quick, settler })
+        Some(RegionRules { points, start, banked, dame, links, rims, quick, settler })
     }
 
     pub fn moves(&mut self, local: &Local, colour: Colour, mut visit: impl FnMut(Played)) {

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use zermelo_core::digraph::Reversed;
 use zermelo_core::{Player, Score};
 
 use super::Graph;
@@ -67,25 +68,15 @@ const ENDLESS: u32 = u32::MAX;
 /// The moves of a graph, backwards.
 struct Backward<'a> {
     graph: &'a Graph,
-    offsets: Vec<usize>,
-    sources: Vec<u32>,
+    reversed: Reversed,
 }
 
 impl Backward<'_> {
     fn new(graph: &Graph) -> Backward<'_> {
-        let mut offsets = vec![0; graph.offsets.len()];
-        graph.targets.iter().for_each(|&to| offsets[to as usize] += 1);
-        for position in 1..offsets.len() {
-            offsets[position] += offsets[position - 1];
-        }
-        let mut sources = vec![0; graph.targets.len()];
-        for from in 0..graph.turns.len() {
-            for &to in graph.moves(from) {
-                offsets[to as usize] -= 1;
-                sources[offsets[to as usize]] = from as u32;
-            }
-        }
-        Backward { graph, offsets, sources }
+        let count = graph.turns.len();
+        let edges =
+            (0..count).flat_map(|from| graph.moves(from).iter().map(move |&to| (from as u32, to)));
+        Backward { graph, reversed: Reversed::new(count, edges) }
     }
 
     /// Works back from the positions in `queue`, nearest first. `settle(from, to)` hears of each
@@ -93,7 +84,7 @@ impl Backward<'_> {
     fn spread(&self, mut queue: Vec<u32>, mut settle: impl FnMut(usize, usize) -> bool) {
         let mut next = 0;
         while let Some(&to) = queue.get(next) {
-            let sources = &self.sources[self.offsets[to as usize]..self.offsets[to as usize + 1]];
+            let sources = self.reversed.sources(to);
             queue.extend(sources.iter().filter(|&&from| settle(from as usize, to as usize)));
             next += 1;
         }

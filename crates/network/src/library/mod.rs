@@ -22,8 +22,9 @@ use std::sync::{Arc, OnceLock};
 
 use zermelo_core::{Place, Score, Slices};
 
-use crate::folder::{Checked, Visit, not_stored};
+use crate::folder::{Checked, Visit};
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
+use crate::truth::not_stored;
 use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth};
 pub use build::Build;
 pub use code::Tally;

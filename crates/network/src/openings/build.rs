@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
+use super::Proved;
 use super::journal::Journal;
-use super::{Proved, SCHEME};
 use crate::store::{Subject, Writer, keyed_entry, records, resume};
 use crate::{Error, Identity, Job, Method, Phase, in_units};
 
@@ -40,7 +40,7 @@ impl<'a> Opening<'a> {
         resume::contents(folder)?;
         let (keys, edge) = list(job, plies)?;
         let seed = subject.seed(records::SLICE);
-        let expected = [keyed_entry(SCHEME, keys.len(), job.start.len())];
+        let expected = [keyed_entry(records::OPENING_SCHEME, keys.len(), job.start.len())];
         let writer = Writer::open((folder, identity), job, subject, &expected, part.is_some())?;
         let journal = Journal::open(folder, part.map(|(index, _)| index), seed, job.start.len())?;
 
@@ -104,7 +104,12 @@ impl<'a> Opening<'a> {
         let mut records: Vec<_> = records.collect();
         records.sort_unstable_by_key(|(key, _)| *key);
         self.job.on_threads(|| {
-            writer.write_records(SCHEME, records.len(), |place| records[place], &[])
+            writer.write_records(
+                records::OPENING_SCHEME,
+                records.len(),
+                |place| records[place],
+                &[],
+            )
         })?;
         writer.finish()?;
         self.journal.discard()

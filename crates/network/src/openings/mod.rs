@@ -8,11 +8,10 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{Score, quoted};
 
-use crate::folder::{Checked, Visit, not_stored};
+use crate::folder::{Checked, Visit};
+use crate::truth::not_stored;
 use crate::{DynRules, Error, Folder, Job, Lookup, Phase, Records, Stored, Truth};
 pub use build::Opening;
-
-pub const SCHEME: &str = "opening-keys-1";
 
 /// What is proved of a position, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! A network stored in a folder. docs/networks/format.md gives the format.
 
 mod blocks;
+mod inspect;
 mod manifest;
 pub(crate) mod names;
 pub(crate) mod records;
@@ -16,9 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use zermelo_core::Index;
 
 use crate::folder::{Checked, Visit};
-use crate::{
-    Census, DynRules, Error, Folder, Job, Lookup, Method, Records, Truth, indexed, inspect,
-};
+use crate::{Census, DynRules, Error, Folder, Job, Lookup, Method, Records, Truth, indexed};
 pub(crate) use blocks::{BlockFile, write as write_blocks};
 pub use manifest::{Identity, Manifest};
 pub(crate) use manifest::{SliceEntry, Subject};
@@ -69,7 +68,7 @@ impl<'a> Stored<'a> {
         let index = if subject.method == Method::Indexed { rules.dense_index() } else { None };
         let key_words = rules.start_key().len();
         let by_keys =
-            if subject.plies.is_some() { crate::openings::SCHEME } else { records::SCHEME };
+            if subject.plies.is_some() { records::OPENING_SCHEME } else { records::SCHEME };
         let open = |entry: &SliceEntry| {
             let place = match &index {
                 Some(index) if entry.scheme == index.scheme() && entry.record_bytes == 1 => index

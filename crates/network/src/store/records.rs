@@ -7,6 +7,9 @@
 use crate::Truth;
 
 pub const SCHEME: &str = "sorted-keys-1";
+
+/// That of an opening library, whose records have the best move in place of the progress.
+pub const OPENING_SCHEME: &str = "opening-keys-1";
 pub const SLICE: &str = "positions";
 
 pub fn record_bytes(key_words: usize) -> u64 {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use zermelo_engine::{BidOptions, Game, OutputKind, Player};
 
-use crate::args::Subject;
+use crate::subject::Subject;
 use crate::{Failure, Run, output};
 
 /// The depth of a tree, in auctions, if none is given.

@@ -7,7 +7,7 @@ mod words;
 
 use clap::{Args, Subcommand, ValueEnum};
 
-use crate::args::Subject;
+use crate::subject::Subject;
 use crate::{Failure, Run};
 use talk::Talk;
 use zermelo_engine::{BidGoal, BidMoney, BidOptions, BidRule, Game, PlayOptions, Player};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 use zermelo_engine::{EfgOptions, Game};
 
-use crate::args::Subject;
+use crate::subject::Subject;
 use crate::{Failure, Run};
 
 #[derive(Args)]

@@ -10,8 +10,8 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 use zermelo_engine::{ErrorKind, Game, ProperBoard, ProperFormat, ProperOptions};
 
-use crate::args::Place;
 use crate::input::Input;
+use crate::subject::Place;
 use crate::{Failure, Run};
 
 #[derive(Subcommand)]

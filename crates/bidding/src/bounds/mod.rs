@@ -1,6 +1,8 @@
 //! Floats that enclose the share of every position. A share rises with its daughters', so bounds on
 //! theirs, rounded outwards, bound it.
 
+mod loops;
+
 use std::cmp::Ordering;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,10 +12,10 @@ use zermelo_network::{Error, Job};
 
 use crate::arena::{Arena, Choices, HOLDER, SEEKER};
 use crate::attractor::{Backward, NEVER};
-use crate::auctions::Allowance;
-use crate::loops::Closer;
+use crate::limits::Limits;
 use crate::schedule::Schedule;
 use crate::tax::{End, Tax};
+use loops::Closer;
 
 /// Shares whose bounds overlap are taken as tied only if they are this close.
 const TIED: f64 = 1e-9;
@@ -29,7 +31,7 @@ impl Bounds {
         arena: &Arena,
         schedule: &Schedule,
         tax: &Tax,
-        allowance: Allowance,
+        limits: Limits,
     ) -> Result<(Bounds, Option<Vec<u32>>), Error> {
         let unknown = |_| [0f64, 1.0].map(|end| AtomicU64::new(end.to_bits()));
         let all = (0..arena.positions()).into_par_iter().with_min_len(1 << 14);
@@ -42,8 +44,8 @@ impl Bounds {
             Some(backward) => bounds.settle(job, arena, backward)?,
             None => Vec::new(),
         };
-        let rounds = allowance.rounds(arena, schedule.loops.iter().flatten());
-        let closer = Closer { job, arena, tax, bounds: &bounds, ranks: &ranks, rounds, allowance };
+        let rounds = limits.rounds(arena, schedule.loops.iter().flatten());
+        let closer = Closer { job, arena, tax, bounds: &bounds, ranks: &ranks, rounds, limits };
         let plain = |position: usize| {
             for end in
                 [End::Low, End::High].into_iter().filter(|_| !arena.moves(position).is_empty())

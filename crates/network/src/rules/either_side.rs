@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use zermelo_core::{BadInput, Game, Notation, Player, Score};
 
-use crate::rules::{open, words};
+use super::{open, words};
 
 /// Boards, on which nobody has the turn until he is told to move. See [`Game::with_turn`].
 pub trait EitherSide: Send + Sync {

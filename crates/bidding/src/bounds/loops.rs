@@ -9,9 +9,9 @@
 use rayon::prelude::*;
 use zermelo_network::{Error, Job, Phase};
 
+use super::Bounds;
 use crate::arena::{Arena, Choices};
-use crate::auctions::Allowance;
-use crate::bounds::Bounds;
+use crate::limits::Limits;
 use crate::linear::{self, Equation};
 use crate::tax::{End, Tax};
 
@@ -35,7 +35,7 @@ pub struct Closer<'a> {
     pub ranks: &'a [u32],
     /// The most sweeps for one bound.
     pub rounds: usize,
-    pub allowance: Allowance,
+    pub limits: Limits,
 }
 
 impl Closer<'_> {
@@ -122,10 +122,10 @@ impl Closer<'_> {
             let equation =
                 |index: usize| self.tangent(open, open[index], end, residual(open[index]));
             let changes =
-                is_thin.then(|| linear::eliminate(open.len(), equation, self.allowance)).flatten();
+                is_thin.then(|| linear::eliminate(open.len(), equation, self.limits)).flatten();
             is_thin = changes.is_some();
             let changes =
-                changes.or_else(|| linear::approximate(open.len(), equation, self.allowance));
+                changes.or_else(|| linear::approximate(open.len(), equation, self.limits));
             let Some(changes) = changes else { break };
             for (&position, change) in open.iter().zip(changes) {
                 bounds.set(position, end, (bounds.get(position, end) + change).clamp(least, most));

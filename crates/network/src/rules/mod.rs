@@ -1,11 +1,13 @@
 //! A game seen through its keys alone, so that networks are compiled once for all games.
 
+mod either_side;
+
 use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
 use zermelo_core::{Fault, Game, Index, Key, Notation, Player, Regions, Score};
 
-use crate::EitherSide;
+pub use either_side::EitherSide;
 
 /// What a position says of itself.
 #[derive(Clone, Copy, Debug)]

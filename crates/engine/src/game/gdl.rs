@@ -7,7 +7,7 @@ use zermelo_network::Identity;
 use crate::{Error, Game};
 
 /// The name of all games that come from GDL.
-pub(crate) const GDL: &str = "gdl";
+pub(super) const GDL: &str = "gdl";
 
 impl Game {
     /// The game that the text of a GDL (`.kif`) file describes: two players who take turns, with
