@@ -15,7 +15,7 @@ static GAMES: LazyLock<Vec<(String, Arc<dyn DynGame>)>> = LazyLock::new(|| {
         }
     }
     let gdl = include_str!("../../examples/gdl/tictactoe.kif");
-    games.push(("gdl".into(), zermelo_gdl::open(gdl).unwrap()));
+    games.push(("gdl".into(), zermelo_gdl::open(gdl, &zermelo_core::Lease::unlimited()).unwrap()));
     for (name, source) in [
         ("rules-cells", include_str!("../../crates/zermelo/tests/format-1/rules-cells/source.txt")),
         ("rules-pits", include_str!("../../examples/rules/kalah.toml")),

@@ -46,7 +46,7 @@ def report(
     arguments = dict(locals())
     args, named = settle(arguments), []
     for subject in subjects:
-        game = as_game(subject)
+        game = as_game(subject, memory)
         native, own = game._prepare(arguments)
         args["position"] = own["position"]
         name = os.fspath(subject) if isinstance(subject, str | os.PathLike) else game.name

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from . import _native
-from ._arguments import FilePath, Moves, settle
+from ._arguments import FilePath, Memory, Moves, settle
 from ._errors import BadInput
 from ._openspiel import OpenSpiel
 from ._report import Picture
@@ -21,7 +21,7 @@ class Game:
     """A game, ready for any function. Making one once saves reading or playing it again.
 
     `source` is a name such as `"connect4:5x4"`, the path of a game file, an object with the
-    methods of `Rules`, or one of OpenSpiel's games.
+    methods of `Rules`, or one of OpenSpiel's games. A file that needs more than `memory` is refused.
     """
 
     _handle: _native.Game
@@ -30,7 +30,7 @@ class Game:
     # A function and its arguments, by which another process can make the same game.
     _recipe: tuple[Callable[..., "Game"], tuple[Any, ...]]
 
-    def __init__(self, source: GameLike) -> None:
+    def __init__(self, source: GameLike, *, memory: Memory = None) -> None:
         if isinstance(source, Game):
             vars(self).update(vars(source))
         elif isinstance(source, _native.Game):
@@ -40,7 +40,7 @@ class Game:
             try:
                 self._handle, self._recipe = _native.Game.named(name), (Game, (name,))
             except BadInput:
-                self._handle = _native.Game.read("name", name)
+                self._handle = _native.Game.open(name, settle({"memory": memory}))
                 self._file = os.path.abspath(name)
                 self._recipe = (Game, (self._file,))
         else:
@@ -127,13 +127,13 @@ class Game:
         return Picture(native.svg(args))
 
 
-def as_game(game: GameLike) -> Game:
-    return game if isinstance(game, Game) else Game(game)
+def as_game(game: GameLike, memory: Memory = None) -> Game:
+    return game if isinstance(game, Game) else Game(game, memory=memory)
 
 
 def prepare(arguments: Mapping[str, Any]) -> tuple[_native.Game, dict[str, Any]]:
     """`Game._prepare`, for the `game` among the arguments. That becomes a `Game`."""
-    game = as_game(arguments["game"])
+    game = as_game(arguments["game"], arguments.get("memory"))
     return game._prepare({**arguments, "game": game})
 
 

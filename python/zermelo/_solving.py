@@ -27,7 +27,7 @@ class Solver:
         threads: int | None = None,
         memory: Memory = None,
     ) -> None:
-        self.game = as_game(game)
+        self.game = as_game(game, memory)
         self._resources = {"library": folders(library), "threads": threads, "memory": memory}
         self._rules, args = self.game._prepare(self._resources)
         self._handle = _native.Solver(self._rules, args)
@@ -119,7 +119,7 @@ def solve(
     if client is None:
         solver, args = _solver(arguments)
         return [Solution(entry) for entry in solver.batch(read_lines(batch), args)]
-    arguments["game"] = as_game(game)
+    arguments["game"] = as_game(game, memory)
     records = prepare(arguments)[0].records(read_lines(batch))
     return _cluster.batch(client, solve_records, records, arguments)
 

@@ -82,6 +82,11 @@ impl Run<'_> {
         Ok(self.console.report(self.json, report, text)?)
     }
 
+    /// A built-in game, or one from a file, which is read within the memory allowed.
+    fn game(&self, name: &str) -> Result<Game, zermelo_engine::Error> {
+        Game::open_within(name, &self.resources)
+    }
+
     fn command(&self, command: &Command) -> Result<(), Failure> {
         let resources = &self.resources;
         match command {
@@ -97,7 +102,7 @@ impl Run<'_> {
                 })
             }
             Command::Map(args) => {
-                let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+                let (game, setup) = (self.game(&args.subject.game)?, args.subject.place.setup());
                 if args.estimate {
                     let estimate = game.estimate(&setup, &args.options, resources)?;
                     return self.report(&estimate, || text::estimate(&estimate));
@@ -156,7 +161,7 @@ impl Run<'_> {
             Command::Check(command) => command.run(self),
             Command::Shell(command) => command.run(self, Cli::command()),
             Command::Perft(args) => {
-                let perft = Game::open(&args.subject.game)?.perft(
+                let perft = self.game(&args.subject.game)?.perft(
                     &args.subject.place.setup(),
                     args.depth,
                     resources,
@@ -185,7 +190,7 @@ impl Run<'_> {
         libraries: &[PathBuf],
         work: impl FnOnce(&Game, &mut Solver) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let game = Game::open(game)?;
+        let game = self.game(game)?;
         let mut solver = game.solver(&self.resources)?;
         libraries.iter().try_for_each(|folder| solver.add_library(folder))?;
         let result = self.interrupt.during(false, || work(&game, &mut solver));

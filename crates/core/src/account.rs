@@ -60,7 +60,13 @@ pub struct Lease {
 }
 
 impl Lease {
+    /// An empty lease that can always grow, for work that has no cap.
+    pub fn unlimited() -> Lease {
+        Account::new(usize::MAX).lease_up_to(0)
+    }
+
     /// The bytes that it holds.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.bytes.load(Relaxed)
     }
@@ -71,6 +77,12 @@ impl Lease {
         taken.map_err(|_| OutOfMemory)?;
         self.bytes.fetch_add(more, Relaxed);
         Ok(())
+    }
+
+    /// Grows to `bytes`, unless it already holds as many.
+    #[inline]
+    pub fn grow_to(&self, bytes: usize) -> Result<(), OutOfMemory> {
+        bytes.checked_sub(self.bytes()).map_or(Ok(()), |more| self.grow(more))
     }
 
     /// Gives back bytes that were freed.

@@ -1,8 +1,8 @@
 //! Moves and positions as text.
 
-use crate::bad_input::{BadInput, quoted};
+use crate::bad_input::{BadInput, Span, quoted};
 use crate::text::{Divider, FileKind, OnePerLine};
-use crate::{Diagram, Game, refuse};
+use crate::{Diagram, Game};
 
 /// The words of a move list, which spaces or commas divide, without move numbers such as `12.`.
 /// A move number has at most three digits and a move after it; anything else stays, to be refused.
@@ -22,6 +22,17 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
             _ => word,
         })
     })
+}
+
+/// Says which move of a list is at fault. A list of several lines begins with its tags, so the move
+/// is quoted in its place, and the span has the move's line.
+fn at_move(cause: BadInput, number: usize, word: &str, list: &str) -> BadInput {
+    let offset = word.as_ptr().addr().wrapping_sub(list.as_ptr().addr());
+    if offset < list.len() && list.trim().contains(['\n', '\r']) {
+        let span = Some(Span::of(list, offset..offset).whole_line());
+        return BadInput { span, ..cause.at(format_args!("move {number}, {}", quoted(word))) };
+    }
+    cause.at(format_args!("move {number} of {}", quoted(list)))
 }
 
 /// A game's notation. Whatever is written reads back as the same thing.
@@ -103,11 +114,11 @@ pub trait Notation: Game {
             self.play(position, mv)
         };
         for (index, word) in self.split_moves(list).into_iter().enumerate() {
-            let place = || format!("move {} of {}", index + 1, quoted(list));
+            let place = |cause| at_move(cause, index + 1, word, list);
             if let Some(score) = self.score(&position) {
                 let result =
                     ["O has won", "it is a draw", "X has won"][(score.signum() + 1) as usize];
-                refuse!("{}: the game is already over ({result})", place());
+                return Err(place(BadInput::new(format!("the game is already over ({result})"))));
             }
             let mut mv = self.read_move(&position, word);
             if mv.is_err()
@@ -116,7 +127,7 @@ pub trait Notation: Game {
                 position = play(&position, implied);
                 mv = self.read_move(&position, word);
             }
-            position = play(&position, mv.map_err(|cause| cause.at(place()))?);
+            position = play(&position, mv.map_err(place)?);
         }
         Ok(position)
     }

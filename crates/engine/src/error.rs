@@ -59,6 +59,7 @@ impl Error {
         match error {
             ReadError::Io(error) => Error::unreadable(error),
             ReadError::Bad(cause) => Error::refused(cause),
+            ReadError::Memory(_) => Error::new(ErrorKind::TooLarge, error.to_string()),
         }
     }
 
@@ -113,8 +114,11 @@ impl Error {
         Error { message: format!("{place}: {self}"), ..self.clone() }
     }
 
-    /// Puts a place in a file before the cause, and keeps it.
-    pub(crate) fn located(&self, span: Span) -> Error {
+    /// Puts the place in a file of the text at fault before the cause, and keeps it. A line within
+    /// that text, if the error has one, is counted from there.
+    pub(crate) fn located(&self, start: Span) -> Error {
+        let later = self.line().filter(|&line| line > 1);
+        let span = later.map_or(start, |line| Span::line(start.line + line - 1));
         Error { span: Some(span), ..self.at(span) }
     }
 

@@ -148,6 +148,16 @@ impl Resources {
         Resources { deadline: ends.into_iter().flatten().min(), ..self.clone() }
     }
 
+    /// The memory that a game may take as it is read, which leaves enough to start a job.
+    pub(crate) fn account_for_game(&self) -> Account {
+        if let Some(parent) = &self.parent {
+            return parent.account.clone();
+        }
+        let capped = self.memory.map(|memory| memory.saturating_sub(MIN_BYTES));
+        let bytes = [capped, free_memory().map(safe_part)].into_iter().flatten().min();
+        Account::new(bytes.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX))
+    }
+
     /// What a job may use.
     #[doc(hidden)]
     pub fn context(&self) -> Result<Context, Error> {
@@ -185,7 +195,7 @@ impl Resources {
                 return Err(Error::new(ErrorKind::TooLarge, message));
             }
             // A table that grew past what is free would only get the process killed.
-            (Some(memory), free) => (memory - held).min(free.map_or(memory, |free| free / 10 * 9)),
+            (Some(memory), free) => (memory - held).min(free.map_or(memory, safe_part)),
             (None, free) => free.map_or(FALLBACK_BYTES, |free| free / 2),
         };
         let spare = memory.saturating_sub(PROGRAM_BYTES).max(memory.max(MIN_BYTES) / MIN_PART);
@@ -194,6 +204,11 @@ impl Resources {
         let (account, simd) = (Account::new(bytes), may_use_simd());
         Ok(Context { threads: threads as usize, account, simd, stop, deadline, watch })
     }
+}
+
+/// The most to take of what is free.
+fn safe_part(free: u64) -> u64 {
+    free / 10 * 9
 }
 
 pub fn may_use_simd() -> bool {

@@ -7,7 +7,8 @@
 
 use std::ops::Range;
 
-use zermelo_core::BadInput;
+use zermelo_core::text::ReadError;
+use zermelo_core::{BadInput, Lease, OutOfMemory};
 
 use crate::join::{Candidates, Source, Store};
 use crate::kif::Line;
@@ -23,12 +24,15 @@ pub struct Instance {
     pub conditions: Range<u32>,
 }
 
-pub struct Derived {
+pub struct Derived<'m> {
     pub store: Store,
     pub instances: Vec<Instance>,
     /// Sentences, and whether each must be true.
     pub conditions: Vec<(Term, bool)>,
     keywords: Keywords,
+    memory: &'m Lease,
+    /// What was leased before any of this.
+    earlier_bytes: usize,
 }
 
 /// A rule, and how far its work has come.
@@ -58,10 +62,10 @@ struct Partial {
     found_new: bool,
 }
 
-pub fn derive(rules: &[Rule], strata: &Strata, terms: Terms) -> Result<Derived, BadInput> {
+pub fn derive<'m>(rules: &[Rule], strata: &Strata, terms: Terms, memory: &'m Lease) -> Result<Derived<'m>, ReadError> {
     let keywords = strata.keywords;
     let (store, instances, conditions) = (Store::new(terms), Vec::new(), Vec::new());
-    let mut derived = Derived { store, instances, conditions, keywords };
+    let mut derived = Derived { store, instances, conditions, keywords, memory, earlier_bytes: memory.bytes() };
     let stratum = |rule: &Rule| strata.of(rule.head.relation);
     let mut rules: Vec<&Rule> = rules.iter().filter(|rule| stratum(rule).needed).collect();
     rules.sort_by_cached_key(|rule| stratum(rule).level);
@@ -71,6 +75,7 @@ pub fn derive(rules: &[Rule], strata: &Strata, terms: Terms) -> Result<Derived, 
         derived.close(level, strata)?;
     }
     derived.close(&varying, strata)?;
+    derived.lease()?;
     Ok(derived)
 }
 
@@ -97,15 +102,25 @@ impl<'a> Task<'a> {
     }
 }
 
-impl Derived {
+impl Derived<'_> {
+    /// Takes the memory for all that has been found.
+    fn lease(&self) -> Result<(), OutOfMemory> {
+        let instances = limits::INSTANCE_BYTES * self.instances.len()
+            + limits::CONDITION_BYTES * self.conditions.len();
+        self.memory.grow_to(self.earlier_bytes + self.store.bytes() + instances)
+    }
+
     /// Applies the rules until they give nothing new.
-    fn close(&mut self, rules: &[&Rule], strata: &Strata) -> Result<(), BadInput> {
+    fn close(&mut self, rules: &[&Rule], strata: &Strata) -> Result<(), ReadError> {
         let mut tasks: Vec<Task> =
             rules.iter().map(|rule| Task::new(rule, strata, &mut self.store)).collect();
         loop {
             let mut found_new = false;
             for task in &mut tasks {
-                found_new |= self.advance(task).map_err(|cause| cause.located(task.rule.line))?;
+                found_new |= self.advance(task).map_err(|error| match error {
+                    ReadError::Bad(cause) => cause.located(task.rule.line).into(),
+                    other => other,
+                })?;
             }
             tasks.retain(|task| !task.sources.is_empty());
             if !found_new {
@@ -115,9 +130,10 @@ impl Derived {
     }
 
     /// Finds the instances that use a row which the task has not seen. Says whether any head is new.
-    fn advance(&mut self, task: &mut Task) -> Result<bool, BadInput> {
+    fn advance(&mut self, task: &mut Task) -> Result<bool, ReadError> {
         let sizes = task.sources.iter().map(|source| self.store.refresh(source));
         let sizes = sizes.collect::<Result<Vec<usize>, _>>()?;
+        self.lease()?;
         if task.joined.as_ref() == Some(&sizes) || sizes.contains(&0) {
             return Ok(false);
         }
@@ -149,7 +165,8 @@ impl Derived {
         partial: &mut Partial,
         before: Option<u64>,
         bound: u64,
-    ) -> Result<(), BadInput> {
+    ) -> Result<(), ReadError> {
+        self.lease()?;
         self.store.spend(1 + (task.sources.len() + task.compared.len()) / 4)?;
         if !self.passes(task, &partial.values, before, bound)? {
             return Ok(());
@@ -165,7 +182,7 @@ impl Derived {
                 }
             }
         }
-        let Some((at, candidates)) = fewest else { return self.conclude(task, partial) };
+        let Some((at, candidates)) = fewest else { return Ok(self.conclude(task, partial)?) };
         let source = &task.sources[at];
         let wider = source.variables.iter().fold(bound, |all, variable| all | 1 << variable);
         for place in candidates.places.clone() {

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use zermelo_core::{BadInput, Evaluator, Fault, Game, Knowledge, Player, Score};
+use zermelo_core::text::ReadError;
+use zermelo_core::{Evaluator, Fault, Game, Knowledge, Lease, Player, Score};
 
 use crate::bits::Bits;
 use crate::check::points;
@@ -70,9 +71,11 @@ impl Scale {
 }
 
 impl Gdl {
-    /// Checks, grounds and compiles the text of a `.kif` file.
-    pub fn read(text: &str) -> Result<Gdl, BadInput> {
-        let ground = Ground::read(text)?;
+    /// Checks, grounds and compiles the text of a `.kif` file. The lease grows by the most memory
+    /// that this takes.
+    pub fn read(text: &str, memory: &Lease) -> Result<Gdl, ReadError> {
+        let ground = Ground::read(text, memory)?;
+        memory.grow(ground.circuit_bytes())?;
         let (layout, circuits) = (&ground.layout, Circuits::new(&ground));
         let machine = Machine { layout, circuits: &circuits };
         let trials = Trials::play(machine, &ground)?;

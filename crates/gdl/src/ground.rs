@@ -3,14 +3,15 @@
 
 use std::ops::Range;
 
-use zermelo_core::BadInput;
+use zermelo_core::text::ReadError;
+use zermelo_core::{BadInput, Lease};
 
 use crate::bits::{Bits, has};
 use crate::derive::{Derived, derive};
-use crate::kif::{self, Line};
+use crate::kif::Line;
 use crate::strata::{Keywords, Strata, Stratum};
 use crate::terms::{Term, Terms};
-use crate::{check, rules};
+use crate::{check, limits, rules};
 
 /// An atom that must be true, or must be false.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,12 +123,19 @@ impl Numbering<'_> {
 }
 
 impl Ground {
-    pub fn read(text: &str) -> Result<Ground, BadInput> {
+    pub fn read(text: &str, memory: &Lease) -> Result<Ground, ReadError> {
         let mut terms = Terms::default();
-        let rules = rules::read(&kif::read(text)?, &mut terms)?;
+        let rules = rules::read(text, &mut terms, memory)?;
         let roles = check::check(&rules, &mut terms)?;
         let strata = Strata::find(&rules, &mut terms)?;
-        Ground::number(derive(&rules, &strata, terms)?, &strata, roles)
+        Ok(Ground::number(derive(&rules, &strata, terms, memory)?, &strata, roles)?)
+    }
+
+    /// The most bytes that compiling the clauses takes. A clause has a step for each word it tests.
+    pub fn circuit_bytes(&self) -> usize {
+        let words = |clause| self.body(clause).chunk_by(|a, b| a.atom() / 64 == b.atom() / 64);
+        let steps: usize = self.clauses.iter().map(|clause| words(clause).count().max(1)).sum();
+        limits::CLAUSE_BYTES * self.clauses.len() + limits::STEP_BYTES * steps
     }
 
     fn number(derived: Derived, strata: &Strata, roles: [Term; 2]) -> Result<Ground, BadInput> {

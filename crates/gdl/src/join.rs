@@ -55,6 +55,8 @@ pub struct Store {
     tables: Vec<PatternTable>,
     patterns: HashMap<Pattern, usize>,
     steps: usize,
+    /// Those of the tables and their indexes.
+    table_bytes: usize,
 }
 
 /// The pattern with its variables numbered as they appear, so that rules can share its table.
@@ -75,7 +77,12 @@ fn renumbered(pattern: &Pattern, variables: &mut Vec<usize>) -> Pattern {
 impl Store {
     pub fn new(terms: Terms) -> Store {
         let (found, relations, tables, patterns) = Default::default();
-        Store { terms, found, relations, tables, patterns, steps: 0 }
+        Store { terms, found, relations, tables, patterns, steps: 0, table_bytes: 0 }
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.terms.bytes() + self.table_bytes
     }
 
     #[inline]
@@ -130,6 +137,7 @@ impl Store {
             if self.terms.fits(sentence, &table.pattern, &mut values) {
                 table.sentences.push(sentence);
                 table.cells.extend_from_slice(&values);
+                self.table_bytes += 2 * limits::PART_BYTES * (1 + values.len());
             }
         }
         table.tried = all.len();
@@ -159,6 +167,7 @@ impl Store {
             });
         let Index { rows: indexed, digests, groups, .. } = &mut indexes[number];
         self.steps += 1 + number / 8 + STEPS_TO_KEEP * (sentences.len() - *indexed);
+        self.table_bytes += limits::ROW_BYTES * (sentences.len() - *indexed);
         for row in std::mem::replace(indexed, sentences.len())..sentences.len() {
             let key = digest(ones_of(columns).map(|column| cells[row * variables.len() + column]));
             let entry = digests.entry(key, |entry| entry.0 == key, |entry| entry.0);

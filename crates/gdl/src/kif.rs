@@ -93,6 +93,11 @@ fn word(line: Line, token: &str) -> Result<Form, BadInput> {
     Ok(Form { line, name: token.to_ascii_lowercase(), arguments: Vec::new() })
 }
 
+/// How many words a text has.
+pub fn words(text: &str) -> usize {
+    tokens(text).filter(|(_, token)| !matches!(*token, "(" | ")")).count()
+}
+
 /// The forms of a text.
 pub fn read(text: &str) -> Result<Vec<Form>, BadInput> {
     limits::FORMAT.check_size(text.len() as u64)?;

@@ -36,21 +36,22 @@ mod turns;
 
 use std::sync::Arc;
 
-use zermelo_core::{BadInput, GameVisitor};
+use zermelo_core::text::ReadError;
+use zermelo_core::{GameVisitor, Lease};
 use zermelo_dyngame::{DynGame, Erase};
 
 pub use check::Warning;
 pub use game::Gdl;
 pub use limits::FORMAT;
 
-/// The game that the text of a `.kif` file describes.
-pub fn open(text: &str) -> Result<Arc<dyn DynGame>, BadInput> {
-    Ok(Erase.accept(Gdl::read(text)?))
+/// The game that the text of a `.kif` file describes. The lease grows by the memory it takes.
+pub fn open(text: &str, memory: &Lease) -> Result<Arc<dyn DynGame>, ReadError> {
+    Ok(Erase.accept(Gdl::read(text, memory)?))
 }
 
 /// The conditions of a `.kif` file that can never hold.
-pub fn warnings(text: &str) -> Result<Vec<Warning>, BadInput> {
+pub fn warnings(text: &str) -> Result<Vec<Warning>, ReadError> {
     let mut terms = terms::Terms::default();
-    let rules = rules::read(&kif::read(text)?, &mut terms)?;
+    let rules = rules::read(text, &mut terms, &Lease::unlimited())?;
     Ok(check::warnings(&rules, &terms))
 }

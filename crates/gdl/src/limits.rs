@@ -39,6 +39,22 @@ pub const STEPS: Limit = limit(60_000_000, "steps to replace the variables", SHR
 pub const FACTS: Limit = limit(16_384, "facts that a position may hold", SHRINK);
 pub const MOVES: Limit = limit(65_535, "different moves", SHRINK);
 
+// The most bytes that reading takes for each thing, with the slack of the lists that hold it.
+/// A word of the text as a form, and as a part of a rule with each `or` multiplied out.
+pub const FORM_BYTES: usize = 200;
+pub const RULE_WORD_BYTES: usize = 100;
+/// A term without variables, as a sentence and as an atom; and each of its parts.
+pub const TERM_NODE_BYTES: usize = 100;
+pub const PART_BYTES: usize = 4;
+/// A row in an index of sentences.
+pub const ROW_BYTES: usize = 80;
+/// A rule without variables, as an instance and as a clause; and each of its conditions.
+pub const INSTANCE_BYTES: usize = 32;
+pub const CONDITION_BYTES: usize = 12;
+/// A clause while it is compiled, and each step that it may become.
+pub const CLAUSE_BYTES: usize = 64;
+pub const STEP_BYTES: usize = 40;
+
 impl Limit {
     #[inline]
     pub fn check(self, count: usize) -> Result<(), BadInput> {

@@ -1,10 +1,10 @@
 //! Forms as rules, with each `or` multiplied out and every variable safe.
 
-use zermelo_core::text::{Suggestion, slip_for};
-use zermelo_core::{BadInput, refuse};
+use zermelo_core::text::{ReadError, Suggestion, slip_for};
+use zermelo_core::{BadInput, Lease, refuse};
 
 use crate::bits::ones_of;
-use crate::kif::{Form, Line};
+use crate::kif::{self, Form, Line};
 use crate::limits;
 use crate::terms::{Pattern, Term, Terms};
 
@@ -47,9 +47,18 @@ impl Rule {
 /// Conditions, each of which must be true or must be false.
 type Body<'a> = Vec<(&'a Form, bool)>;
 
-pub fn read(forms: &[Form], terms: &mut Terms) -> Result<Vec<Rule>, BadInput> {
-    let (mut rules, mut words) = (Vec::new(), 0);
-    for form in forms {
+/// The words that the rules have so far, and the memory that they take.
+struct Words<'a> {
+    count: usize,
+    memory: &'a Lease,
+}
+
+/// The rules of a text.
+pub fn read(text: &str, terms: &mut Terms, memory: &Lease) -> Result<Vec<Rule>, ReadError> {
+    limits::FORMAT.check_size(text.len() as u64)?;
+    memory.grow(2 * text.len() + limits::FORM_BYTES * kif::words(text))?;
+    let (mut rules, mut words) = (Vec::new(), Words { count: 0, memory });
+    for form in &kif::read(text)? {
         let (head, conditions) = match (&*form.name, form.arguments.split_first()) {
             ("<=", Some(parts)) => parts,
             ("<=", None) => {
@@ -69,17 +78,18 @@ pub fn read(forms: &[Form], terms: &mut Terms) -> Result<Vec<Rule>, BadInput> {
     Ok(rules)
 }
 
-fn spend(words: &mut usize, more: usize, line: Line) -> Result<(), BadInput> {
-    *words += more;
-    limits::EXPANDED.check(*words).map_err(|cause| cause.located(line))
+fn spend(words: &mut Words, more: usize, line: Line) -> Result<(), ReadError> {
+    words.count += more;
+    limits::EXPANDED.check(words.count).map_err(|cause| cause.located(line))?;
+    Ok(words.memory.grow(more * limits::RULE_WORD_BYTES)?)
 }
 
 /// The ways in which all of the forms can have this truth.
 fn all_of<'a>(
     forms: &'a [Form],
     truth: bool,
-    words: &mut usize,
-) -> Result<Vec<Body<'a>>, BadInput> {
+    words: &mut Words,
+) -> Result<Vec<Body<'a>>, ReadError> {
     let size = |body: &Body| 1 + body.iter().map(|(form, _)| form.size()).sum::<usize>();
     let mut bodies = vec![Body::new()];
     for form in forms {
@@ -101,7 +111,7 @@ fn all_of<'a>(
 }
 
 /// The ways in which a form can have this truth.
-fn ways<'a>(form: &'a Form, truth: bool, words: &mut usize) -> Result<Vec<Body<'a>>, BadInput> {
+fn ways<'a>(form: &'a Form, truth: bool, words: &mut Words) -> Result<Vec<Body<'a>>, ReadError> {
     let Form { line, name, arguments } = form;
     match (&**name, truth, &arguments[..]) {
         ("not", _, [inner]) => ways(inner, !truth, words),

@@ -83,6 +83,10 @@ impl Terms {
         self.nodes.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        limits::TERM_NODE_BYTES * self.nodes.len() + limits::PART_BYTES * self.parts.len()
+    }
+
     pub fn word(&mut self, text: &str) -> Term {
         if let Some(&term) = self.words.get(text) {
             return term;

@@ -100,7 +100,15 @@ impl Game {
         checked(zermelo::Game::new(name)).map(Game::from)
     }
 
-    /// A game from its name or path, or from the text of a file of some kind. A rule file's
+    /// A game from its name or path, read within the `memory` among the arguments.
+    #[staticmethod]
+    fn open(name: &str, args: Args) -> PyResult<Game> {
+        let resources = args.resources()?;
+        let open = || zermelo::Game::open_within(name, &resources);
+        run(args.py(), &resources.stop, open).map(Game::from)
+    }
+
+    /// A game from the text of a file of some kind. A rule file's
     /// parameters follow its kind, as in `rules:4x4,k=3`.
     #[staticmethod]
     fn read(py: Python, kind: &str, text: String) -> PyResult<Game> {
@@ -109,7 +117,6 @@ impl Game {
             return run(py, &Stop::default(), read).map(Game::from);
         }
         let read: fn(String) -> Result<zermelo::Game, Error> = match kind {
-            "name" => |name| zermelo::Game::open(&name),
             "text" => zermelo::Game::from_text,
             "graph" => zermelo::Game::from_graph,
             "gdl" => zermelo::Game::from_gdl,

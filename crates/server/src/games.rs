@@ -6,7 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use crate::locked;
-use zermelo_engine::{Error, Game, internal};
+use zermelo_core::{Account, Lease};
+use zermelo_engine::{Error, ErrorKind, Game, internal};
 
 const KEPT_GAMES: usize = 4;
 
@@ -34,31 +35,54 @@ pub enum Source {
     File(Upload, String, #[serde(default)] String),
 }
 
-/// The last few games, the latest first.
-#[derive(Default)]
-pub struct GameCache(Mutex<Vec<(Source, Game)>>);
+/// A game, with the memory of the request that named it.
+struct Kept {
+    source: Source,
+    game: Game,
+    _upload: Lease,
+}
+
+/// The last few games, the latest first. They share an account, with those that jobs still use.
+pub struct GameCache {
+    kept: Mutex<Vec<Kept>>,
+    account: Account,
+}
 
 impl GameCache {
+    pub fn new(account: Account) -> GameCache {
+        GameCache { kept: Mutex::default(), account }
+    }
+
     pub fn game(&self, source: &Source) -> Result<Game, Error> {
-        let kept = {
-            let mut games = locked(&self.0);
-            games.iter().position(|(kept, _)| kept == source).map(|index| {
+        {
+            let mut games = locked(&self.kept);
+            if let Some(index) = games.iter().position(|kept| kept.source == *source) {
                 games[..=index].rotate_right(1);
-                games[0].1.clone()
-            })
-        };
-        if let Some(game) = kept {
-            return Ok(game);
+                return Ok(games[0].game.clone());
+            }
         }
-        let game = match source {
-            Source::Name(name) => Game::new(name)?,
+        let read = match self.read(source) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                locked(&self.kept).clear();
+                self.read(source)?
+            }
+            read => read?,
+        };
+        let (game, mut games) = (read.game.clone(), locked(&self.kept));
+        games.truncate(KEPT_GAMES - 1);
+        games.insert(0, read);
+        Ok(game)
+    }
+
+    fn read(&self, source: &Source) -> Result<Kept, Error> {
+        let (game, bytes) = match source {
+            Source::Name(name) => (Game::new(name)?, 0),
             Source::File(file, parameters, name) => {
-                Game::from_file(name, &file.bytes()?, parameters)?
+                (Game::from_file(name, &file.bytes()?, parameters, &self.account)?, file.0.len())
             }
         };
-        let mut games = locked(&self.0);
-        games.truncate(KEPT_GAMES - 1);
-        games.insert(0, (source.clone(), game.clone()));
-        Ok(game)
+        let upload = self.account.lease(bytes);
+        let _upload = upload.map_err(|short| Error::new(ErrorKind::TooLarge, short.to_string()))?;
+        Ok(Kept { source: source.clone(), game, _upload })
     }
 }

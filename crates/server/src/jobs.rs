@@ -2,7 +2,7 @@
 //!
 //! A browser opens few connections to one server, so no request is kept waiting for long.
 //!
-//! | Worker | Does | Part of the memory, after the questions that wait |
+//! | Worker | Does | Part of the memory, after the questions that wait and the games |
 //! |---|---|---|
 //! | front | Draws boards, and never searches | 1/16 |
 //! | small | Tries short work while the large one is busy | 3/16 |
@@ -44,6 +44,9 @@ const FORGOTTEN: Duration = Duration::from_secs(150);
 const ROOM: usize = 12 << 20;
 const MIN_ROOM: usize = 48 << 10;
 
+/// Games from files may take one part in so many of the memory.
+const GAMES_PART: usize = 6;
+
 /// An `answer`, an `error`, or a `ticket` with the progress.
 pub struct Reply(pub Value);
 
@@ -71,12 +74,12 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(context: &Context, libraries: Vec<PathBuf>) -> io::Result<Jobs> {
+        let questions = context.account.lease_up_to(ROOM);
         let shared = Arc::new(Shared {
-            games: GameCache::default(),
+            games: GameCache::new(context.part(GAMES_PART).account),
             networks: NetworkCache::default(),
             libraries,
         });
-        let questions = context.account.lease_up_to(ROOM);
         let sixteenth = context.memory() / 16;
         let worker = |parts| Worker::new(context.up_to(parts * sixteenth), Arc::clone(&shared));
         Ok(Jobs {

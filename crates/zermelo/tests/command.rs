@@ -279,3 +279,23 @@ fn peak_memory_stays_within_its_cap_and_a_small_job_stays_small() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[test]
+fn a_wrong_move_in_a_record_is_named_with_its_own_line() {
+    let file = "[Event \"A\"]\n\n1. e4 *\n\n[Event \"B\"]\n\n1. e4 e5\n2. Nf3 {a\nb} Ke5 *\n";
+    let (status, _, errors) = run(&["solve", "chess", "--batch", "-", "--depth", "1"], file.as_bytes());
+    assert_eq!(status, 2);
+    assert!(errors.contains(r#"standard input, line 9: move 4, "Ke5": "#), "{errors}");
+}
+
+#[test]
+fn a_vast_file_that_begins_wrongly_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, cause) in [("vast.efg", "EFG 2 R"), ("vast.json", "invalid JSON")] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "word ".repeat(1 << 16)).unwrap();
+        std::fs::File::options().write(true).open(&path).unwrap().set_len(400 << 20).unwrap();
+        let (status, _, errors) = run(&["solve", path.to_str().unwrap(), "--memory", "64M"], b"");
+        assert!(status == 2 && errors.contains(cause), "{errors}");
+    }
+}

@@ -146,3 +146,31 @@ fn public_files_have_their_known_results() {
         assert_eq!(json(&["perft", &path(file), depth])["nodes"], lines, "{file}");
     }
 }
+
+/// A short file whose last rule has a copy for every three of its numbers.
+fn three_stones_among(numbers: usize) -> String {
+    let facts: String = (0..numbers).map(|number| format!("(n {number})")).collect();
+    format!(
+        "(role a) (role b) (init (control a)) (other a b) (other b a) {facts}
+         (<= (legal ?r (put ?x)) (true (control ?r)) (n ?x) (not (true (stone ?x))))
+         (<= (legal ?r noop) (true (control ?s)) (other ?r ?s))
+         (<= (next (stone ?x)) (does ?r (put ?x))) (<= (next (stone ?x)) (true (stone ?x)))
+         (<= (next (control ?r)) (does ?r noop)) (goal a 100) (goal b 0)
+         (<= terminal (true (stone ?x)) (true (stone ?y)) (true (stone ?z))
+             (distinct ?x ?y) (distinct ?y ?z) (distinct ?x ?z))"
+    )
+}
+
+#[test]
+fn rules_and_trees_count_against_the_memory_while_they_are_read() {
+    let solve = |text: &str, memory| run(&["solve", "-", "--memory", memory], text.as_bytes());
+    let comment = " ".repeat(2 << 20);
+    let graph = format!(r#"{{"start": "a", {comment} "positions": {{"a": {{"score": 1}}}}}}"#);
+    let tree = format!(r#"EFG 2 R "" {{ "A" "B" }} {comment} t "" 1 "" {{ 1, -1 }}"#);
+    for text in [three_stones_among(50), graph, tree] {
+        let (status, _, errors) = solve(&text, "16M");
+        assert_eq!(status, 1, "{errors}");
+        assert!(errors.contains("more memory to read than is allowed"), "{errors}");
+        assert_eq!(solve(&text, "64M").0, 0);
+    }
+}

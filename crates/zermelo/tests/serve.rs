@@ -242,3 +242,19 @@ fn a_network_that_is_too_large_gets_the_pages_own_way_out() {
         assert!(error.contains("choose a smaller board") && !error.contains("--"), "{error}");
     }
 }
+
+#[test]
+fn uploads_share_one_part_of_the_memory_and_the_oldest_make_room() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let server = Server::start(&["--memory", "64M", "--threads", "1"]);
+    let show = |spaces: usize| {
+        let gap = " ".repeat(spaces);
+        let graph = format!(r#"{{"start": "a", {gap} "positions": {{"a": {{"score": 1}}}}}}"#);
+        let game = json!({"file": [BASE64_STANDARD.encode(graph), "", "graph.json"]});
+        server.ask(json!({"position": {"game": game, "moves": []}}))
+    };
+    for spaces in 700_000..700_004 {
+        assert!(show(spaces)["answer"].is_object());
+    }
+    assert!(show(2_000_000)["error"].as_str().unwrap().contains("raise --memory"));
+}

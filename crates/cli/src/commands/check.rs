@@ -6,7 +6,7 @@ use crate::subject::Subject;
 use crate::text::{counted, fold, grouped, indent, labelled, printable};
 use crate::{Failure, Run};
 use zermelo_engine::internal::Span;
-use zermelo_engine::{Check, CheckOptions, Game};
+use zermelo_engine::{Check, CheckOptions};
 
 /// The most first moves that the text lists.
 const MAX_LISTED: usize = 40;
@@ -29,7 +29,7 @@ pub struct Arguments {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Check(args) = self;
-        let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+        let (game, setup) = (run.game(&args.subject.game)?, args.subject.place.setup());
         let (board, check) =
             (game.draw(&setup)?, game.check(&setup, &args.options, &run.resources)?);
         run.report(&check, || text(&check, &board))

@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use crate::subject::Subject;
 use crate::text::{counted, duration, grouped};
 use crate::{Failure, Run};
-use zermelo_engine::{Game, OpeningOptions, Openings};
+use zermelo_engine::{OpeningOptions, Openings};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -34,7 +34,7 @@ impl Command {
         let mut options = args.options.clone();
         options.from = args.subject.place.setup();
         let openings =
-            Game::open(&args.subject.game)?.openings(&options, &args.out, &run.resources)?;
+            run.game(&args.subject.game)?.openings(&options, &args.out, &run.resources)?;
         run.report(&openings, || {
             let Openings { positions, searched, seconds, .. } = openings;
             format!(

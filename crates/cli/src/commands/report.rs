@@ -37,7 +37,7 @@ pub struct Report {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Report(args) = self;
-        let games = args.names.iter().map(|name| Game::open(name));
+        let games = args.names.iter().map(|name| run.game(name));
         let games: Vec<Game> = games.collect::<Result<_, _>>()?;
         let page = output(&args.out, OutputKind::Html)?;
 

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
+use crate::account::OutOfMemory;
 use crate::bad_input::{BadInput, Span};
 use crate::refuse;
 
@@ -75,15 +76,18 @@ pub(super) fn not_text(text: &str) -> BadInput {
     BadInput::new(cause.into())
 }
 
-/// Why a file gave no text.
+/// Why a file was not read.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// It is too large, or not text.
+    /// It is too large for its format, or not text, or wrong.
     #[error(transparent)]
     Bad(#[from] BadInput),
+    /// It, or what is made of it, doesn't fit.
+    #[error("it takes more memory to read than is allowed; raise --memory")]
+    Memory(#[from] OutOfMemory),
 }
 
 /// Decodes an input as it arrives.
@@ -139,13 +143,27 @@ impl<'a> TextReader<'a> {
 
     /// The whole text. `size` is that of the file, if it is known, so that a file that is too large
     /// is refused unread. Any other input is refused as soon as it passes the limit.
-    pub fn read_all(mut self, format: &TextFormat, size: Option<u64>) -> Result<String, ReadError> {
+    pub fn read_all(self, format: &TextFormat, size: Option<u64>) -> Result<String, ReadError> {
+        self.read_leased(format, size, |_| Ok(()))
+    }
+
+    /// The same, where `lease_for` takes the memory for a text that is known to have so many bytes.
+    pub fn read_leased(
+        mut self,
+        format: &TextFormat,
+        size: Option<u64>,
+        lease_for: impl Fn(usize) -> Result<(), OutOfMemory>,
+    ) -> Result<String, ReadError> {
+        let admit = |bytes: u64| -> Result<(), ReadError> {
+            format.check_size(bytes)?;
+            Ok(lease_for(bytes as usize)?)
+        };
         self.beginning()?;
         let bytes_per_unit = if self.decoder.encoding().is_ascii_compatible() { 1 } else { 2 };
         let mark = BYTE_ORDER_MARK.len_utf8() as u64;
-        format.check_size(size.unwrap_or(0).saturating_sub(mark) / bytes_per_unit)?;
+        admit(size.unwrap_or(0).saturating_sub(mark) / bytes_per_unit)?;
         loop {
-            format.check_size(self.text.len() as u64)?;
+            admit(self.text.len() as u64)?;
             if !self.read_more()? {
                 format.check_letters(&self.text)?;
                 return Ok(self.text);

@@ -119,7 +119,7 @@ impl Game {
     fn adopt(code: Box<dyn zermelo_custom::Code>) -> Result<Game, Error> {
         let (name, rules) = zermelo_custom::adopt(code).map_err(faulty)?;
         let identity = Identity { game: format!("{CUSTOM}{name}"), source: None };
-        Ok(Game { identity: Arc::new(identity), rules })
+        Ok(Game::of(identity, rules, zermelo_core::Lease::unlimited()))
     }
 
     /// Passes on an answer, unless the game's own code failed in finding it.

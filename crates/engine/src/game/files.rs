@@ -2,20 +2,19 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
 
-use zermelo_core::BadInput;
 use zermelo_core::text::{TextFormat, TextReader, is_blank, unmarked};
+use zermelo_core::{Account, Lease};
 use zermelo_network::Identity;
 use zermelo_rules::Graph;
 
 use super::gdl::GDL;
 use crate::input::InputFile;
-use crate::{Error, Game};
+use crate::{Error, Game, Resources};
 
 /// The names of all games that come from graph files, and from `.efg` files.
 const GRAPH: &str = "graph";
-pub(super) const EFG: &str = "efg";
+const EFG: &str = "efg";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -55,6 +54,15 @@ impl Format {
             Format::Gdl => zermelo_gdl::FORMAT,
             Format::Graph => written_out("a graph file"),
             Format::Efg => written_out("an .efg file"),
+        }
+    }
+
+    /// A game takes up to this many times the bytes of its text. GDL leases the rest as it goes.
+    fn memory_factor(self) -> usize {
+        match self {
+            Format::Gdl => 1,
+            Format::Rules | Format::Graph => 3,
+            Format::Efg => 6,
         }
     }
 
@@ -116,14 +124,12 @@ impl Game {
     /// As [`from_rules`](Game::from_rules), with a size and parameters as they follow a file's name
     /// on the command line: `4x4,k=3`, or `k=3` alone. A first `:` or `,` is allowed.
     pub fn from_rules_with(text: impl Into<String>, parameters: &str) -> Result<Game, Error> {
-        let source = text.into();
-        let (game, rules) = zermelo_rulefile::open(&source, parameters).map_err(Error::refused)?;
-        Ok(Game { identity: Arc::new(Identity { game, source: Some(source) }), rules })
+        Game::in_format(Format::Rules, text.into(), parameters, Lease::unlimited())
     }
 
     /// The game that the text of a graph file describes.
     pub fn from_graph(json: impl Into<String>) -> Result<Game, Error> {
-        Game::from_source(GRAPH, json.into(), Graph::read)
+        Game::in_format(Format::Graph, json.into(), "", Lease::unlimited())
     }
 
     /// The game that the text of a Gambit `.efg` file describes: two players, constant sum, perfect
@@ -144,16 +150,7 @@ impl Game {
     /// # Ok::<(), zermelo::Error>(())
     /// ```
     pub fn from_efg(text: impl Into<String>) -> Result<Game, Error> {
-        Game::from_source(EFG, text.into(), Graph::read_efg)
-    }
-
-    fn from_source(
-        name: &str,
-        source: String,
-        read: fn(&str) -> Result<Graph, BadInput>,
-    ) -> Result<Game, Error> {
-        let rules = zermelo_catalogue::of_graph(read(&source).map_err(Error::refused)?);
-        Ok(Game { identity: Arc::new(Identity { game: name.into(), source: Some(source) }), rules })
+        Game::in_format(Format::Efg, text.into(), "", Lease::unlimited())
     }
 
     /// The game that the text of a rule file, a GDL file, a graph file or an `.efg` file describes.
@@ -161,52 +158,73 @@ impl Game {
     pub fn from_text(text: impl Into<String>) -> Result<Game, Error> {
         let mut text = text.into();
         text.drain(..text.len() - unmarked(&text).len());
-        Game::in_format(Format::of_text(&text).ok_or_else(Format::unknown)?, text, "")
+        Game::in_format(Format::of_text(&text).ok_or_else(Format::unknown)?, text, "", Lease::unlimited())
     }
 
     /// The game in the bytes of a file. Its name tells the format, or else its beginning does.
     #[doc(hidden)]
-    pub fn from_file(name: &str, bytes: &[u8], suffix: &str) -> Result<Game, Error> {
-        Game::read(bytes, Some(bytes.len() as u64), Format::of_path(name), suffix)
+    pub fn from_file(name: &str, bytes: &[u8], suffix: &str, account: &Account) -> Result<Game, Error> {
+        Game::read(bytes, Some(bytes.len() as u64), Format::of_path(name), suffix, account)
     }
 
-    /// Reads a file of `size` bytes, whose name may say which format it has.
+    /// Reads a file of `size` bytes, whose name may say which format it has. The game holds a
+    /// lease from the account.
     fn read(
         input: impl Read,
         size: Option<u64>,
         named: Option<Format>,
         suffix: &str,
+        account: &Account,
     ) -> Result<Game, Error> {
         let mut reader = TextReader::new(input);
         let by_text = Format::of_text(reader.beginning().map_err(Error::unreadable)?);
         let is_gambits = by_text == Some(Format::Efg);
         let format = named.filter(|_| !is_gambits).or(by_text).ok_or_else(Format::unknown)?;
-        let text = reader.read_all(&format.as_text(), size).map_err(Error::unread)?;
-        Game::in_format(format, text, suffix)
+        let is_written_out = matches!(format, Format::Graph | Format::Efg);
+        if is_written_out && by_text != Some(format) && !reader.text.chars().all(is_blank) {
+            // Its first word is wrong, so the rest, which may be vast, needn't be read.
+            let beginning = TextReader::new(reader.text.as_bytes()).read_all(&format.as_text(), None);
+            Game::in_format(format, beginning.map_err(Error::unread)?, suffix, Lease::unlimited())?;
+        }
+        let memory = account.lease_up_to(0);
+        let lease_for = |bytes: usize| memory.grow_to(format.memory_factor() * bytes);
+        let text = reader.read_leased(&format.as_text(), size, lease_for).map_err(Error::unread)?;
+        Game::in_format(format, text, suffix, memory)
     }
 
-    fn in_format(format: Format, text: String, suffix: &str) -> Result<Game, Error> {
-        match format {
-            Format::Rules => Game::from_rules_with(text, suffix),
+    fn in_format(format: Format, text: String, suffix: &str, memory: Lease) -> Result<Game, Error> {
+        let leased = memory.grow_to(format.memory_factor() * text.len());
+        leased.map_err(|short| Error::unread(short.into()))?;
+        let written_out = |name: &str, graph| (name.into(), zermelo_catalogue::of_graph(graph));
+        let opened = match format {
+            Format::Rules => zermelo_rulefile::open(&text, suffix),
             _ if !suffix.is_empty() => {
-                Err(Error::bad_input("only a rule file takes a size or parameters"))
+                return Err(Error::bad_input("only a rule file takes a size or parameters"));
             }
-            Format::Gdl => Game::from_gdl(text),
-            Format::Graph => Game::from_graph(text),
-            Format::Efg => Game::from_efg(text),
-        }
+            Format::Gdl => return Game::read_gdl(text, memory),
+            Format::Graph => Graph::read(&text).map(|graph| written_out(GRAPH, graph)),
+            Format::Efg => Graph::read_efg(&text).map(|graph| written_out(EFG, graph)),
+        };
+        let (game, rules) = opened.map_err(Error::refused)?;
+        Ok(Game::of(Identity { game, source: Some(text) }, rules, memory))
     }
 
     /// A game as the command line names it: by name, or by the path of a file, where `-` is
     /// standard input. The path of a rule file may end in `[:SIZE][,KEY=VALUE…]`. Unlike
     /// [`new`](Game::new), it may read any file that `name` points to.
     pub fn open(name: &str) -> Result<Game, Error> {
+        Game::open_within(name, &Resources::default())
+    }
+
+    /// As [`open`](Game::open), but a file is refused as soon as it is seen to need more
+    /// [`memory`](Resources::memory) than `resources` allow.
+    pub fn open_within(name: &str, resources: &Resources) -> Result<Game, Error> {
         let built_in = Game::new(name);
         let Some((path, suffix)) = built_in.is_err().then(|| split_path(name)).flatten() else {
             return built_in;
         };
         let InputFile { name, reader, size } = InputFile::open(Path::new(path))?;
-        Game::read(reader, size, Format::of_path(path), suffix).map_err(|error| error.at(name))
+        Game::read(reader, size, Format::of_path(path), suffix, &resources.account_for_game()).map_err(|error| error.at(name))
     }
 
     /// Whether `name` ends as the path of a game's file does, apart from any suffix.

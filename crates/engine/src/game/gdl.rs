@@ -1,7 +1,6 @@
 //! Games in the Game Description Language.
 
-use std::sync::Arc;
-
+use zermelo_core::Lease;
 use zermelo_network::Identity;
 
 use crate::{Error, Game};
@@ -34,9 +33,12 @@ impl Game {
     /// # Ok::<(), zermelo::Error>(())
     /// ```
     pub fn from_gdl(text: impl Into<String>) -> Result<Game, Error> {
-        let source = text.into();
-        let rules = zermelo_gdl::open(&source).map_err(Error::refused)?;
-        Ok(Game { identity: Arc::new(Identity { game: GDL.into(), source: Some(source) }), rules })
+        Game::read_gdl(text.into(), Lease::unlimited())
+    }
+
+    pub(super) fn read_gdl(source: String, memory: Lease) -> Result<Game, Error> {
+        let rules = zermelo_gdl::open(&source, &memory).map_err(Error::unread)?;
+        Ok(Game::of(Identity { game: GDL.into(), source: Some(source) }, rules, memory))
     }
 
     /// The conditions that can never hold, if the game is from GDL.

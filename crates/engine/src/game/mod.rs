@@ -9,16 +9,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use zermelo_core::Context;
+use zermelo_core::{Context, Lease};
 use zermelo_dyngame::{DynGame, Searchable};
 use zermelo_network::{DynRules, Identity};
 
-use self::files::EFG;
 use crate::{Error, Resources};
-
-/// A game from a file takes at most about this many times the size of the file in memory.
-const GRAPH_FACTOR: u64 = 3;
-const EFG_FACTOR: u64 = 6;
 
 /// A game at one size, with its options. Clones share it.
 #[derive(Clone)]
@@ -27,6 +22,8 @@ pub struct Game {
     pub identity: Arc<Identity>,
     #[doc(hidden)]
     pub rules: Arc<dyn DynGame>,
+    /// The most that reading its file took, which every job on it must do without.
+    memory: Arc<Lease>,
 }
 
 /// A position, in a game's notation: a board, and moves played from it.
@@ -74,7 +71,11 @@ impl Game {
     /// [`games`](crate::games) lists them.
     pub fn new(name: &str) -> Result<Game, Error> {
         let (game, rules) = zermelo_catalogue::named(name).map_err(Error::refused)?;
-        Ok(Game { identity: Arc::new(Identity { game, source: None }), rules })
+        Ok(Game::of(Identity { game, source: None }, rules, Lease::unlimited()))
+    }
+
+    pub(crate) fn of(identity: Identity, rules: Arc<dyn DynGame>, memory: Lease) -> Game {
+        Game { identity: Arc::new(identity), rules, memory: Arc::new(memory) }
     }
 
     /// The rules, on keys.
@@ -109,9 +110,7 @@ impl Game {
 
     /// What a job on this game may use, beside what a game from a file takes.
     pub(crate) fn context(&self, resources: &Resources) -> Result<Context, Error> {
-        let factor = if self.name() == EFG { EFG_FACTOR } else { GRAPH_FACTOR };
-        let held = self.identity.source.as_ref().map_or(0, |source| factor * source.len() as u64);
-        resources.context_for(held, self.rules().score_denominator())
+        resources.context_for(self.memory.bytes() as u64, self.rules().score_denominator())
     }
 
     /// The name with nothing left to a default, such as `mnk:4x3,k=3`, or `rules:4x4,k=3` for a

@@ -18,9 +18,44 @@ fn side_of(letter: char) -> Option<Player> {
     }
 }
 
-/// Whether a text begins with the side to move.
-fn is_fen(text: &str) -> bool {
-    text.trim_start_matches([' ', '"']).starts_with(|letter| side_of(letter).is_some())
+const ONLY: &str = "and only English draughts is read";
+
+/// Whether a text begins with a square as the games with algebraic notation name it, such as `b6`.
+fn is_algebraic(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'a'..=b'h', b'1'..=b'8', ..])
+}
+
+/// What follows the side to move, if a text begins with one.
+fn after_side(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches([' ', '"']);
+    text.strip_prefix(|letter| side_of(letter).is_some()).filter(|_| !is_algebraic(text))
+}
+
+/// Whether a line is a position beyond doubt, so that it ends the game before it.
+fn is_fen(line: &str) -> bool {
+    after_side(line).is_some_and(|rest| rest.trim_start().starts_with(':'))
+}
+
+/// Refuses a record whose squares show that it is of another game, though no tag says so. A square
+/// or two off the board are more likely to be slips.
+fn check_squares(record: &str, position: Option<&str>) -> Result<(), BadInput> {
+    let moves = movetext::moves(record, Dialect::Pdn);
+    if 2 * moves.iter().filter(|word| is_algebraic(word)).count() > moves.len() {
+        refuse!(
+            "the game names its squares by letter, as in {}, like Russian or Czech draughts, {ONLY}",
+            quoted(moves[0])
+        );
+    }
+    let numbers = moves.into_iter().chain(position);
+    let numbers = numbers.flat_map(|text| text.split(|letter: char| !letter.is_ascii_digit()));
+    let squares: Vec<u32> = numbers.filter_map(|digits| digits.parse().ok()).collect();
+    let beyond = || squares.iter().filter(|square| (33..=50).contains(*square));
+    match beyond().max() {
+        Some(last) if beyond().count() > 2 => {
+            refuse!("the game has squares up to {last}, like International draughts, {ONLY}")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The other games that PDN's `GameType` tag numbers.
@@ -45,7 +80,6 @@ const GAME_TYPES: [(&str, &str); 15] = [
 impl CheckersRules {
     /// Refuses a record that says that it has other rules, another board or other numbers on it.
     fn check_game_type(&self, record: &str) -> Result<(), BadInput> {
-        const ONLY: &str = "and only English draughts is read";
         let is_english = |name: &str| {
             let name = name.to_lowercase();
             let kind = name.trim_end_matches("draughts").trim_end_matches("checkers").trim();
@@ -192,7 +226,7 @@ impl Notation for CheckersRules {
     }
 
     fn is_position(&self, text: &str) -> bool {
-        is_fen(text)
+        after_side(text).is_some()
     }
 
     fn split_moves<'t>(&self, text: &'t str) -> Vec<&'t str> {
@@ -201,7 +235,11 @@ impl Notation for CheckersRules {
 
     fn first_position<'t>(&self, list: &'t str) -> Result<Option<&'t str>, BadInput> {
         self.check_game_type(list)?;
-        movetext::first_position(list, Dialect::Pdn)
+        let position = movetext::first_position(list, Dialect::Pdn)?;
+        if self.board.squares <= 32 {
+            check_squares(list, position)?;
+        }
+        Ok(position)
     }
 
     fn divider(&self, kind: FileKind) -> Box<dyn Divider> {

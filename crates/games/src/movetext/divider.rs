@@ -32,7 +32,7 @@ pub struct GameDivider {
 /// What has been read of one game.
 #[derive(Default)]
 struct Game {
-    /// The line of its first token, once it has one.
+    /// The line on which it starts, once it has a token.
     line: Option<u64>,
     /// Its bytes in the divider's text.
     start: usize,
@@ -249,7 +249,7 @@ impl Divider for GameDivider {
                 }
                 continue;
             }
-            let Some(Token { kind, start, mut end }) = token else { continue };
+            let Some(Token { kind, mut end, .. }) = token else { continue };
             match kind {
                 Kind::LineEnd if game.is_plain_list() => return Ok(self.record(&game)),
                 Kind::LineEnd if game.line.is_none() => game.start = end,
@@ -263,7 +263,7 @@ impl Divider for GameDivider {
                     return Ok(self.record(&game));
                 }
                 _ => {
-                    game.line = game.line.or_else(|| Some(self.line_at(start)));
+                    game.line = game.line.or_else(|| Some(self.line_at(game.start)));
                     game.add(kind);
                     let is_last = match kind {
                         Kind::Result => game.depth == 0,

@@ -235,3 +235,15 @@ fn a_game_that_breaks_the_grammar_or_has_other_rules_is_refused_and_the_next_sti
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn draughts_of_another_kind_is_one_record_and_is_refused_by_its_squares() {
+    let file = "[Event \"A\"]\n1. c3-d4\nb6-a5 2. b2-c3 1-0\n\n[Event \"B\"]\n1. 32-28 19-23 \
+        2. 28x19 14x23 3. 37-32 10-14 4. 41-37 *\n\n1. 11-45 *\n\n[Event \"C\"]\n1. 11-15\nWhite *";
+    let reading = with_game(Pdn, File(file));
+    let causes = ["Russian or Czech", "up to 41, like International", "not a square", "not a move"];
+    assert_eq!(reading.len(), causes.len(), "{reading:?}");
+    for ((_, end), cause) in reading.iter().zip(causes) {
+        assert!(end.as_ref().is_err_and(|error| error.contains(cause)), "{end:?}");
+    }
+}

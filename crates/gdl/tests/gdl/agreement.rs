@@ -76,7 +76,7 @@ pub fn compare(text: &str, game: &Gdl, positions: usize, random: &mut Rng) {
 #[test]
 fn the_examples_play_as_their_rules_say() {
     for text in [TICTACTOE, CONNECT4] {
-        compare(text, &Gdl::read(text).unwrap(), 150, &mut Rng::with_seed(1));
+        compare(text, &crate::read(text).unwrap(), 150, &mut Rng::with_seed(1));
     }
 }
 
@@ -149,7 +149,7 @@ fn random_rules_play_as_they_say() {
     let mut with_a_choice = 0;
     for _ in 0..150 {
         let text = random_game(&mut random);
-        let game = Gdl::read(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
+        let game = crate::read(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
         assert!(!game.may_loop());
         with_a_choice += usize::from(game.legal_moves(&game.start()).len() > 1);
         compare(&text, &game, 12, &mut random);
@@ -169,7 +169,7 @@ fn a_rule_that_breaks_a_symmetry_removes_it() {
         (format!("{TICTACTOE} {corners}"), 1),
         (CONNECT4.to_owned(), 2),
     ] {
-        let game = Gdl::read(&text).unwrap();
+        let game = crate::read(&text).unwrap();
         assert_eq!(game.symmetries(), symmetries, "{text}");
         compare(&text, &game, 40, &mut Rng::with_seed(3));
     }

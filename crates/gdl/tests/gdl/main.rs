@@ -14,10 +14,17 @@ const CONNECT4: &str = include_str!("../../../../examples/gdl/connect4-5x4.kif")
 
 /// The keys, turns and scores along the line of first moves.
 fn first_line(text: &str) -> Vec<(Vec<u64>, Player, Option<i64>)> {
-    let game = Gdl::read(text).unwrap();
+    let game = read(text).unwrap();
     let next = |at: &_| Some(game.play(at, *game.legal_moves(at).first()?));
     let line = std::iter::successors(Some(game.start()), next);
     line.map(|at| (game.key(&at).as_ref().to_vec(), game.turn(&at), game.score(&at))).collect()
+}
+
+fn read(text: &str) -> Result<Gdl, zermelo_core::BadInput> {
+    Gdl::read(text, &zermelo_core::Lease::unlimited()).map_err(|error| match error {
+        zermelo_core::text::ReadError::Bad(cause) => cause,
+        other => panic!("{other}"),
+    })
 }
 
 #[test]
@@ -40,7 +47,7 @@ fn a_forced_move_is_the_turn_of_the_role_that_does_not_wait() {
     let unmarked =
         TICTACTOE.replace("(init (control x))", "(init (control x)) (init (control none))");
     for text in [TICTACTOE, &unmarked.replace("noop", "wait")] {
-        let game = Gdl::read(text).unwrap();
+        let game = read(text).unwrap();
         let last = game.play_list(game.start(), "11 22 33 12 32 31 13 23").unwrap();
         let names: Vec<_> =
             game.legal_moves(&last).iter().map(|&mv| game.write_move(&last, mv)).collect();
@@ -56,7 +63,7 @@ fn a_score_is_the_lead_in_the_greatest_unit() {
         (<= (legal a (take ?n)) (split ?n ?m)) (<= (next (took ?n)) (does a (take ?n)))
         (<= terminal (true (took ?n))) (<= (goal a ?n) (true (took ?n)))
         (<= (goal b ?m) (true (took ?n)) (split ?n ?m))";
-    let game = Gdl::read(text).unwrap();
+    let game = read(text).unwrap();
     let scores = ["0", "50", "75"].map(|mv| game.score(&game.play_list(game.start(), mv).unwrap()));
     assert_eq!((scores, game.max_score()), ([Some(-2), Some(0), Some(1)], 2));
     assert_eq!(game.write_position(&game.start()), "()");
@@ -64,7 +71,7 @@ fn a_score_is_the_lead_in_the_greatest_unit() {
 
 #[test]
 fn a_game_may_loop_unless_it_is_proved_to_end() {
-    let may_loop = |more: &str| Gdl::read(&format!("{TICTACTOE} {more}")).unwrap().may_loop();
+    let may_loop = |more: &str| read(&format!("{TICTACTOE} {more}")).unwrap().may_loop();
     let pass = "(<= (legal ?p pass) (true (control ?p)))";
     let counter =
         "(init (step 1)) (<= (next (step 2)) (true (step 1))) (<= terminal (true (step 2)))";
@@ -72,13 +79,13 @@ fn a_game_may_loop_unless_it_is_proved_to_end() {
     assert!(may_loop(pass));
     assert!(!may_loop(&format!("{pass} {counter}")));
 
-    let counted = Gdl::read(&format!("{TICTACTOE} {pass} {counter}")).unwrap();
+    let counted = read(&format!("{TICTACTOE} {pass} {counter}")).unwrap();
     assert!(counted.read_position("(control x)").unwrap_err().message.contains("counts the moves"));
 }
 
 #[test]
 fn a_grid_is_drawn_with_its_first_row_at_the_bottom() {
-    let game = Gdl::read(CONNECT4).unwrap();
+    let game = read(CONNECT4).unwrap();
     let diagram = game.diagram(&game.play_list(game.start(), "1,1 (drop 5)").unwrap()).unwrap();
     let rows: Vec<String> = (0..4).map(|row| diagram.letters(row).into_iter().collect()).collect();
     assert_eq!(rows, [".....", ".....", "O....", "X...X"]);
@@ -117,7 +124,7 @@ fn public_files_play_as_their_rules_say() {
     assert!(!files.is_empty(), "ZERMELO_REFERENCE has no gdl/ggp-repository");
     for (name, file) in files {
         let text = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
-        match Gdl::read(&text) {
+        match read(&text) {
             Ok(_) if ONLY_LOADED.split_whitespace().any(|it| it == name) => {
                 println!("{name}: loads")
             }

@@ -6,7 +6,7 @@ use zermelo_gdl::Gdl;
 use crate::TICTACTOE;
 
 fn refusal(text: &str) -> String {
-    Gdl::read(text).err().unwrap_or_else(|| panic!("accepted: {text}")).message
+    crate::read(text).err().unwrap_or_else(|| panic!("accepted: {text}")).message
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_faulty_rule_is_named_by_its_line() {
 
 #[test]
 fn a_condition_that_can_never_hold_is_false_and_gets_a_warning() {
-    let plain = Gdl::read(TICTACTOE).unwrap();
+    let plain = crate::read(TICTACTOE).unwrap();
     for (rule, warning, is_likely_slip) in [
         ("(<= won (thre x))", "defines \"thre\", so it is never true; did you mean three?", true),
         ("(<= won (cell 1 1 x))", "so write (true (cell …))", true),
@@ -62,7 +62,7 @@ fn a_condition_that_can_never_hold_is_false_and_gets_a_warning() {
         ("(<= (base (score ?n)) (tally ?n))", "defines \"tally\", so it is never true", false),
     ] {
         let text = format!("{TICTACTOE}{rule}");
-        let game = Gdl::read(&text).unwrap();
+        let game = crate::read(&text).unwrap();
         assert_eq!(game.legal_moves(&game.start()).len(), plain.legal_moves(&plain.start()).len());
         let [found] = &zermelo_gdl::warnings(&text).unwrap()[..] else { panic!("{rule}") };
         assert!(found.message.ends_with(warning), "{}", found.message);
@@ -117,7 +117,7 @@ fn combination_lock(at_the_end: &str) -> Gdl {
         (<= (next (at ?b)) (true (at ?a)) (after ?a ?b) (does x yes)) (<= (next (at ?a)) (true (at ?a)))
         (<= (next out) (does x no)) (<= terminal (true out)) (goal x 50) (goal o 50) {at_the_end}"
     );
-    Gdl::read(&text).unwrap()
+    crate::read(&text).unwrap()
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_violation_that_only_play_finds_is_a_fault() {
 
 #[test]
 fn a_bad_move_or_position_says_what_would_do() {
-    let game = Gdl::read(TICTACTOE).unwrap();
+    let game = crate::read(TICTACTOE).unwrap();
     let moves = |list| game.play_list(game.start(), list).unwrap_err().message;
     assert!(moves("(mark 1 1) (mark 1 1)").contains("not legal for o, who can play (mark 1 2)"));
     assert!(moves("(mark 1").starts_with("move 1 of"));

@@ -5,7 +5,7 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use zermelo_engine::{BidOptions, Game, OutputKind, Player};
+use zermelo_engine::{BidOptions, OutputKind, Player};
 
 use crate::subject::Subject;
 use crate::{Failure, Run, output};
@@ -59,7 +59,7 @@ impl Bid {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Bid(args) = self;
-        let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+        let (game, setup) = (run.game(&args.subject.game)?, args.subject.place.setup());
         let (options, picture) = (args.options(), output(&args.svg, OutputKind::Svg)?);
         let mut report = game.bid(&setup, &options, &run.resources)?;
         if let (Some(picture), Some(tree)) = (picture, &report.tree) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use zermelo_engine::{EndgameOptions, EndgamePlan, Endgames, Game};
+use zermelo_engine::{EndgameOptions, EndgamePlan, Endgames};
 
 use crate::text::{counted, duration, grouped, numbers_table};
 use crate::{Failure, Run};
@@ -34,7 +34,7 @@ pub struct Arguments {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Endgames(args) = self;
-        let (game, options) = (Game::open(&args.game)?, &args.options);
+        let (game, options) = (run.game(&args.game)?, &args.options);
         if let Some(folder) = args.out.as_ref().filter(|_| !args.dry_run) {
             let endgames = game.endgames(options, folder, &run.resources)?;
             return run.report(&endgames, || built(&endgames));

@@ -10,7 +10,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use crate::subject::Subject;
 use crate::{Failure, Run};
 use talk::Talk;
-use zermelo_engine::{BidGoal, BidMoney, BidOptions, BidRule, Game, PlayOptions, Player};
+use zermelo_engine::{BidGoal, BidMoney, BidOptions, BidRule, PlayOptions, Player};
 
 /// The computer stops playing itself when a position arises this many times.
 const REPETITIONS: u32 = 3;
@@ -84,7 +84,7 @@ impl Side {
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
         let Command::Play(args) = self;
-        let (game, setup) = (Game::open(&args.subject.game)?, args.subject.place.setup());
+        let (game, setup) = (run.game(&args.subject.game)?, args.subject.place.setup());
         let (mut resources, console) = (run.resources.clone(), run.console.clone());
         // The usual line of progress would give away the score.
         resources.on_progress(move |_| console.show_progress(|| "Thinking…".into()));

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use zermelo_engine::{EfgOptions, Game};
+use zermelo_engine::EfgOptions;
 
 use crate::subject::Subject;
 use crate::{Failure, Run};
@@ -19,7 +19,7 @@ pub struct Efg {
 
 impl Efg {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
-        let (game, setup) = (Game::open(&self.subject.game)?, self.subject.place.setup());
+        let (game, setup) = (run.game(&self.subject.game)?, self.subject.place.setup());
         // The output stays unlocked, since reports of progress flush it from other threads.
         let (options, mut output) = (&self.options, io::stdout());
         if !run.json {

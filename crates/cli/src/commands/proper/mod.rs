@@ -72,7 +72,7 @@ impl Proper {
         if self.game.is_none() && self.place.given().is_none() && !self.all {
             return self.boards(run);
         }
-        let game = Game::open(self.game.as_deref().unwrap_or("tictactoe"))?;
+        let game = run.game(self.game.as_deref().unwrap_or("tictactoe"))?;
         let (setup, options) = (self.place.setup(), &self.options);
         if self.all {
             if run.json && self.format == Some(ProperFormat::Csv) {
