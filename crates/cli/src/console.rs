@@ -107,6 +107,10 @@ impl Console {
             .try_init();
     }
 
+    pub fn hide_progress(&self) {
+        self.state().clear_progress();
+    }
+
     /// During a long job: sends out earlier answers, and shows a status line on a terminal.
     pub fn show_progress(&self, status: impl FnOnce() -> String) {
         let mut state = self.state();

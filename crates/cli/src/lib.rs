@@ -8,12 +8,14 @@ mod subject;
 mod text;
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
-use zermelo_engine::{ErrorKind, Game, Network, OutputFile, OutputKind, Resources, Setup, Solver};
+use zermelo_engine::{
+    ErrorKind, Game, Network, OutputFile, OutputKind, Phase, Resources, Setup, Solver,
+};
 
 use crate::args::{Cli, Command};
 use crate::console::{Console, Interrupt};
@@ -87,6 +89,20 @@ impl Run<'_> {
         Game::open_within(name, &self.resources)
     }
 
+    /// For a job that writes on standard output as it goes. On a terminal its lines are progress
+    /// enough, and a status line would break into them.
+    fn streaming(&self) -> Resources {
+        let mut resources = self.resources.clone();
+        if io::stdout().is_terminal() {
+            let console = self.console.clone();
+            resources.on_progress(move |progress| match progress.phase {
+                Phase::Writing => console.hide_progress(),
+                _ => console.show_progress(|| text::progress(progress)),
+            });
+        }
+        resources
+    }
+
     fn command(&self, command: &Command) -> Result<(), Failure> {
         let resources = &self.resources;
         match command {
@@ -135,7 +151,7 @@ impl Run<'_> {
             }
             Command::Export(args) => Ok(Network::open(&args.dir)?.export(
                 &args.options(self.json)?,
-                resources,
+                &self.streaming(),
                 io::stdout(),
             )?),
             Command::Sample(args) => {

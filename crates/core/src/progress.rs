@@ -19,6 +19,8 @@ pub enum Phase {
     Colouring,
     /// Reading a stored network through.
     Reading,
+    /// Writing positions out.
+    Writing,
 }
 
 /// How far a job has got.

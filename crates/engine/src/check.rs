@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+use zermelo_core::{Phase, Progress};
 use zermelo_rulefile::Audit;
 use zermelo_search::Failure;
 
@@ -135,6 +136,7 @@ impl Game {
                 }
             }
             all_plies += u64::from(plies);
+            context.report(Progress::new(Phase::Searching, all_plies));
             check.count(rules.node(&key).score, plies);
             rules.check_fault().map_err(failed)?;
         }

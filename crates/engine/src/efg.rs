@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use zermelo_equilibrium::Loop;
-use zermelo_network::{Job, Node};
+use zermelo_network::{Job, Node, Phase};
 use zermelo_rules::EfgWriter;
 
 use crate::{Error, ErrorKind};
@@ -19,13 +19,13 @@ pub(crate) fn write(
     mut solve: impl FnMut(&[u64]) -> Result<i64, Error>,
     output: impl Write,
 ) -> Result<(), Error> {
-    walk(job, depth, |_, _, _| Ok(()))?;
+    walk(job, Phase::Tracking, depth, |_, _, _| Ok(()))?;
     let (rules, denominator) = (job.rules, job.rules.score_denominator().unwrap_or(1));
     let cut = depth.map_or(String::new(), |plies| format!(", cut after ply {plies}"));
     let comment = format!("Play from {}{cut}. Written by Zermelo.", rules.position_text(job.start));
     let mut file =
         EfgWriter::begin(output, title, &comment, denominator).map_err(Error::unwritable)?;
-    walk(job, depth, |key, node, is_cut| {
+    walk(job, Phase::Writing, depth, |key, node, is_cut| {
         let written = match node.score {
             Some(score) => file.leaf(score),
             None if is_cut => file.leaf(node.turn.view(solve(key)?)),
@@ -38,6 +38,7 @@ pub(crate) fn write(
 /// Shows `visit` each node before its subtrees, and whether the tree is cut there.
 fn walk(
     job: &Job,
+    phase: Phase,
     depth: Option<u32>,
     mut visit: impl FnMut(&[u64], Node, bool) -> Result<(), Error>,
 ) -> Result<(), Error> {
@@ -47,6 +48,7 @@ fn walk(
     let (mut waiting, mut plies, mut nodes) = (job.start.to_vec(), vec![0usize], 1);
     while let Some(ply) = plies.pop() {
         job.check().map_err(Error::network)?;
+        job.report(phase, (nodes - plies.len()) as u64);
         path.truncate(ply * width);
         path.extend(waiting.drain(waiting.len() - width..));
         let key = &path[ply * width..];

@@ -62,10 +62,16 @@ struct Partial {
     found_new: bool,
 }
 
-pub fn derive<'m>(rules: &[Rule], strata: &Strata, terms: Terms, memory: &'m Lease) -> Result<Derived<'m>, ReadError> {
+pub fn derive<'m>(
+    rules: &[Rule],
+    strata: &Strata,
+    terms: Terms,
+    memory: &'m Lease,
+) -> Result<Derived<'m>, ReadError> {
     let keywords = strata.keywords;
     let (store, instances, conditions) = (Store::new(terms), Vec::new(), Vec::new());
-    let mut derived = Derived { store, instances, conditions, keywords, memory, earlier_bytes: memory.bytes() };
+    let mut derived =
+        Derived { store, instances, conditions, keywords, memory, earlier_bytes: memory.bytes() };
     let stratum = |rule: &Rule| strata.of(rule.head.relation);
     let mut rules: Vec<&Rule> = rules.iter().filter(|rule| stratum(rule).needed).collect();
     rules.sort_by_cached_key(|rule| stratum(rule).level);

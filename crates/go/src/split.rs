@@ -215,7 +215,12 @@ impl Splitter<'_> {
     ) -> Result<Piece, Unsolved> {
         let (board, quick) = (&self.survey.board, matches!(rung, Rung::Borders { .. }));
         let rules = (limit > 0).then(|| RegionRules::new(board, points, around, quick)).flatten();
-        let game = RegionGame::new(rules.ok_or(Unsolved::TooLarge)?, limit, &self.search.context)?;
+        let game = RegionGame::new(
+            rules.ok_or(Unsolved::TooLarge)?,
+            limit,
+            &self.search.context,
+            &self.search.listed,
+        )?;
         let cut_short = points.grown().meets(around.territory[0] | around.territory[1]);
         let owns = |&owner: &Colour| {
             let all = (points & board.empty()).len() + 2 * (points & board.stones[!owner]).len();

@@ -1,5 +1,8 @@
 //! The value of one region, for each komaster.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
 use zermelo_core::Context;
 use zermelo_thermography::{
     Error, Kind, Method, Rational, SemiStable, Settings, Thermograph, Thermographer,
@@ -32,6 +35,8 @@ pub struct Search {
     pub method: Method,
     /// A move whose result is wanted too.
     pub review: Option<Play>,
+    /// The positions that all regions have had so far, for reports of progress.
+    pub listed: Arc<AtomicU64>,
 }
 
 impl From<Error<State>> for Unsolved {

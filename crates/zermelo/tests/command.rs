@@ -283,7 +283,8 @@ fn peak_memory_stays_within_its_cap_and_a_small_job_stays_small() {
 #[test]
 fn a_wrong_move_in_a_record_is_named_with_its_own_line() {
     let file = "[Event \"A\"]\n\n1. e4 *\n\n[Event \"B\"]\n\n1. e4 e5\n2. Nf3 {a\nb} Ke5 *\n";
-    let (status, _, errors) = run(&["solve", "chess", "--batch", "-", "--depth", "1"], file.as_bytes());
+    let (status, _, errors) =
+        run(&["solve", "chess", "--batch", "-", "--depth", "1"], file.as_bytes());
     assert_eq!(status, 2);
     assert!(errors.contains(r#"standard input, line 9: move 4, "Ke5": "#), "{errors}");
 }

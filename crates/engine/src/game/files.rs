@@ -158,12 +158,22 @@ impl Game {
     pub fn from_text(text: impl Into<String>) -> Result<Game, Error> {
         let mut text = text.into();
         text.drain(..text.len() - unmarked(&text).len());
-        Game::in_format(Format::of_text(&text).ok_or_else(Format::unknown)?, text, "", Lease::unlimited())
+        Game::in_format(
+            Format::of_text(&text).ok_or_else(Format::unknown)?,
+            text,
+            "",
+            Lease::unlimited(),
+        )
     }
 
     /// The game in the bytes of a file. Its name tells the format, or else its beginning does.
     #[doc(hidden)]
-    pub fn from_file(name: &str, bytes: &[u8], suffix: &str, account: &Account) -> Result<Game, Error> {
+    pub fn from_file(
+        name: &str,
+        bytes: &[u8],
+        suffix: &str,
+        account: &Account,
+    ) -> Result<Game, Error> {
         Game::read(bytes, Some(bytes.len() as u64), Format::of_path(name), suffix, account)
     }
 
@@ -183,7 +193,8 @@ impl Game {
         let is_written_out = matches!(format, Format::Graph | Format::Efg);
         if is_written_out && by_text != Some(format) && !reader.text.chars().all(is_blank) {
             // Its first word is wrong, so the rest, which may be vast, needn't be read.
-            let beginning = TextReader::new(reader.text.as_bytes()).read_all(&format.as_text(), None);
+            let beginning =
+                TextReader::new(reader.text.as_bytes()).read_all(&format.as_text(), None);
             Game::in_format(format, beginning.map_err(Error::unread)?, suffix, Lease::unlimited())?;
         }
         let memory = account.lease_up_to(0);
@@ -224,7 +235,8 @@ impl Game {
             return built_in;
         };
         let InputFile { name, reader, size } = InputFile::open(Path::new(path))?;
-        Game::read(reader, size, Format::of_path(path), suffix, &resources.account_for_game()).map_err(|error| error.at(name))
+        Game::read(reader, size, Format::of_path(path), suffix, &resources.account_for_game())
+            .map_err(|error| error.at(name))
     }
 
     /// Whether `name` ends as the path of a game's file does, apart from any suffix.

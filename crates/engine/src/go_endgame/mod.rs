@@ -6,6 +6,8 @@ mod words;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -233,6 +235,7 @@ struct Job {
     context: Context,
     method: Method,
     komaster: Colour,
+    listed: Arc<AtomicU64>,
 }
 
 impl Job {
@@ -245,11 +248,12 @@ impl Job {
             .map_err(|error| Error::new(ErrorKind::Io, format!("can't start threads: {error}")))?;
         let method = if options.bottom_up { Method::BottomUp } else { Method::TopDown };
         let komaster = options.komaster.map_or(Colour::Black, GoColour::inner);
-        Ok(Job { pool, context, method, komaster })
+        Ok(Job { pool, context, method, komaster, listed: Arc::default() })
     }
 
     fn analyse(&self, position: &Position, review: Option<Play>) -> Result<Analysis, Error> {
-        let search = Search { context: self.context.clone(), method: self.method, review };
+        let (context, listed) = (self.context.clone(), Arc::clone(&self.listed));
+        let search = Search { context, method: self.method, review, listed };
         Analysis::of(position, self.komaster, &search).map_err(|error| {
             let kind = match error {
                 zermelo_go::Error::Marks(_) => ErrorKind::BadInput,

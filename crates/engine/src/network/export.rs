@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use serde::Deserialize;
-use zermelo_network::{Folder, Job};
+use zermelo_network::{Folder, Job, Phase};
 
 use super::{Colour, Network, Row};
 use crate::{Error, ErrorKind, Outcome, Player, Resources, Setup, efg, spreadsheet};
@@ -102,7 +102,12 @@ impl Network {
                 stored.check_memory(job.context.memory()).map_err(Error::network)?;
             }
             let mut rows = Rows::begin(options.format, &mut output).map_err(Error::unwritable)?;
-            let mut write = |row: Row| rows.write(&row).map_err(Error::unwritable);
+            let mut written = 0;
+            let mut write = |row: Row| {
+                written += 1;
+                job.report(Phase::Writing, written);
+                rows.write(&row).map_err(Error::unwritable)
+            };
             match branch {
                 Some(branch) => (0..branch.keys.len())
                     .try_for_each(|index| write(branch.row(stored, job, index)?)),
@@ -199,6 +204,8 @@ impl Branch {
         while let Some((place, ply)) =
             queue.pop_front().filter(|&(_, ply)| depth.is_none_or(|depth| ply < depth))
         {
+            job.check().map_err(Error::network)?;
+            job.report(Phase::Tracking, branch.keys.len() as u64);
             if stored.is_edge(&branch.keys[place]).map_err(Error::network)? {
                 continue;
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use zermelo_equilibrium::Strategy;
-use zermelo_network::DynRules;
+use zermelo_network::{DynRules, Phase};
 
 use super::report::pairs_as_map;
 use super::{Probability, ProperOptions, refusal};
@@ -73,6 +73,7 @@ impl Game {
             let batch = (job.context.memory() / threads / (16 << 10)).clamp(1, BATCH);
             for first in (0..count).step_by(batch * threads) {
                 job.check().map_err(Error::network)?;
+                job.report(Phase::Writing, first as u64);
                 let starts = (first..count).step_by(batch).take(threads);
                 std::thread::scope(|scope| {
                     let start =

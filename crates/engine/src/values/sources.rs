@@ -35,7 +35,10 @@ impl Sources for Games {
     }
 
     fn board(&self, game: &str, position: Option<&str>) -> Result<Board, Problem> {
-        board_of(if self.no_files { Game::new(game) } else { Game::open_within(game, &self.resources) }, position)
+        board_of(
+            if self.no_files { Game::new(game) } else { Game::open_within(game, &self.resources) },
+            position,
+        )
     }
 
     fn go(&self, path: &str, held: usize) -> Result<GoSum, Problem> {

@@ -5,10 +5,12 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use zermelo_core::Context;
 use zermelo_core::digraph::{Components, Tarjan};
+use zermelo_core::{Context, Phase, Progress};
 
 use super::Unsolved;
 use super::local::Local;
@@ -26,6 +28,8 @@ pub const DAME: u8 = u8::MAX;
 
 /// The most that a node takes apart from its edges, in all the tables of a search and while they grow.
 const NODE_BYTES: usize = 200;
+
+const REPORT_EVERY: u64 = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
@@ -52,11 +56,12 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Lists at most `limit` positions.
+    /// Lists at most `limit` positions, and adds them to those that the job has `listed`.
     pub fn explore(
         rules: &mut RegionRules,
         limit: usize,
         context: &Context,
+        listed: &AtomicU64,
     ) -> Result<Graph, Unsolved> {
         let (mut locals, mut numbers) = (Vec::<Local>::new(), HashTable::<u32>::new());
         let hasher = DefaultHashBuilder::default();
@@ -75,6 +80,10 @@ impl Graph {
         while let Some(&local) = locals.get(graph.walls.len()) {
             if context.stopped() {
                 return Err(Unsolved::Interrupted);
+            }
+            if (graph.walls.len() as u64 + 1).is_multiple_of(REPORT_EVERY) {
+                let positions = listed.fetch_add(REPORT_EVERY, Relaxed) + REPORT_EVERY;
+                context.report(Progress::new(Phase::Searching, positions));
             }
             let bytes = locals.len() * NODE_BYTES + 3 * size_of_val(&*graph.edges);
             if locals.len() > limit || bytes > context.memory() {

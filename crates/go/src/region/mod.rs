@@ -10,6 +10,7 @@ mod rules;
 mod settle;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use hashbrown::HashSet;
 use zermelo_core::Context;
@@ -70,8 +71,9 @@ impl RegionGame {
         mut rules: RegionRules,
         limit: usize,
         context: &Context,
+        listed: &AtomicU64,
     ) -> Result<RegionGame, Unsolved> {
-        let mut all = Graph::explore(&mut rules, limit, context)?;
+        let mut all = Graph::explore(&mut rules, limit, context, listed)?;
         let mut tarjan = Tarjan::new(all.walls.len());
         let cyclic = all.narrow(&mut tarjan);
         let harmed = cycles::bar(&mut all, &mut tarjan, cyclic);

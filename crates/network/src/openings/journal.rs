@@ -3,7 +3,7 @@
 //! An entry is the words of a record and their checksum. Each worker adds to a file of its own.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -53,7 +53,12 @@ impl Journal {
         for path in self.paths()? {
             let file = File::open(&path).map_err(|error| Error::io("read", &path, &error))?;
             let mut reader = BufReader::new(file);
-            while reader.read_exact(&mut entry).is_ok() {
+            loop {
+                match reader.read_exact(&mut entry) {
+                    // A worker may be part of the way through its last entry.
+                    Err(error) if error.kind() == ErrorKind::UnexpectedEof => break,
+                    read => read.map_err(|error| Error::io("read", &path, &error))?,
+                }
                 let (record, checksum) = entry.split_at(entry.len() - 8);
                 if checksum == xxh3_64_with_seed(record, self.seed).to_le_bytes() {
                     let words = records::unpack(record, self.key_words);
@@ -75,6 +80,7 @@ impl Journal {
     /// Removes the files of every worker.
     pub fn discard(self) -> Result<(), Error> {
         for path in self.paths()? {
+            // Another worker may have removed it, and one that stays is harmless.
             let _ = fs::remove_file(path);
         }
         Ok(())

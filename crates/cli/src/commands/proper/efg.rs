@@ -23,10 +23,10 @@ impl Efg {
         // The output stays unlocked, since reports of progress flush it from other threads.
         let (options, mut output) = (&self.options, io::stdout());
         if !run.json {
-            return Ok(game.write_efg(&setup, options, &run.resources, output)?);
+            return Ok(game.write_efg(&setup, options, &run.streaming(), output)?);
         }
         let string = JsonString { before: b"{\"efg\":\"", output: &mut output };
-        game.write_efg(&setup, options, &run.resources, string)?;
+        game.write_efg(&setup, options, &run.streaming(), string)?;
         Ok(output.write_all(b"\"}\n")?)
     }
 }

@@ -83,7 +83,7 @@ impl Proper {
                 if run.json { ProperFormat::Json } else { self.format.unwrap_or_default() };
             // It stays unlocked, since reports of progress flush it from other threads.
             let output = io::stdout();
-            return Ok(game.write_proper(&setup, options, format, &run.resources, output)?);
+            return Ok(game.write_proper(&setup, options, format, &run.streaming(), output)?);
         }
         let proper = game.proper(&setup, options, &run.resources)?;
         run.report(&proper, || text::proper(&proper, options.decimals))
