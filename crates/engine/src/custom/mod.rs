@@ -6,7 +6,6 @@ mod planes;
 mod standing;
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use zermelo_network::Identity;
 

@@ -124,6 +124,9 @@ impl Notation for ChessRules {
             let refusal = || BadInput::new(format!("{who} can't castle on the {side}'s side{why}"));
             return moves.pop().ok_or_else(refusal);
         }
+        if matches!(bare, "--" | "Z0" | "0000" | "@@@@") {
+            refuse!("{} is a null move, and a player of chess may not pass", quoted(word));
+        }
         let Some(pattern) = Pattern::read(bare.trim_end_matches("e.p.")) else {
             refuse!("{} is not a move; write SAN, as in Nf3, or UCI, as in g1f3", quoted(word));
         };

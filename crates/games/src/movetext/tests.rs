@@ -221,7 +221,7 @@ fn a_game_that_breaks_the_grammar_or_has_other_rules_is_refused_and_the_next_sti
         (Pgn, "[Event \"a\n[Site \"b\"]\n1. e4 *", "is not a tag"),
         (Pgn, "[SetUp \"1\"]\n1. e4 *", "no FEN tag gives its position"),
         (Pgn, "7. e4 e5 *", "the moves begin at number 7"),
-        (Pgn, "1. e4 -- 2. d4 *", "\"--\" is not a move"),
+        (Pgn, "1. e4 -- 2. d4 *", "\"--\" is a null move"),
         (Pgn, "e4 {e5", "\"{e5\" is never closed"),
         (Pgn, "e4 7", "\"7\" is not a move"),
         (Pgn, &long, "is a comment never closed?"),
