@@ -10,7 +10,7 @@ from ._arguments import FilePath, Memory, Moves, settle
 from ._errors import BadInput
 from ._openspiel import OpenSpiel
 from ._report import Picture
-from ._rules import Rules, PositionTable
+from ._rules import PositionTable, Rules
 from ._shapes import GameInfo, Standing
 
 # Any object with the methods of `Rules` will do, as will a `pyspiel.Game`.
@@ -21,7 +21,7 @@ class Game:
     """A game, ready for any function. Making one once saves reading or playing it again.
 
     `source` is a name such as `"connect4:5x4"`, the path of a game file, an object with the
-    methods of `Rules`, or one of OpenSpiel's games. A file that needs more than `memory` is refused.
+    methods of `Rules`, or one of OpenSpiel's games. A file must fit in `memory`.
     """
 
     _handle: _native.Game

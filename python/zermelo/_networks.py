@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, overload
 from . import _cluster, _native
 from ._arguments import FilePath, Folders, Memory, Moves, deliver
 from ._errors import BadInput
-from ._game import GameLike, Game, as_game, prepare
+from ._game import Game, GameLike, as_game, prepare
 from ._report import Report
 from ._shapes import Endgames, Map, Openings, Records, Row, Verified
 

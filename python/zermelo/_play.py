@@ -6,7 +6,7 @@ from typing import Any, Literal, overload
 
 from . import _native
 from ._arguments import Folders, Memory, Moves, move_name
-from ._game import GameLike, Game, prepare
+from ._game import Game, GameLike, prepare
 from ._results import Bid, Solution
 from ._shapes import Auction, Reply, Scoresheet
 
