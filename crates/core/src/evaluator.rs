@@ -12,6 +12,9 @@ pub const EVALUATION_UNIT: i32 = 1000;
 /// No evaluation is further from 0 than this.
 pub const EVALUATION_LIMIT: i32 = 1 << 29;
 
+/// What the history heuristic adds to a priority stays within this.
+pub const HISTORY_LIMIT: i32 = 3 * EVALUATION_UNIT;
+
 /// A guess at the mover's score. However large a game makes it, it stays within
 /// [`EVALUATION_LIMIT`], and so below every proved win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +59,15 @@ impl OrderingScratch {
 
 /// A game's guesses. Every method has a default, so `impl Evaluator for MyGame {}` is enough.
 pub trait Evaluator: Game {
+    /// Whether the search should learn which moves to try first, by their [ids](Evaluator::move_id).
+    const LEARNS_ORDER: bool = false;
+
+    /// A number for a move, which like moves in other positions should share.
+    #[inline(always)]
+    fn move_id(&self, _position: &Self::Position, _mv: Self::Move) -> u16 {
+        0
+    }
+
     /// Whether [`evaluate`](Evaluator::evaluate) is worth searching on. If not, estimates come
     /// from random play.
     fn has_evaluation(&self) -> bool {

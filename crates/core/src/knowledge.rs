@@ -5,13 +5,21 @@
 //! is an upper bound.
 
 use crate::simd::Simd;
-use crate::{Bounds, EndgameTable, EndgameTableBuilder, Evaluator, INFINITY, Score, Value};
+use crate::{
+    Bounds, EndgameTable, EndgameTableBuilder, Evaluator, INFINITY, Outline, Score, Sketch, Value,
+};
 
 /// Where [`Knowledge::expand`] lists the positions that are left to search.
 pub trait Successors<P> {
     /// Adds a position that `expand` can take: not a leaf, unless the game's own `expand` handles
     /// leaves. Higher priorities are searched first.
     fn push(&mut self, position: P, priority: i32);
+
+    /// The same, with the [id](Evaluator::move_id) of the move that leads to it.
+    #[inline(always)]
+    fn push_move(&mut self, position: P, priority: i32, _id: u16) {
+        self.push(position, priority);
+    }
 
     /// Counts positions that the game entered by itself, on a forced line or in a last-ply solver.
     fn entered(&mut self, positions: u64);
@@ -111,6 +119,17 @@ pub trait Knowledge: Evaluator {
         None
     }
 
+    /// The game's constructs, if they are of a kind that a specialist may know.
+    fn outline(&self) -> Option<Outline> {
+        None
+    }
+
+    /// A position in the terms of that outline.
+    #[inline]
+    fn sketch(&self, _position: &Self::Position) -> Sketch<Self::Position> {
+        Sketch::None
+    }
+
     /// The value of the position if it is a leaf.
     #[inline]
     fn final_value(&self, position: &Self::Position) -> Option<Value> {
@@ -142,7 +161,8 @@ pub fn expand_by_rules<G: Knowledge + ?Sized, S: Simd>(
             Some(answer) => best = best.max(answer),
             None => {
                 let priority = game.carry(game.evaluate(&next), &next, position).units();
-                successors.push(game.representative(simd, &next), priority);
+                let id = game.move_id(position, mv);
+                successors.push_move(game.representative(simd, &next), priority, id);
             }
         }
         if best >= target {

@@ -218,6 +218,14 @@ impl Game for Custom {
     }
 }
 
-impl Evaluator for Custom {}
+impl Evaluator for Custom {
+    const LEARNS_ORDER: bool = true;
+
+    /// A move's place in the list changes from one position to the next, but its name seldom does.
+    fn move_id(&self, position: &Position, mv: usize) -> u16 {
+        let name = self.ask(position, |state| Ok(state.move_name(mv))).unwrap_or_default();
+        name.bytes().fold(0, |id, byte| zermelo_core::hash(&[id, byte.into()])) as u16
+    }
+}
 
 impl Knowledge for Custom {}

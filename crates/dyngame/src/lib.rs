@@ -2,6 +2,7 @@
 //! its name.
 
 pub mod families;
+mod proving;
 mod search;
 
 use std::sync::Arc;

@@ -9,9 +9,11 @@ use zermelo_search::fortress::{self, Defence, FortressQuery};
 use zermelo_search::mcts::{Plan, Sampled};
 use zermelo_search::principal_variation::{self, Extent};
 use zermelo_search::{
-    DepthLimitedSearch, Failure, Halt, MonteCarlo, Plain, Prover, Pruning, SearchClock, Stopped,
+    DepthLimitedSearch, Failure, Halt, Hire, MonteCarlo, Plain, Pruning, SearchClock, Stopped,
     View, first_moves, safe_bounds,
 };
+
+use crate::proving::Provers;
 
 /// The table of the depth-limited search may take this part of the memory, up to so many bytes.
 /// Where play can loop it takes the second, to leave room for networks, tablebases and fortresses.
@@ -83,12 +85,13 @@ pub trait Searchable: Send + Sync {
 pub trait Searches: Send {
     /// Makes the prover ready for a position, which `is_new` unless it follows from the last.
     /// The game must be one that can't loop.
-    fn prepare_proof(&mut self, context: &Context, is_new: bool) -> Result<(), Failure>;
+    fn prepare_proof(&mut self, context: &Context, is_new: bool, hire: Hire)
+    -> Result<(), Failure>;
 
-    /// See [`Prover::first_guess`].
+    /// See [`zermelo_search::Prover::first_guess`].
     fn first_guess(&mut self, key: &[u64], clock: &SearchClock) -> Option<Value>;
 
-    /// See [`Prover::test`].
+    /// See [`zermelo_search::Prover::test`].
     fn test(
         &mut self,
         key: &[u64],
@@ -208,7 +211,7 @@ impl<G: Playable> Searchable for G {
 
 struct Tables<G: Playable> {
     game: Arc<G>,
-    prover: Option<Prover<G>>,
+    prover: Option<Provers<G>>,
     depth_limited: Option<DepthLimitedSearch<G>>,
 }
 
@@ -217,7 +220,12 @@ fn depth_limited_bytes(context: &Context, loops: bool) -> usize {
 }
 
 impl<G: Playable> Searches for Tables<G> {
-    fn prepare_proof(&mut self, context: &Context, is_new: bool) -> Result<(), Failure> {
+    fn prepare_proof(
+        &mut self,
+        context: &Context,
+        is_new: bool,
+        hire: Hire,
+    ) -> Result<(), Failure> {
         if const { G::ALWAYS_LOOPS } {
             return Ok(());
         }
@@ -229,7 +237,7 @@ impl<G: Playable> Searches for Tables<G> {
         }
         let rest = context.memory() - depth_limited_bytes(context, false);
         let trees = if self.game.has_evaluation() { 0 } else { rest / MONTE_CARLO_PART };
-        self.prover = Some(Prover::new(&*self.game, context, rest - trees)?);
+        self.prover = Some(Provers::new(&*self.game, hire, context, rest - trees)?);
         Ok(())
     }
 
@@ -265,8 +273,10 @@ impl<G: Playable> Searches for Tables<G> {
         let Some(prover) = &mut self.prover else { return Vec::new() };
         let (game, position) = (&*self.game, unpack(&*self.game, key));
         let preferred = preferred.and_then(|name| game.read_move(&position, name).ok());
+        let test =
+            &mut |at: &G::Position, target, budget| prover.test(game, clock, at, target, budget);
         let line =
-            principal_variation::recover(game, prover, clock, &position, bounds, extent, preferred);
+            principal_variation::recover(game, test, clock, &position, bounds, extent, preferred);
         names(game, &position, &line)
     }
 

@@ -6,6 +6,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, ControlFlow, No
 use zermelo_core::Key;
 
 /// A set of cells. Shifts must be by less than the width.
+#[allow(missing_docs)]
 pub trait Bits:
     Copy
     + Debug

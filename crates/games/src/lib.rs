@@ -17,6 +17,7 @@ mod hex;
 mod hexagon;
 mod index;
 mod kalah;
+mod links;
 mod literal;
 mod mancala;
 mod material;
@@ -33,6 +34,16 @@ mod teeko;
 #[cfg(test)]
 mod testing;
 mod toads;
+
+/// The knowledge that the built-in games share with `zermelo-specialists`.
+pub mod shared {
+    pub use crate::bits::Bits;
+    pub use crate::connect4::{DropBoard, Drops, Word};
+    pub use crate::kalah::{Mancala, PitBoard};
+    pub use crate::links::{Graph, Threat, bridges, threat};
+    pub use crate::othello::{Board as FlipBoard, Flips};
+    pub use crate::placing::{Deadline, bounds_by_needs, in_own_frame, win_on};
+}
 
 pub use amazons::Amazons;
 pub use checkers::Checkers;

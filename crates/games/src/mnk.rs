@@ -4,7 +4,9 @@
 //! open line that lacks n stones weighs 2⁻ⁿ, and a side whose lines weigh less than 1 together,
 //! with the opponent to move, can be stopped.
 
-use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player, Setting, refuse};
+use zermelo_core::{
+    About, BadInput, Family, GameVisitor, Parameters, Play, Player, Setting, refuse,
+};
 
 use crate::bits::{Bits, Wide};
 use crate::grid::Grid;
@@ -151,6 +153,15 @@ impl<B: Bits> Goal<B> for InARow<B> {
             gaps.cells().for_each(|cell| weights[cell as usize] += WHOLE >> gaps.count());
         }
         useful.cells().for_each(|cell| visit(cell, (weights[cell as usize] >> 12) as i32));
+    }
+
+    fn has_specialist(&self, cells: u32) -> bool {
+        cells <= u128::BITS
+    }
+
+    fn play(&self, _cells: B, numbers: &dyn Fn(B) -> u128) -> Option<Play> {
+        let lines: Vec<u128> = self.lines.iter().map(|&line| numbers(line)).collect();
+        Some(Play::Patterns([lines.clone(), lines]))
     }
 
     fn strength(&self, side: Side<B>) -> i32 {

@@ -227,6 +227,12 @@ impl Game for Gdl {
     }
 }
 
-impl Evaluator for Gdl {}
+impl Evaluator for Gdl {
+    const LEARNS_ORDER: bool = true;
+
+    fn move_id(&self, _position: &Position, [first, second]: Joint) -> u16 {
+        first.wrapping_mul(251).wrapping_add(second)
+    }
+}
 
 impl Knowledge for Gdl {}

@@ -7,6 +7,7 @@
 mod audit;
 mod board;
 mod compile;
+mod derive;
 mod image;
 mod key;
 mod loops;
@@ -84,7 +85,8 @@ impl RuleGame {
         let symmetries = matching([0, 1]).collect();
         let mirror = self.layout.swaps.then(|| matching([1, 0]).next()).flatten();
         let same = Image { cells: &candidates[0], compares: false };
-        RuleGame {
+        let game = RuleGame {
+            points: None,
             surface: same.mask(&self.surface),
             sides: self.sides.each_ref().map(|side| same.side(side)),
             start: self.start.recast(),
@@ -105,6 +107,7 @@ impl RuleGame {
             fills_up: self.fills_up,
             labels: self.labels,
             unused: self.unused,
-        }
+        };
+        RuleGame { points: game.find_points(), ..game }
     }
 }

@@ -45,6 +45,7 @@ pub struct RuleGame<M = Mask> {
     pub(crate) loops: bool,
     /// Whether each move fills a cell and nothing else, so that the empty cells tell the time.
     pub(crate) fills_up: bool,
+    pub(crate) points: Option<Points<M>>,
     pub(crate) labels: Vec<Label>,
     /// The line and name of each parameter that no rule uses.
     pub(crate) unused: Vec<(usize, String)>,
@@ -69,6 +70,17 @@ impl<M: Bits> RuleGame<M> {
     pub(crate) fn is_neutral(&self, kind: u8) -> bool {
         self.neutral >> kind & 1 == 1
     }
+}
+
+/// Points that decide the game, and that are safe once they are scored.
+pub struct Points<M> {
+    /// The cells that score. Without them, the points are the seeds in a store.
+    pub place: Option<M>,
+    pub by_margin: bool,
+    /// Whether they are the score, and the rest of the game doesn't depend on them.
+    pub are_banked: bool,
+    /// Whether the players have the same rules.
+    pub is_even: bool,
 }
 
 /// The heading that a rule stands under.

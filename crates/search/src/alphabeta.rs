@@ -1,6 +1,6 @@
 //! The tuned alpha-beta: one thread's part in testing a position against a target.
 //!
-//! The window is always null and the answer fails soft. The game's [`Knowledge::expand`] lists
+//! The window is always null and the answer fails soft. The game's [`Provable::expand`] lists
 //! the successors, and all are looked up before any is searched (the enhanced transposition
 //! cut-off of Plaat and others, 1996), so their cache misses overlap.
 //!
@@ -14,10 +14,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use zermelo_core::simd::Simd;
-use zermelo_core::{Bounds, EndgameTable, INFINITY, Knowledge, OrderingScratch, Successors, Value};
+use zermelo_core::{Bounds, EndgameTable, INFINITY, OrderingScratch, Provable, Successors, Value};
 
 use crate::busy::Busy;
 use crate::clock::SearchClock;
+use crate::history::{History, Setting};
 use crate::table::Table;
 
 /// The effort between polls. Effort counts positions entered and successors listed.
@@ -33,7 +34,7 @@ pub enum Halt {
 }
 
 /// What the threads of one test share.
-pub struct Task<'a, G: Knowledge> {
+pub struct Task<'a, G: Provable> {
     pub game: &'a G,
     pub table: &'a Table,
     pub endings: &'a [EndgameTable],
@@ -64,7 +65,7 @@ impl Allowance {
     }
 
     /// Uses some, and says whether any is left.
-    fn spend(&self, amount: u64) -> bool {
+    pub fn spend(&self, amount: u64) -> bool {
         self.used.fetch_add(amount, Relaxed) + amount < self.limit
     }
 }
@@ -74,6 +75,8 @@ pub struct Node<P> {
     position: P,
     hash: u64,
     priority: i32,
+    /// Of the move that led to it.
+    id: u16,
     stored: bool,
 }
 
@@ -89,11 +92,13 @@ pub struct Stacks<P> {
     nodes: Vec<Node<P>>,
     path: Vec<Frame>,
     pub notes: OrderingScratch,
+    history: History,
 }
 
 impl<P> Default for Stacks<P> {
     fn default() -> Self {
-        Stacks { nodes: Vec::new(), path: Vec::new(), notes: OrderingScratch::default() }
+        let (notes, history) = Default::default();
+        Stacks { nodes: Vec::new(), path: Vec::new(), notes, history }
     }
 }
 
@@ -110,7 +115,7 @@ enum Exit {
     },
 }
 
-struct Worker<'a, G: Knowledge, S> {
+struct Worker<'a, G: Provable, S> {
     task: &'a Task<'a, G>,
     game: &'a G,
     table: &'a Table,
@@ -118,6 +123,7 @@ struct Worker<'a, G: Knowledge, S> {
     nodes: Vec<Node<G::Position>>,
     path: Vec<Frame>,
     notes: OrderingScratch,
+    history: History,
     /// How many frames of the path have lasted through a poll.
     lasting: usize,
     exit: Exit,
@@ -130,12 +136,12 @@ struct Worker<'a, G: Knowledge, S> {
 }
 
 /// Runs one thread of a task until some thread has the answer.
-pub fn work<G: Knowledge, S: Simd>(
+pub fn work<G: Provable, S: Simd>(
     task: &Task<G>,
     simd: S,
     stacks: &mut Stacks<G::Position>,
 ) -> Result<Value, Halt> {
-    let Stacks { nodes, path, notes } = std::mem::take(stacks);
+    let Stacks { nodes, path, notes, history } = std::mem::take(stacks);
     let mut worker = Worker {
         task,
         game: task.game,
@@ -144,6 +150,7 @@ pub fn work<G: Knowledge, S: Simd>(
         nodes,
         path,
         notes,
+        history,
         lasting: 0,
         exit: Exit::Halt(Halt::Paused),
         effort: 0,
@@ -157,16 +164,26 @@ pub fn work<G: Knowledge, S: Simd>(
     task.over.store(true, Relaxed);
     worker.report();
     worker.nodes.clear();
-    *stacks = Stacks { nodes: worker.nodes, path: worker.path, notes: worker.notes };
+    *stacks = Stacks {
+        nodes: worker.nodes,
+        path: worker.path,
+        notes: worker.notes,
+        history: worker.history,
+    };
     result.map_err(|Unwind| match worker.exit {
         Exit::Halt(halt) => halt,
         Exit::Settled { .. } => Halt::Paused,
     })
 }
 
-impl<G: Knowledge, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
+impl<G: Provable, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
     #[inline(always)]
     fn push(&mut self, position: G::Position, priority: i32) {
+        self.push_move(position, priority, 0);
+    }
+
+    #[inline(always)]
+    fn push_move(&mut self, position: G::Position, priority: i32, id: u16) {
         let stored = self.game.worth_storing(&position);
         let mut hash = 0;
         if stored {
@@ -174,7 +191,7 @@ impl<G: Knowledge, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
             hash = zermelo_core::hash(key.as_ref());
             self.table.prefetch(key.as_ref(), hash);
         }
-        self.nodes.push(Node { position, hash, priority, stored });
+        self.nodes.push(Node { position, hash, priority, id, stored });
     }
 
     #[inline(always)]
@@ -189,7 +206,7 @@ impl<G: Knowledge, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
     }
 }
 
-impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
+impl<G: Provable, S: Simd> Worker<'_, G, S> {
     /// Tests the position of a node against `target`.
     #[inline(always)]
     fn search(&mut self, node: usize, target: Value) -> Result<Value, Unwind> {
@@ -281,6 +298,14 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
         if self.game.orders_by_search(parent) && self.nodes.len() > first + 1 {
             self.order_by_search(parent, first, target)?;
         }
+        let (learns, effort_before) =
+            (G::LEARNS_ORDER && self.nodes.len() > first + 1, self.effort);
+        if learns {
+            let setting = self.setting(parent);
+            for node in &mut self.nodes[first..] {
+                node.priority += self.history.rating(setting, node.id);
+            }
+        }
         for next in first..self.nodes.len() {
             let contested = self.select(next);
             // A sibling's subtree, or another thread, may have settled it in the meantime.
@@ -302,10 +327,23 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
             };
             best = best.max(answer);
             if best >= target {
+                if learns {
+                    let (setting, effort) = (self.setting(parent), self.effort - effort_before);
+                    for (index, node) in (first..).zip(&self.nodes[first..=next]) {
+                        self.history.learn(setting, node.id, index == next, effort);
+                    }
+                }
                 break;
             }
         }
         Ok(best)
+    }
+
+    /// The setting of the moves of `parent`, which ends the path.
+    #[inline(always)]
+    fn setting(&self, parent: &G::Position) -> Setting {
+        let after = self.path.last().map_or(0, |frame| self.nodes[frame.node].id);
+        Setting { side: self.game.turn(parent) as u32, after, depth: self.path.len() as u32 }
     }
 
     #[inline(always)]
@@ -352,7 +390,8 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
             return Bounds::UNKNOWN;
         }
         let bounds = self.table.probe(self.game.table_key(position).as_ref(), hash);
-        self.game.carry(bounds.plus(self.game.banked(position)), position, viewpoint)
+        let bounds = bounds.plus(self.game.banked(position));
+        if self.game.turn(position) == self.game.turn(viewpoint) { bounds } else { -bounds }
     }
 
     #[cold]
@@ -361,7 +400,7 @@ impl<G: Knowledge, S: Simd> Worker<'_, G, S> {
         self.next_poll = self.effort + POLL_EFFORT;
         self.lasting = self.path.len();
         let within_allowance = self.report();
-        self.exit = if self.task.clock.check().is_err() || self.game.fault().is_some() {
+        self.exit = if self.task.clock.check().is_err() || self.game.has_failed() {
             Exit::Halt(Halt::Stopped)
         } else if !within_allowance || self.task.over.load(Relaxed) {
             Exit::Halt(Halt::Paused)

@@ -10,6 +10,7 @@
 //! | [`Plain`] | The textbook algorithms, which the rest are tested against |
 
 mod alphabeta;
+mod best_first;
 mod busy;
 mod clock;
 pub mod cost;
@@ -18,6 +19,7 @@ mod depth_limited;
 mod endgame_tables;
 mod failure;
 pub mod fortress;
+mod history;
 mod horizon;
 mod limits;
 pub mod mcts;
@@ -25,6 +27,7 @@ mod perft;
 mod plain;
 pub mod principal_variation;
 mod prover;
+mod specialist;
 mod table;
 mod threads;
 #[cfg(test)]
@@ -42,4 +45,5 @@ pub use mcts::MonteCarlo;
 pub use perft::perft;
 pub use plain::{Plain, Pruning};
 pub use prover::Prover;
+pub use specialist::{Hire, Specialist};
 pub use with_tablebase::WithTablebase;

@@ -8,13 +8,15 @@ use zermelo_core::{Bounds, Knowledge, Value};
 use crate::alphabeta::Halt;
 use crate::clock::SearchClock;
 use crate::limits::UNLIMITED;
-use crate::prover::Prover;
 
 /// Enough for an ending that is nearly forced.
 const FIRST_BUDGET: u64 = 16;
 
 /// The moves after the first may always take this much effort.
 const MIN_EFFORT: u64 = 1 << 24;
+
+/// Answers whether the value of a position reaches a target, within a budget.
+pub type Test<'a, P> = &'a mut dyn FnMut(&P, Value, u64) -> Result<Value, Halt>;
 
 /// How much of best play is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +33,7 @@ pub enum Extent {
 /// that is as easy to prove as any.
 pub fn recover<G: Knowledge>(
     game: &G,
-    prover: &mut Prover<G>,
+    test: Test<G::Position>,
     clock: &SearchClock,
     position: &G::Position,
     mut bounds: Bounds,
@@ -59,7 +61,7 @@ pub fn recover<G: Knowledge>(
             moves[..=index].rotate_right(1);
         }
         let Ok(Some(mv)) =
-            keeping_move(game, prover, clock, &position, &mut moves, bounds, (budget, end))
+            keeping_move(game, test, clock, &position, &mut moves, bounds, (budget, end))
         else {
             break;
         };
@@ -76,7 +78,7 @@ pub fn recover<G: Knowledge>(
 /// One of the legal `moves` whose value is at least `bounds.lower`, or none at a leaf.
 fn keeping_move<G: Knowledge>(
     game: &G,
-    prover: &mut Prover<G>,
+    test: Test<G::Position>,
     clock: &SearchClock,
     position: &G::Position,
     moves: &mut Vec<G::Move>,
@@ -95,7 +97,7 @@ fn keeping_move<G: Knowledge>(
         let next = game.play(position, moves[index]);
         let same = game.turn(&next) == game.turn(position);
         let target: Value = if same { bounds.lower } else { 1 - bounds.lower };
-        match prover.test(game, clock, &next, target, budget) {
+        match test(&next, target, budget) {
             Ok(answer) if (answer >= target) == same => return Ok(Some(moves[index])),
             Ok(_) => drop(moves.remove(index)),
             Err(Halt::Paused) => index += 1,

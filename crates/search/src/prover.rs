@@ -8,13 +8,15 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Context, EVALUATION_UNIT, Knowledge, Lease, OrderingScratch, Value};
+use zermelo_core::{Context, EVALUATION_UNIT, Lease, OrderingScratch, Provable, Value};
 
 use crate::alphabeta::{self, Allowance, Halt, Stacks, Task};
+use crate::best_first::BestFirst;
 use crate::busy::Busy;
 use crate::clock::SearchClock;
 use crate::endgame_tables::EndgameTables;
-use crate::limits::{MAX_PLIES, UNLIMITED, first_moves};
+use crate::history::History;
+use crate::limits::UNLIMITED;
 use crate::table::Table;
 use crate::threads::on_threads;
 
@@ -25,13 +27,19 @@ const SOLO_EFFORT: u64 = 1 << 14;
 /// lose, and a small table stays in the cache, so growing sooner costs more time than it saves.
 const STORES_PER_ENTRY: u64 = 4;
 
+/// Proof-number search gets one of this many parts of the effort. That is about half of the time.
+const BEST_FIRST_PARTS: u64 = 3;
+
 /// Tests positions of a game that can't loop. What one test proves speeds up the next.
-pub struct Prover<G: Knowledge> {
+pub struct Prover<G: Provable> {
     table: Table,
     /// The memory that the table has grown into.
     grown: Lease,
     _stacks: Lease,
     endings: EndgameTables,
+    best_first: BestFirst<G::Position>,
+    /// The work that it has had.
+    best_first_effort: u64,
     /// The stores since the table was new or last aged.
     stores: u64,
     /// The work of every test so far.
@@ -44,15 +52,25 @@ pub struct Prover<G: Knowledge> {
     stacks: Vec<Stacks<G::Position>>,
 }
 
-impl<G: Knowledge> Prover<G> {
+impl<G: Provable> Prover<G> {
     /// A prover whose tables may grow to `memory` bytes, for as long as the context has them free.
-    pub fn new(game: &G, context: &Context, memory: usize) -> io::Result<Prover<G>> {
-        let key_words = game.table_key(&game.representative(Scalar, &game.start())).as_ref().len();
+    /// `start` is any position, and `width` is about how many moves one has.
+    pub fn new(
+        game: &G,
+        start: &G::Position,
+        width: usize,
+        context: &Context,
+        memory: usize,
+    ) -> io::Result<Prover<G>> {
+        let key_words = game.table_key(&game.representative(Scalar, start)).as_ref().len();
         // Each thread keeps the successors of its whole path, in a list that doubles as it grows.
-        let mut width = 0;
-        first_moves(game, &game.start(), MAX_PLIES as usize, |_| width += 1);
         let stacks = context.threads * width * width * size_of::<alphabeta::Node<G::Position>>();
-        let stacks = stacks + context.threads * OrderingScratch::MAX_WORDS * size_of::<u64>();
+        let ordering = if G::LEARNS_ORDER {
+            History::BYTES
+        } else {
+            OrderingScratch::MAX_WORDS * size_of::<u64>()
+        };
+        let stacks = stacks + context.threads * ordering;
         let memory = memory.saturating_sub(stacks);
         let endings = EndgameTables::new(game.table_builder(), memory / 2, context);
         Ok(Prover {
@@ -60,6 +78,8 @@ impl<G: Knowledge> Prover<G> {
             grown: context.account.lease_up_to(0),
             _stacks: context.account.lease_up_to(stacks),
             endings,
+            best_first: BestFirst::new(context, memory / 2),
+            best_first_effort: 0,
             stores: 0,
             effort: 0,
             threads: context.threads,
@@ -114,7 +134,7 @@ impl<G: Knowledge> Prover<G> {
         target: Value,
         budget: u64,
     ) -> Result<Value, Halt> {
-        if game.fault().is_some() {
+        if game.has_failed() {
             return Err(Halt::Stopped);
         }
         #[cfg(target_arch = "x86_64")]
@@ -161,6 +181,11 @@ impl<G: Knowledge> Prover<G> {
             };
             let alone = self.threads == 1 || spent < SOLO_EFFORT;
             let pause_at = if alone && self.threads > 1 { budget.min(SOLO_EFFORT) } else { budget };
+            // The two searches take turns, each of which adds a part to the work so far.
+            let takes_turns = G::IS_BEST_FIRST && spent >= SOLO_EFFORT;
+            let is_best_first =
+                takes_turns && self.best_first_effort * BEST_FIRST_PARTS < self.effort;
+            let turn = if G::IS_BEST_FIRST { SOLO_EFFORT.max(spent / 4) } else { UNLIMITED };
             let task = Task {
                 game,
                 table: &self.table,
@@ -169,11 +194,22 @@ impl<G: Knowledge> Prover<G> {
                 busy: (!alone).then(|| &*self.busy.get_or_insert_with(Busy::new)),
                 root: &root,
                 target,
-                effort: Allowance::new(until_endings.min(pause_at - spent)),
+                effort: Allowance::new(until_endings.min(turn).min(pause_at - spent)),
                 stores: Allowance::new(room),
                 over: AtomicBool::new(false),
             };
-            let result = run(&task, simd, &mut self.stacks[..if alone { 1 } else { self.threads }]);
+            let threads = if alone { 1 } else { self.threads };
+            let result = if const { G::IS_BEST_FIRST } && is_best_first {
+                let result = self.best_first.run(&task, simd, threads);
+                // A turn that had no memory to work in must count too.
+                task.effort.spend(
+                    SOLO_EFFORT.saturating_sub(task.effort.used()) * u64::from(result.is_err()),
+                );
+                self.best_first_effort += task.effort.used();
+                result
+            } else {
+                run(&task, simd, &mut self.stacks[..threads])
+            };
             spent += task.effort.used();
             self.effort += task.effort.used();
             clock.spend(task.effort.used());
@@ -199,7 +235,7 @@ impl<G: Knowledge> Prover<G> {
 }
 
 /// Runs a task on a thread for each of `stacks`, or on as many as the system will start.
-fn run<G: Knowledge, S: Simd>(
+fn run<G: Provable, S: Simd>(
     task: &Task<G>,
     simd: S,
     stacks: &mut [Stacks<G::Position>],

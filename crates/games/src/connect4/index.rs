@@ -2,11 +2,12 @@
 
 use zermelo_core::{Game, Player, Score};
 
+use super::lines::Geometry;
 use super::word::Word;
 use super::{Board, Position};
 use crate::index::{StoneGame, Stones};
 
-impl<B: Word> StoneGame for Board<B> {
+impl<B: Word, L: Geometry<B>> StoneGame for Board<B, L> {
     fn stacks(&self) -> Vec<Vec<u32>> {
         (0..self.width).map(|column| self.column(column).cells().collect()).collect()
     }
@@ -22,7 +23,7 @@ impl<B: Word> StoneGame for Board<B> {
 
     #[inline(always)]
     fn has_won(&self, _player: Player, stones: u64) -> bool {
-        self.has_four(B::from_word(stones))
+        self.geometry.has_line(B::from_word(stones))
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use zermelo_core::{
     Bounds, EVALUATION_UNIT, Eval, Evaluator, INFINITY, Knowledge, Successors, Value,
 };
 
-use super::lines::Lines;
+use super::lines::{Geometry, Lines};
 use super::word::Word;
 use super::{Board, Position};
 
@@ -32,9 +32,9 @@ fn win_now(empties: i32) -> Value {
     (empties + 1) >> 1
 }
 
-impl<B: Word> Board<B> {
+impl<B: Word, L: Geometry<B>> Board<B, L> {
     #[inline(always)]
-    fn situation<S: Simd>(&self, lines: Lines<B, S>, position: &Position<B>) -> Situation<B> {
+    fn situation(&self, lines: impl Lines<B>, position: &Position<B>) -> Situation<B> {
         let empty = self.cells & !position.filled;
         Situation {
             position: *position,
@@ -45,7 +45,7 @@ impl<B: Word> Board<B> {
     }
 
     #[inline(always)]
-    fn advance<S: Simd>(&self, lines: Lines<B, S>, from: &Situation<B>, cell: B) -> Situation<B> {
+    fn advance(&self, lines: impl Lines<B>, from: &Situation<B>, cell: B) -> Situation<B> {
         let position = from.position.after(cell);
         Situation {
             position,
@@ -71,9 +71,9 @@ impl<B: Word> Board<B> {
     /// Follows forced moves from a position. Gives the position at their end, or the answer if
     /// they, or a pairing there, settle it.
     #[inline(always)]
-    fn follow<S: Simd>(
+    fn follow(
         &self,
-        lines: Lines<B, S>,
+        lines: impl Lines<B>,
         mut at: Situation<B>,
         mut target: Value,
         successors: &mut impl Successors<Position<B>>,
@@ -97,12 +97,12 @@ impl<B: Word> Board<B> {
         let position = self.simplify(lines, &at);
         let empty = self.cells & !position.filled;
         let must_win = if target > 0 { position.mine } else { position.theirs };
-        if lines.has_four(must_win | empty) { Ok(position) } else { Err(0) }
+        if lines.any_within(must_win | empty) { Ok(position) } else { Err(0) }
     }
 
     /// Takes the colour from dead stones, and picks one of the two mirror images.
     #[inline(always)]
-    fn simplify<S: Simd>(&self, lines: Lines<B, S>, at: &Situation<B>) -> Position<B> {
+    fn simplify(&self, lines: impl Lines<B>, at: &Situation<B>) -> Position<B> {
         let Situation { position, my_threats: mine, their_threats: theirs, .. } = *at;
         // Play never passes a cell that both threaten, nor two threats one above the other.
         let empty =
@@ -110,13 +110,16 @@ impl<B: Word> Board<B> {
         let mine = position.mine & lines.within(position.mine | empty);
         let theirs = position.theirs & lines.within(position.theirs | empty);
         let position = Position { mine, theirs, filled: position.filled };
+        if !self.geometry.is_symmetric() {
+            return position;
+        }
         let image = self.mirrored(&position);
         if image.filled + image.mine < position.filled + position.mine { image } else { position }
     }
 
     /// How promising it is to have played `cell` and left the opponent `next`.
     #[inline(always)]
-    fn priority<S: Simd>(&self, lines: Lines<B, S>, next: &Situation<B>, cell: B) -> i32 {
+    fn priority(&self, lines: impl Lines<B>, next: &Situation<B>, cell: B) -> i32 {
         let Position { mine: opponent, theirs: mover, filled } = next.position;
         let (playable, count) = (self.playable(filled), |set: B| set.count() as i32);
         // A threat just above one of the opponent's will never be played.
@@ -127,11 +130,11 @@ impl<B: Word> Board<B> {
         if next.empties >= CAREFUL_EMPTIES {
             let empty = self.cells & !filled;
             let rows = self.natural_rows(next.empties);
-            priority += 3 * lines.count(lines.half_made(mover, empty))
-                - 2 * lines.count(lines.half_made(opponent, empty & rows))
-                - 2 * lines.count(lines.half_made(opponent, playable))
-                - lines.count(lines.starts(opponent | empty & rows | playable))
-                - lines.count(lines.through(lines.starts(opponent | empty), cell << 1));
+            priority += 3 * lines.count_half_made(mover, empty)
+                - 2 * lines.count_half_made(opponent, empty & rows)
+                - 2 * lines.count_half_made(opponent, playable)
+                - lines.count_within(opponent | empty & rows | playable)
+                - lines.count_through(opponent | empty, cell << 1);
         }
         priority
     }
@@ -143,13 +146,13 @@ impl<B: Word> Board<B> {
     }
 }
 
-impl<B: Word> Evaluator for Board<B> {
+impl<B: Word, L: Geometry<B>> Evaluator for Board<B, L> {
     fn has_evaluation(&self) -> bool {
         true
     }
 
     fn evaluate(&self, position: &Position<B>) -> Eval {
-        let at = self.situation(self.lines(Scalar), position);
+        let at = self.situation(self.geometry.load(Scalar), position);
         let my_rows = self.natural_rows(at.empties);
         let strength = |stones: B, threats: B, rows: B| {
             let placed: i32 =
@@ -163,7 +166,7 @@ impl<B: Word> Evaluator for Board<B> {
     }
 }
 
-impl<B: Word> Knowledge for Board<B> {
+impl<B: Word, L: Geometry<B>> Knowledge for Board<B, L> {
     fn values_tell_distance(&self) -> bool {
         true
     }
@@ -186,7 +189,7 @@ impl<B: Word> Knowledge for Board<B> {
 
     #[inline(always)]
     fn representative<S: Simd>(&self, simd: S, position: &Position<B>) -> Position<B> {
-        let lines = self.lines(simd);
+        let lines = self.geometry.load(simd);
         self.simplify(lines, &self.situation(lines, position))
     }
 
@@ -203,7 +206,7 @@ impl<B: Word> Knowledge for Board<B> {
         target: Value,
         successors: &mut impl Successors<Position<B>>,
     ) -> Value {
-        let lines = self.lines(simd);
+        let lines = self.geometry.load(simd);
         let at = self.situation(lines, position);
         if (at.my_threats & self.playable(position.filled)).any() {
             return win_now(at.empties);

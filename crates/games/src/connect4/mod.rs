@@ -11,19 +11,25 @@
 //! Boards up to 8x7 give each column a byte, so that a mirror image is a byte swap.
 
 mod batch;
+mod drops;
+mod fours;
 mod index;
 mod knowledge;
 mod lines;
 mod notation;
 mod pairing;
+mod shapes;
 mod word;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::simd::{Quad, Scalar};
+use zermelo_core::simd::Scalar;
 use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Player, Score};
 
-use word::Word;
+pub use drops::{DropBoard, Drops};
+use fours::Fours;
+use lines::{Geometry, Lines};
+pub use word::Word;
 
 /// The family `connect4`.
 pub struct Connect4;
@@ -54,18 +60,19 @@ impl Family for Connect4 {
     }
 }
 
-/// Connect Four at one size.
-struct Board<B> {
+/// Connect Four at one size, or a game like it with other lines and uneven columns.
+pub struct Board<B, L = Fours<B>> {
     width: u32,
     height: u32,
     stride: u32,
     cells: B,
+    /// The lowest cell of each column, and the lowest bit.
     bottom: B,
+    floor: B,
     guard: B,
-    /// The top row, and every second row below it.
+    /// The top cell of each column, and every second cell below it.
     top_parity: B,
-    /// One, two and three steps up, across, and along each diagonal.
-    steps: [[B; 4]; 3],
+    geometry: L,
     /// For each cell, its row plus 2 for each line of four through it.
     appeal: [u8; 128],
 }
@@ -73,7 +80,7 @@ struct Board<B> {
 /// Stones from the mover's side. In the search `filled` also holds stones that can never again be
 /// part of a four, and that belong to neither player.
 #[derive(Clone, Copy, Debug)]
-struct Position<B> {
+pub struct Position<B> {
     mine: B,
     theirs: B,
     filled: B,
@@ -86,31 +93,44 @@ impl<B: Word> Position<B> {
     }
 }
 
+/// The bits of a column.
+fn stride_of(width: u32, height: u32) -> u32 {
+    if width <= 8 && height < 8 { 8 } else { height + 1 }
+}
+
 impl<B: Word> Board<B> {
     fn new(width: u32, height: u32) -> Board<B> {
-        let stride = if width <= 8 && height < 8 { 8 } else { height + 1 };
+        let stride = stride_of(width, height);
+        let cells = (0..width * stride).filter(|bit| bit % stride < height);
+        Board::on(width, height, B::from_cells(cells), Fours::new(stride))
+    }
+}
+
+impl<B: Word, L: Geometry<B>> Board<B, L> {
+    /// The `cells` of each column must be next to each other.
+    fn on(width: u32, height: u32, cells: B, geometry: L) -> Self {
+        let stride = stride_of(width, height);
         let row = |row: u32| B::from_cells((0..width).map(|column| column * stride + row));
-        let directions = [1, stride, stride - 1, stride + 1];
-        let mut board = Board {
+        let above = |cell: u32| (!(cells >> cell)).first() - 1;
+        let mut appeal = std::array::from_fn(|cell| (cell as u32 % stride) as u8);
+        geometry.load(Scalar).all_within(cells, |line| {
+            for cell in line.cells() {
+                appeal[cell as usize] = appeal[cell as usize].saturating_add(2);
+            }
+            true
+        });
+        Board {
             width,
             height,
             stride,
-            cells: row(height) - row(0),
-            bottom: row(0),
+            cells,
+            bottom: cells & !(cells << 1),
+            floor: row(0),
             guard: row(height),
-            top_parity: (0..height).rev().step_by(2).fold(B::NONE, |rows, index| rows | row(index)),
-            steps: [1, 2, 3].map(|count| directions.map(|step| B::from(count * step))),
-            appeal: std::array::from_fn(|cell| (cell as u32 % stride) as u8),
-        };
-        let starts = board.lines(Scalar).starts(board.cells);
-        for (step, starts) in directions.into_iter().zip(starts.lanes()) {
-            for cell in
-                starts.cells().flat_map(|start| (0..4).map(move |count| start + count * step))
-            {
-                board.appeal[cell as usize] += 2;
-            }
+            top_parity: B::from_cells(cells.cells().filter(|&cell| above(cell) % 2 == 0)),
+            geometry,
+            appeal,
         }
-        board
     }
 
     /// The lowest empty cell of each column.
@@ -128,7 +148,7 @@ impl<B: Word> Board<B> {
     #[inline(always)]
     fn up_to(&self, marks: B) -> B {
         let marks = marks | self.guard;
-        ((marks - self.bottom) ^ marks) & self.cells
+        ((marks - self.floor) ^ marks) & self.cells
     }
 
     #[inline(always)]
@@ -158,20 +178,9 @@ impl<B: Word> Board<B> {
             filled: self.mirror(filled),
         }
     }
-
-    #[inline(always)]
-    fn has_four(&self, stones: B) -> bool {
-        if self.stride == 8 {
-            // Constant shifts are much the quicker without vector instructions.
-            let starts =
-                |step: u32| stones & stones >> step & (stones & stones >> step) >> (2 * step);
-            return (starts(1) | starts(7) | starts(8) | starts(9)).any();
-        }
-        self.lines(Scalar).has_four(stones)
-    }
 }
 
-impl<B: Word> Game for Board<B> {
+impl<B: Word, L: Geometry<B>> Game for Board<B, L> {
     type Position = Position<B>;
     /// A column, from 0.
     type Move = u8;
@@ -194,7 +203,7 @@ impl<B: Word> Game for Board<B> {
         position: &Position<B>,
         mut visit: impl FnMut(u8) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        if !self.has_four(position.theirs) {
+        if !self.geometry.has_line(position.theirs) {
             for cell in self.playable(position.filled).cells() {
                 visit((cell / self.stride) as u8)?;
             }
@@ -209,7 +218,7 @@ impl<B: Word> Game for Board<B> {
 
     #[inline]
     fn score(&self, position: &Position<B>) -> Option<Score> {
-        if self.has_four(position.theirs) {
+        if self.geometry.has_line(position.theirs) {
             Some((!self.turn(position)).view(Score::from(self.empties(position) / 2 + 1)))
         } else {
             (position.filled == self.cells).then_some(0)
@@ -255,14 +264,14 @@ impl<B: Word> Game for Board<B> {
     }
 
     fn score_out_of_turn(&self, position: &Position<B>) -> Option<Score> {
-        if self.has_four(position.mine) {
+        if self.geometry.has_line(position.mine) {
             return Some(self.turn(position).view(Score::from(self.empties(position) / 2 + 1)));
         }
         self.score(position)
     }
 
     fn symmetries(&self) -> usize {
-        2
+        1 + usize::from(self.geometry.is_symmetric())
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use zermelo_core::text::{Divider, FileKind, OnePerLine};
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse, words};
 
 use super::batch::ScoredLines;
+use super::lines::Geometry;
 use super::word::Word;
 use super::{Board, Position};
 use crate::grid::{self, Grid, Rows};
@@ -57,7 +58,7 @@ impl<B: Word> Board<B> {
             && tops.cells().any(|top| {
                 let (mine, filled) =
                     (position.theirs ^ B::cell(top), position.filled ^ B::cell(top));
-                !self.has_four(mine)
+                !self.geometry.has_line(mine)
                     && self.has_history(&Position { mine, theirs: position.mine, filled }, tried)
             })
     }
@@ -115,9 +116,9 @@ impl<B: Word> Notation for Board<B> {
         }
         let (mine, theirs) = Player::order(turn, rows.first, rows.second);
         let position = Position { mine, theirs, filled };
-        if self.has_four(mine) && self.has_four(theirs) {
+        if self.geometry.has_line(mine) && self.geometry.has_line(theirs) {
             refuse!("both X and O have four in a row");
-        } else if self.has_four(mine) {
+        } else if self.geometry.has_line(mine) {
             refuse!("{turn} has four in a row, but {} has moved since", !turn);
         } else if !self.has_history(&position, &mut BTreeSet::new()) {
             refuse!(
@@ -129,7 +130,7 @@ impl<B: Word> Notation for Board<B> {
 
     fn read_board(&self, text: &str) -> Result<Position<B>, BadInput> {
         let Rows { first, second, .. } = self.read_rows(text)?;
-        if self.has_four(first) && self.has_four(second) {
+        if self.geometry.has_line(first) && self.geometry.has_line(second) {
             refuse!("both X and O have four in a row");
         }
         let filled = first | second;

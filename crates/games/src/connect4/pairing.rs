@@ -13,20 +13,19 @@
 //! - *Odd threat.* With an odd number of empty cells, he needs a threat on one of the other rows.
 //!   Play never passes it, so its column ends there, and the count is even again.
 
-use zermelo_core::simd::{Quad, Simd};
 use zermelo_core::{INFINITY, Value};
 
-use super::lines::Lines;
+use super::lines::{Geometry, Lines};
 use super::word::Word;
 use super::{Board, Position};
 
-impl<B: Word> Board<B> {
+impl<B: Word, L: Geometry<B>> Board<B, L> {
     /// An upper bound on the mover's value, or `INFINITY`. `threats` are the defender's, and none
     /// of them is playable.
     #[inline(always)]
-    pub(super) fn pairing_bound<S: Simd>(
+    pub(super) fn pairing_bound(
         &self,
-        lines: Lines<B, S>,
+        lines: impl Lines<B>,
         position: &Position<B>,
         threats: B,
         empties: i32,
@@ -49,9 +48,9 @@ impl<B: Word> Board<B> {
 
     /// The bound if the defender claims the cells of `rows` that he can answer into.
     #[inline(always)]
-    fn bound_by_claiming<S: Simd>(
+    fn bound_by_claiming(
         &self,
-        lines: Lines<B, S>,
+        lines: impl Lines<B>,
         position: &Position<B>,
         threats: B,
         rows: B,
@@ -60,27 +59,31 @@ impl<B: Word> Board<B> {
         let playable = self.playable(position.filled);
         let reachable = self.up_to(threats & rows) & !position.filled;
         let claimed = reachable & rows & !playable;
-        let attacks = lines.starts(position.mine | reachable & !claimed);
-        let wins = lines.starts(position.theirs | claimed).union();
+        let attacks = position.mine | reachable & !claimed;
+        let wins = lines.any_within(position.theirs | claimed);
 
-        if attacks.union().any() {
+        if lines.any_within(attacks) {
             let mut unpaired = playable & rows;
-            if !wins.any() && !unpaired.any() {
+            if !wins && !unpaired.any() {
                 return INFINITY;
             }
-            for (starts, shape) in attacks.lanes().into_iter().zip(lines.shapes()) {
-                for start in starts.cells() {
-                    let attack = shape << start;
+            let are_met = lines.all_within(
+                attacks,
+                #[inline(always)]
+                |attack| {
                     let bases = attack & unpaired;
                     if bases.rest().any() {
                         unpaired &= !(bases ^ bases.rest().rest());
-                    } else if !lines.has_four(position.theirs | claimed & self.beneath(attack)) {
-                        return INFINITY;
+                        return true;
                     }
-                }
+                    lines.any_within(position.theirs | claimed & self.beneath(attack))
+                },
+            );
+            if !are_met {
+                return INFINITY;
             }
         }
-        if !wins.any() {
+        if !wins {
             return 0;
         }
         // The attacker fills all that he can before he must let a four be made. Only the last of
@@ -88,7 +91,7 @@ impl<B: Word> Board<B> {
         let (singles, mut left_empty) = (threats & claimed, empties - reachable.count() as i32 - 2);
         left_empty += 2 * singles.count() as i32;
         let mut others = claimed & !(singles | self.beneath(singles));
-        while lines.has_four(position.theirs | others) {
+        while lines.any_within(position.theirs | others) {
             left_empty += 2;
             others &= others >> 2;
         }
@@ -98,7 +101,7 @@ impl<B: Word> Board<B> {
     /// The cells of a line's columns up to the line.
     #[inline(always)]
     fn beneath(&self, line: B) -> B {
-        let lowered = (line | self.guard) - self.bottom;
+        let lowered = (line | self.guard) - self.floor;
         let touched = lowered & self.guard;
         lowered & (touched - (touched >> self.height))
     }

@@ -8,6 +8,7 @@ use zermelo_core::simd::{Lanes, Quad, Simd};
 use crate::bits::Bits;
 
 /// A bitboard with the arithmetic that moves a carry up a column.
+#[allow(missing_docs)]
 pub trait Word: Bits + Add<Output = Self> + Sub<Output = Self> + From<u32> {
     type Key: Key;
     /// One bitboard for each direction.
@@ -17,6 +18,13 @@ pub trait Word: Bits + Add<Output = Self> + Sub<Output = Self> + From<u32> {
     fn from_key(key: &Self::Key) -> Self;
     fn swap_bytes(self) -> Self;
     fn quad<S: Simd>(simd: S, lanes: [Self; 4]) -> Self::Quad<S>;
+}
+
+/// The cells in all four lanes.
+#[inline(always)]
+pub fn count_lanes<B: Word>(sets: impl Quad<B>) -> i32 {
+    let [a, b, c, d] = sets.lanes();
+    (a.count() + b.count() + c.count() + d.count()) as i32
 }
 
 impl Word for u64 {

@@ -3,13 +3,15 @@
 //! A cell touches those beside it, the one above and the one to the right of that, and the one
 //! below and the one to the left of that.
 
+mod choices;
 mod inferior;
-mod links;
 mod small;
 #[cfg(test)]
 mod tests;
 
-use zermelo_core::{About, BadInput, Family, GameVisitor, Parameters, Player, Setting, refuse};
+use zermelo_core::{
+    About, BadInput, Family, GameVisitor, Parameters, Play, Player, Setting, refuse,
+};
 
 use crate::bits::{Bits, Wide};
 use crate::grid::Grid;
@@ -225,6 +227,20 @@ impl<B: Bits> Goal<B> for Connection<B> {
 
     fn pressure(&self, mover: Side<B>, theirs: B) -> i32 {
         self.small.as_ref().map_or(0, |small| small.pressure(words(mover, theirs), mover.player))
+    }
+
+    /// With no spare bits, a few more boards fit one word.
+    fn has_specialist(&self, cells: u32) -> bool {
+        !Self::DECIDES && cells <= u64::BITS
+    }
+
+    fn play(&self, cells: B, numbers: &dyn Fn(B) -> u128) -> Option<Play> {
+        let around = |cell: u32| numbers(self.around(B::cell(cell)) & cells & !B::cell(cell));
+        Some(Play::Connection(self.edges.map(|edges| zermelo_core::Connection {
+            neighbours: cells.cells().map(around).collect(),
+            places: edges.map(numbers).into(),
+            number: 2,
+        })))
     }
 
     /// By the two-distance of Jack van Rijswijck, "Computer Hex: Are Bees Better than Fruitflies?"

@@ -1,8 +1,8 @@
-//! Who wins, on a board that fits one word. `links` shows which moves must be tried, and `inferior`
-//! which of those are no better than others.
+//! A board that fits one word.
 
 use crate::bits::Bits;
 use crate::grid::Grid;
+use crate::links::{self, Graph};
 use crate::placing::bit;
 
 /// X's stones, and O's.
@@ -20,9 +20,8 @@ pub struct Small {
     pub rims: [[u64; 6]; 2],
     /// The cells along each player's two edges.
     pub edges: [[u64; 2]; 2],
-    pub neighbours: [u64; 64],
-    /// The cells that don't touch a cell, but share two neighbours with it.
-    pub bridged: [u64; 64],
+    neighbours: [u64; 64],
+    bridged: [u64; 64],
 }
 
 impl Small {
@@ -50,12 +49,8 @@ impl Small {
             neighbours: [0; 64],
             bridged: [0; 64],
         };
-        let near: [u64; 64] = std::array::from_fn(|cell| board.around(1 << cell));
-        board.neighbours = near;
-        board.bridged = std::array::from_fn(|cell| {
-            let shares_two = |&other: &u32| (near[cell] & near[other as usize]).count() == 2;
-            u64::from_cells((0..64).filter(shares_two)) & !near[cell] & !(1 << cell)
-        });
+        board.neighbours = std::array::from_fn(|cell| board.around(1 << cell));
+        board.bridged = links::bridges(&board.neighbours);
         board
     }
 
@@ -75,9 +70,11 @@ impl Small {
     fn around(&self, set: u64) -> u64 {
         (0..6).fold(0, |all, way| all | self.before(set, way))
     }
+}
 
-    /// Adds to `reached` the cells around every stone that is joined to it.
-    pub fn reach(&self, mut reached: u64, stones: u64) -> u64 {
+impl Graph for Small {
+    #[inline]
+    fn reach(&self, mut reached: u64, stones: u64) -> u64 {
         loop {
             let further = reached | self.around(reached & stones);
             if further == reached {
@@ -85,5 +82,15 @@ impl Small {
             }
             reached = further;
         }
+    }
+
+    #[inline]
+    fn neighbours(&self) -> &[u64; 64] {
+        &self.neighbours
+    }
+
+    #[inline]
+    fn bridged(&self) -> &[u64; 64] {
+        &self.bridged
     }
 }

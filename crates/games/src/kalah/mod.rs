@@ -9,6 +9,7 @@ mod knowledge;
 mod notation;
 mod pits;
 mod slices;
+mod sowing;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use zermelo_core::{
 
 use endgame::Endgames;
 use pits::{MAX_PITS, Pits, Sower};
+pub use sowing::{Mancala, PitBoard};
 
 /// The family `kalah`.
 pub struct Kalah;
@@ -75,7 +77,7 @@ fn most_seeds(pits: u32, words: u32) -> u32 {
 }
 
 /// Kalah with keys of `WORDS` words.
-struct KalahRules<const WORDS: usize> {
+pub struct KalahRules<const WORDS: usize> {
     pits: usize,
     /// The seeds in each pit at the start.
     seeds: u8,
@@ -84,7 +86,7 @@ struct KalahRules<const WORDS: usize> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Position {
+pub struct Position {
     pits: Pits,
     /// The mover's store, and the opponent's.
     stores: [u8; 2],

@@ -1,5 +1,7 @@
 //! The pits without the stores, and sowing. They alone decide what is still to be gained.
 
+use zermelo_core::Sowing;
+
 use crate::bits::Bits;
 
 pub const MAX_PITS: usize = 8;
@@ -94,7 +96,7 @@ pub struct Sown {
 struct Fall {
     pits: Pits,
     store: u8,
-    /// The hole of the last seed, counted from the mover's first pit.
+    /// The hole of the last seed, counted from the mover's first pit; or none, if nothing comes of it.
     last: u8,
 }
 
@@ -108,14 +110,20 @@ pub struct Sower {
 
 impl Sower {
     pub fn new(pits: usize, total: usize, empty_capture: bool) -> Sower {
+        Sower::with(&Sowing { pits, seeds: total, again: true, captures: true, empty_capture })
+    }
+
+    pub fn with(&Sowing { pits, seeds: total, again, captures, empty_capture }: &Sowing) -> Sower {
         let lap = 2 * pits + 1;
         let fall = |seeds: usize, pit: usize| {
             let mut holes = [0; 2 * MAX_PITS + 1];
             (1..=seeds).for_each(|step| holes[(pit + step) % lap] += 1);
+            let last = (pit + seeds) % lap;
+            let matters = if last < pits { captures } else { again };
             Fall {
                 pits: Pits::new(&holes[..pits], &holes[pits + 1..lap]),
                 store: holes[pits],
-                last: ((pit + seeds) % lap) as u8,
+                last: if matters { last as u8 } else { u8::MAX },
             }
         };
         let falls = (0..=total).map(|seeds| std::array::from_fn(|pit| fall(seeds, pit))).collect();

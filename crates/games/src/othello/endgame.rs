@@ -7,7 +7,7 @@
 use zermelo_core::simd::Simd;
 use zermelo_core::{INFINITY, Value};
 
-use super::{Board, final_score, rays};
+use super::{Board, rays};
 use crate::bits::Bits;
 
 /// One solve of an ending.
@@ -79,7 +79,7 @@ impl<'a, S: Simd> Ending<'a, S> {
         let moves = rays::reach(self.simd, mine, theirs) & empty;
         if moves == 0 {
             if rays::reach(self.simd, theirs, mine) & empty == 0 {
-                return final_score(mine, theirs, empty);
+                return self.board.final_score(mine, theirs, empty);
             }
             self.entered += 1;
             -self.test::<EMPTY>(theirs, mine, odd, 1 - target)
@@ -179,7 +179,7 @@ impl<'a, S: Simd> Ending<'a, S> {
         }
         let best = self.either_square(theirs, mine, empty, 1 - target);
         if best == -INFINITY {
-            return final_score(mine, theirs, empty);
+            return self.board.final_score(mine, theirs, empty);
         }
         self.entered += 1;
         -best
@@ -207,11 +207,19 @@ impl<'a, S: Simd> Ending<'a, S> {
     #[inline(always)]
     fn last(&mut self, mine: u64, theirs: u64, square: u32) -> Value {
         let lead = mine.count() as Value - theirs.count() as Value;
-        let won = rays::last_flips(mine, square);
+        let won = self.last_flips(mine, theirs, square);
         if won != 0 {
             return lead + 2 * won + 1;
         }
-        let lost = rays::last_flips(theirs, square);
-        if lost != 0 { lead - 2 * lost - 1 } else { lead + lead.signum() }
+        let lost = self.last_flips(theirs, mine, square);
+        if lost != 0 { lead - 2 * lost - 1 } else { self.board.final_score(mine, theirs, 1) }
+    }
+
+    #[inline(always)]
+    fn last_flips(&self, mine: u64, theirs: u64, square: u32) -> Value {
+        if self.board.has_holes {
+            return rays::flips(self.simd, mine, theirs, square).count() as Value;
+        }
+        rays::last_flips(mine, square)
     }
 }

@@ -10,7 +10,7 @@ use zermelo_core::{
 use super::endgame::Ending;
 use super::lookahead::{BEYOND, Lookahead};
 use super::patterns::DISC;
-use super::{Board, Position, final_score, rays};
+use super::{Board, Position, rays};
 use crate::bits::Bits;
 
 /// With more discs than this, positions are too seldom images of each other to be worth turning.
@@ -192,7 +192,7 @@ impl Knowledge for Board {
         let moves = rays::reach(simd, mine, theirs) & empty;
         if moves == 0 {
             if rays::reach(simd, theirs, mine) & empty == 0 {
-                return final_score(mine, theirs, empty);
+                return self.final_score(mine, theirs, empty);
             }
             successors.push(position.after(0), 0);
         }
@@ -200,7 +200,7 @@ impl Knowledge for Board {
         for square in moves.cells() {
             let next = position.after(1 << square | rays::flips(simd, mine, theirs, square));
             if next.mine == 0 {
-                return count(self.squares);
+                return self.final_score(next.theirs, 0, self.empty(&next));
             }
             successors.push(
                 self.representative(simd, &next),

@@ -6,7 +6,7 @@ use zermelo_core::OrderingScratch;
 use zermelo_core::simd::Simd;
 
 use super::patterns::{DISC, Patterns, Reading};
-use super::{Board, final_score, rays};
+use super::{Board, rays};
 use crate::bits::Bits;
 
 /// More than any guess.
@@ -121,7 +121,7 @@ impl<S: Simd> Lookahead<'_, S> {
             let next =
                 Spot { mine: spot.theirs, theirs: spot.mine, reading: spot.reading.passed() };
             if self.moves(&next) == 0 {
-                return DISC * final_score(spot.mine, spot.theirs, self.empty(spot));
+                return DISC * self.board.final_score(spot.mine, spot.theirs, self.empty(spot));
             }
             return -self.search(&next, depth, -beta, -alpha);
         }

@@ -2,6 +2,7 @@
 //! smaller board takes its top left corner.
 
 mod endgame;
+mod flips;
 mod knowledge;
 mod lookahead;
 mod notation;
@@ -17,6 +18,7 @@ use zermelo_core::{About, BadInput, Family, Game, GameVisitor, Parameters, Playe
 
 use crate::bits::Bits;
 use crate::grid::Grid;
+pub use flips::Flips;
 use patterns::Patterns;
 
 /// The family `othello`.
@@ -45,8 +47,8 @@ impl Family for Othello {
     }
 }
 
-/// Othello at one size.
-struct Board {
+/// Othello at one size, or a game like it with holes.
+pub struct Board {
     grid: Grid,
     squares: u64,
     /// The four squares that are never empty.
@@ -60,10 +62,14 @@ struct Board {
     line_ends: [u64; 4],
     /// The trained evaluation, which only 8x8 and 6x6 have.
     patterns: Option<Patterns>,
+    has_holes: bool,
+    /// Those of the grid's symmetries that keep the holes.
+    symmetries: Vec<usize>,
+    winner_takes_empties: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Position {
+pub struct Position {
     mine: u64,
     theirs: u64,
     turn: Player,
@@ -86,25 +92,51 @@ impl Position {
 
 impl Board {
     fn new(width: u32, height: u32) -> Board {
+        Board::on(width, height, !0)
+    }
+
+    /// The part of a grid that lies in `squares`.
+    fn on(width: u32, height: u32, squares: u64) -> Board {
         let grid = Grid { width, height, numbered_from_top: true };
         let select = |wanted: &dyn Fn(u32, u32) -> bool| {
-            u64::from_cells(grid.squares().filter(|&(x, y)| wanted(x, y)).map(|(x, y)| bit(x, y)))
+            let chosen = grid.squares().filter(|&(x, y)| wanted(x, y));
+            squares & u64::from_cells(chosen.map(|(x, y)| bit(x, y)))
         };
-        let sides = select(&|x, _| x == 0 || x == width - 1);
-        let ends = select(&|_, y| y == 0 || y == height - 1);
+        let has = |x: u32, y: u32| x < width && y < height && squares.has(bit(x, y));
+        let line_ends = [(1, 0), (0, 1), (-1, 1), (1, 1)].map(|(across, down)| {
+            let goes_on = |x: u32, y: u32, way: i32| {
+                has(x.wrapping_add_signed(way * across), y.wrapping_add_signed(way * down))
+            };
+            select(&|x, y| !(goes_on(x, y, 1) && goes_on(x, y, -1)))
+        });
+        let corners = line_ends.into_iter().fold(!0, |all, ends| all & ends);
         let quarter_of = |x: u32, y: u32| (x < width / 2, y < height / 2);
-        Board {
+        let squares = select(&|_, _| true);
+        let mut board = Board {
             grid,
-            squares: select(&|_, _| true),
-            centre: 0x0303 << bit(width / 2 - 1, height / 2 - 1),
-            corners: sides & ends,
-            by_corners: rays::beside(sides & ends),
+            squares,
+            centre: 0x0303 << bit((width / 2).max(1) - 1, (height / 2).max(1) - 1),
+            corners,
+            by_corners: rays::beside(corners),
             quarter: std::array::from_fn(|square| {
                 select(&|x, y| quarter_of(x, y) == quarter_of(square as u32 % 8, square as u32 / 8))
             }),
-            line_ends: [sides, ends, sides | ends, sides | ends],
+            line_ends,
             patterns: Patterns::trained(grid),
-        }
+            has_holes: squares.count() < width * height,
+            symmetries: Vec::new(),
+            winner_takes_empties: true,
+        };
+        let keeps_holes = |&symmetry: &usize| board.image(squares, symmetry) == squares;
+        board.symmetries = (0..grid.symmetries()).filter(keeps_holes).collect();
+        board
+    }
+
+    /// The mover's score if the game ends here.
+    #[inline(always)]
+    fn final_score(&self, mine: u64, theirs: u64, empty: u64) -> i32 {
+        let lead = mine.count() as i32 - theirs.count() as i32;
+        if self.winner_takes_empties { lead + lead.signum() * empty.count() as i32 } else { lead }
     }
 
     #[inline(always)]
@@ -147,13 +179,6 @@ impl Board {
     }
 }
 
-/// The mover's score if the game ends here.
-#[inline(always)]
-fn final_score(mine: u64, theirs: u64, empty: u64) -> i32 {
-    let lead = mine.count() as i32 - theirs.count() as i32;
-    lead + lead.signum() * empty.count() as i32
-}
-
 impl Game for Board {
     type Position = Position;
     type Move = u8;
@@ -193,7 +218,7 @@ impl Game for Board {
 
     #[inline]
     fn score(&self, position: &Position) -> Option<Score> {
-        let score = || final_score(position.mine, position.theirs, self.empty(position));
+        let score = || self.final_score(position.mine, position.theirs, self.empty(position));
         self.is_over(position).then(|| position.turn.view(score()).into())
     }
 
@@ -218,11 +243,12 @@ impl Game for Board {
     }
 
     fn symmetries(&self) -> usize {
-        self.grid.symmetries()
+        self.symmetries.len()
     }
 
     #[inline]
     fn transform(&self, position: &Position, symmetry: usize) -> Position {
+        let symmetry = self.symmetries[symmetry];
         Position {
             mine: self.image(position.mine, symmetry),
             theirs: self.image(position.theirs, symmetry),

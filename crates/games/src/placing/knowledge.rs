@@ -6,25 +6,20 @@
 
 use zermelo_core::simd::Simd;
 use zermelo_core::{
-    Bounds, EVALUATION_UNIT, Eval, Evaluator, Game, INFINITY, Knowledge, OrderingScratch, Player,
-    Score, Successors, Value,
+    Bounds, EVALUATION_UNIT, Eval, Evaluator, Game, INFINITY, Knowledge, OrderingScratch, Outline,
+    Player, Score, Sketch, Successors, Value,
 };
 
+use super::deadline::{Deadline, bounds_by_needs, win_on};
 use super::{Goal, Placing, Position, Race, SWAP, Side};
 use crate::bits::Bits;
 
 /// With more stones than this, positions are too seldom images of each other to be worth turning.
 const SYMMETRIC_STONES: u32 = 8;
 
-/// The value of a win on the ply numbered `ply` from now, or 0 if the game can't last that long.
-#[inline(always)]
-fn win_on(ply: u32, plies_left: u32) -> Value {
-    (plies_left + 1).saturating_sub(ply) as Value
-}
-
 /// Keeps a goal's arrays out of the frames of the recursion, which can be 361 deep.
 #[inline(never)]
-fn in_own_frame<R>(body: impl FnOnce() -> R) -> R {
+pub fn in_own_frame<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
@@ -64,9 +59,7 @@ impl<B: Bits, G: Goal<B>> Placing<B, G> {
         if theirs.wins.rest().any() {
             return -win_on(2, left);
         }
-        let bounds =
-            Bounds::new(-win_on(2 * theirs.needs.max(2), left), win_on(2 * mine.needs - 1, left));
-        if let Some(answer) = bounds.answer(target) {
+        if let Some(answer) = bounds_by_needs(mine.needs, theirs.needs, left).answer(target) {
             return answer;
         }
         if theirs.wins.any() {
@@ -74,30 +67,16 @@ impl<B: Bits, G: Goal<B>> Placing<B, G> {
             return -INFINITY;
         }
 
-        // `failure` is the answer if the maker can't win in time.
-        let (race, failure) = if target > 0 {
-            let stones = (left + 2 - target as u32) / 2;
-            (
-                Race { maker: me, breaker: opponent, stones, maker_moves: true },
-                win_on(2 * stones + 1, left),
-            )
-        } else {
-            let stones = (left - target.unsigned_abs()) / 2;
-            (
-                Race { maker: opponent, breaker: me, stones, maker_moves: false },
-                -win_on(2 * stones + 2, left),
-            )
-        };
-        let mut listed = B::NONE;
+        let Deadline { maker_moves, stones, failure, left_out } = Deadline::new(target, left);
+        let (maker, breaker) = if maker_moves { (me, opponent) } else { (opponent, me) };
+        let (race, mut listed) = (Race { maker, breaker, stones, maker_moves }, B::NONE);
         self.goal.candidates(race, |cell, priority| {
             listed |= B::cell(cell);
             successors.push(self.representative(simd, &position.after(cell)), priority);
         });
-        // A cell left out fails if the listed ones do, but perhaps by less.
         match (listed.any(), listed == me.empty) {
             (false, _) => failure,
-            (true, false) if target > 0 => failure,
-            (true, false) => -win_on(2 * race.stones, left),
+            (true, false) => left_out,
             (true, true) => -INFINITY,
         }
     }
@@ -172,6 +151,14 @@ impl<B: Bits, G: Goal<B>> Evaluator for Placing<B, G> {
 impl<B: Bits, G: Goal<B>> Knowledge for Placing<B, G> {
     fn leaf_value(&self, leaf: &Position<B>, score: Score) -> Value {
         score as Value * win_on(0, self.plies_left(leaf))
+    }
+
+    fn outline(&self) -> Option<Outline> {
+        self.as_outline()
+    }
+
+    fn sketch(&self, position: &Position<B>) -> Sketch<Position<B>> {
+        self.as_stones(position)
     }
 
     fn score_of(&self, value: Value) -> Score {

@@ -3,17 +3,21 @@
 //!
 //! A bitboard holds the rows from the top, with one spare bit after each so that no line wraps.
 
+mod deadline;
 mod index;
 mod knowledge;
 mod notation;
+mod outline;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Game, Player, Score};
+use zermelo_core::{Game, Play, Player, Score};
 
 use crate::bits::{Bits, Wide};
 use crate::grid::{Grid, MAX_COLUMNS};
 use crate::hexagon::Hexagon;
+pub use deadline::{Deadline, bounds_by_needs, win_on};
+pub use knowledge::in_own_frame;
 
 /// Builds a placing game on the narrowest bitboard that holds it, or gives `None`.
 macro_rules! on_narrowest_bits {
@@ -128,6 +132,16 @@ pub trait Goal<B: Bits>: Send + Sync + 'static {
     /// What to add to the priority of such a board, if time allows.
     fn pressure(&self, _mover: Side<B>, _theirs: B) -> i32 {
         0
+    }
+
+    /// Whether a specialist proves more quickly, on a board of so many cells.
+    fn has_specialist(&self, _cells: u32) -> bool {
+        false
+    }
+
+    /// The goal as that specialist takes it. `numbers` gives the outline's names for some `cells`.
+    fn play(&self, _cells: B, _numbers: &dyn Fn(B) -> u128) -> Option<Play> {
+        None
     }
 
     /// How well placed a side is, on a scale where 100 is a clear lead.

@@ -54,7 +54,7 @@ impl Proof {
     fn prepare(&mut self, run: &mut Run, task: &Task) -> Result<&mut Mtdf, Error> {
         if self.mtdf.is_none() {
             let (searches, clock) = run.searches(task);
-            searches.prepare_proof(&clock.context, task.plies == 0)?;
+            searches.prepare_proof(&clock.context, task.plies == 0, zermelo_specialists::hire)?;
         }
         Ok(self.mtdf.get_or_insert_with(|| Mtdf::new(task, task.goal)))
     }

@@ -151,6 +151,7 @@ pub fn compile(source: &str, suffix: &str) -> Read<RuleGame> {
         start: setting.start,
         loops: true,
         fills_up: false,
+        points: None,
         labels: notes.into_inner().labels,
         unused: parameters.unused(),
     };

@@ -80,6 +80,9 @@ impl<M: Bits> RuleGame<M> {
         }
         if !self.side(&next, next.turn).turn_goals.is_empty() && next.ending == Ending::None {
             next.ending = self.ending_at_turn(&next);
+            if next.ending != Ending::None {
+                next.chain = NOWHERE;
+            }
         }
         next
     }

@@ -3,7 +3,6 @@
 mod captures;
 mod effects;
 mod goals;
-mod knowledge;
 mod moves;
 mod scene;
 mod sowing;
@@ -20,6 +19,7 @@ use crate::mask::{Bits, Cell};
 use crate::phrases::EMPTY;
 use crate::position::{NOWHERE, Position};
 use crate::rules::{Action, Again, MAX_PARTS, RuleGame, Sequel, Side};
+pub use travel::allows;
 
 /// A move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

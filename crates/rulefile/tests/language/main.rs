@@ -2,6 +2,7 @@
 //! every game must keep.
 
 mod constructs;
+mod derived;
 mod games;
 mod laws;
 mod mistakes;

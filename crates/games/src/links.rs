@@ -9,9 +9,6 @@
 
 use std::cell::RefCell;
 
-use zermelo_core::Player;
-
-use super::small::{Small, Stones};
 use crate::bits::Bits;
 
 const MAX_LINKS: usize = 4;
@@ -31,8 +28,9 @@ pub struct Threat {
     pub wins_first: bool,
     /// The opponent's moves that may stop it.
     pub defences: u64,
-    /// The cells that are linked to each edge, and those that are half linked.
+    /// The cells that are linked to each edge.
     pub linked: [u64; 2],
+    /// Those that are half linked, or better.
     pub half_linked: [u64; 2],
 }
 
@@ -70,63 +68,37 @@ fn cell_of(place: usize) -> u64 {
     place.checked_sub(MAX_ANCHORS).map_or(0, |cell| 1 << (cell % 64))
 }
 
-impl Small {
-    pub fn threat(&self, stones: Stones, player: Player) -> Threat {
-        SEARCH.with_borrow_mut(|search| search.run(self, stones, player))
-    }
+/// The cells of a board of one word, as one player's chains join them.
+pub trait Graph {
+    /// Adds to `reached` the cells around every stone that is joined to it.
+    fn reach(&self, reached: u64, stones: u64) -> u64;
 
-    /// Says whether the mover is seen to win. If not, it wins just if it does on one of the boards
-    /// that `visit` is shown, where the opponent is to move. Each comes with a cell that leads to it,
-    /// and how promising that is.
-    pub fn choices(
-        &self,
-        stones: Stones,
-        mover: Player,
-        visit: &mut dyn FnMut(Stones, u32, i32),
-    ) -> bool {
-        let stones = self.fill_after(self.fill_for(stones, mover), mover);
-        let defences = self.threat(stones, !mover).defences;
-        if defences == 0 && self.empty(stones) != 0 {
-            return false;
-        }
-        let Threat { wins_first, linked, half_linked, .. } = self.threat(stones, mover);
-        if wins_first {
-            return true;
-        }
-        // A move is as good as taking any of the cells that it gains.
-        let (mut wanted, mut filled) = (defences & !self.vulnerable(stones, mover), [[0; 2]; 64]);
-        for cell in wanted.cells() {
-            if wanted.has(cell) {
-                let mut next = stones;
-                next[mover as usize] |= 1 << cell;
-                filled[cell as usize] = self.fill_for(next, mover);
-                wanted &= !filled[cell as usize][mover as usize] | 1 << cell;
-            }
-        }
-        for cell in wanted.cells() {
-            let on = |sets: [u64; 2]| sets.into_iter().filter(|set| set.has(cell)).count() as i32;
-            let next = self.fill_after(filled[cell as usize], mover);
-            let gained = (next[mover as usize] ^ stones[mover as usize]).count() as i32;
-            visit(next, cell, 4 * (on(linked) + on(half_linked) + gained));
-        }
-        false
-    }
+    /// The cells that touch each cell.
+    fn neighbours(&self) -> &[u64; 64];
 
-    /// How few moves the mover has that don't lose at once to the opponent's links.
-    pub fn pressure(&self, stones: Stones, mover: Player) -> i32 {
-        let defences = self.threat(stones, !mover).defences & !self.vulnerable(stones, mover);
-        if defences == 0 { 1 << 12 } else { -4 * defences.count() as i32 }
-    }
+    /// What [`bridges`] makes of those.
+    fn bridged(&self) -> &[u64; 64];
+}
+
+/// For each cell, those that don't touch it but share two neighbours or more with it.
+pub fn bridges(near: &[u64; 64]) -> [u64; 64] {
+    std::array::from_fn(|cell| {
+        let shares_two = |&other: &u32| (near[cell] & near[other as usize]).count() >= 2;
+        u64::from_cells((0..64).filter(shares_two)) & !near[cell] & !(1 << cell)
+    })
+}
+
+/// What the links of a player with the stones `own` say about joining two `edges`.
+pub fn threat(board: &impl Graph, edges: [u64; 2], own: u64, empty: u64) -> Threat {
+    SEARCH.with_borrow_mut(|search| search.run(board, edges, own, empty))
 }
 
 impl Search {
-    fn run(&mut self, board: &Small, stones: Stones, player: Player) -> Threat {
-        let (mut own, empty) = (stones[player as usize], board.empty(stones));
+    fn run(&mut self, board: &impl Graph, edges: [u64; 2], mut own: u64, empty: u64) -> Threat {
         let mut threat =
             Threat { wins_first: true, defences: 0, linked: [0; 2], half_linked: [0; 2] };
         self.queue.clear();
         self.anchors = 0;
-        let edges = board.edges[player as usize];
         if board.reach(edges[0], own) & own & edges[1] != 0 {
             return threat;
         }
@@ -176,7 +148,7 @@ impl Search {
     }
 
     /// Joins the pair's next link to every combined one that shares an end with it.
-    fn combine(&mut self, board: &Small, empty: u64, anchor: usize, place: usize) {
+    fn combine(&mut self, board: &impl Graph, empty: u64, anchor: usize, place: usize) {
         let pair = &mut self.pairs[anchor][place];
         let carrier = pair.links[usize::from(pair.combined) % MAX_LINKS];
         pair.combined += 1;
@@ -192,11 +164,11 @@ impl Search {
 
         let (cell, free) = (place - MAX_ANCHORS, empty & !carrier);
         let half = carrier | cell_of(place);
-        for other in (board.neighbours[cell] & free).cells() {
+        for other in (board.neighbours()[cell] & free).cells() {
             self.add_half(anchor, MAX_ANCHORS + other as usize, half);
         }
-        for other in (board.bridged[cell] & free).cells() {
-            let bridge = board.neighbours[cell] & board.neighbours[other as usize];
+        for other in (board.bridged()[cell] & free).cells() {
+            let bridge = board.neighbours()[cell] & board.neighbours()[other as usize];
             if bridge & !free == 0 {
                 self.add_half(anchor, MAX_ANCHORS + other as usize, half | bridge);
             }

@@ -1,0 +1,358 @@
+//! Derived knowledge against plain search of the rules alone, on seeded random rule files.
+//!
+//! `ZERMELO_FILES=5000` sets how many files of each family are tried.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use zermelo_core::{Context, Game, Knowledge, Notation, Score};
+use zermelo_planner::Request;
+use zermelo_planner::typed::Solver;
+
+use super::RuleGame;
+
+type Position = <RuleGame as Game>::Position;
+
+const MAX_POSITIONS: usize = 4000;
+
+/// The mover's score, and the plies to the end when the winner hurries, unless that takes too long.
+fn minimax(
+    game: &RuleGame,
+    at: &Position,
+    known: &mut HashMap<Vec<u64>, (Score, i64)>,
+) -> Option<(Score, i64)> {
+    let key = game.key(at).as_ref().to_vec();
+    if let Some(&truth) = known.get(&key) {
+        return Some(truth);
+    } else if let Some(score) = game.score(at) {
+        return Some((game.turn(at).view(score), 0));
+    } else if known.len() > MAX_POSITIONS {
+        return None;
+    }
+    let mut truths = Vec::new();
+    for mv in game.legal_moves(at) {
+        let next = game.play(at, mv);
+        let (score, plies) = minimax(game, &next, known)?;
+        truths.push((game.carry(score, &next, at), plies + 1));
+    }
+    let truth =
+        truths.into_iter().max_by_key(|&(score, plies)| (score, -score.signum() * plies))?;
+    known.insert(key, truth);
+    Some(truth)
+}
+
+/// Gives how many positions it checked, from the end of a random game backwards.
+fn check_a_game(
+    game: &Arc<RuleGame>,
+    solver: &mut Solver<RuleGame>,
+    random: &mut Rng,
+    source: &str,
+) -> usize {
+    let (mut positions, patience) = (vec![game.start()], random.usize(..8));
+    while let Some(at) = positions.last().filter(|at| game.score(at).is_none()) {
+        let moves = game.legal_moves(at);
+        let mut draw = || game.play(at, moves[random.usize(..moves.len())]);
+        let goes_on = |at: &Position| game.score(at).is_none();
+        let is_calm = |at: &Position| {
+            goes_on(at) && game.legal_moves(at).iter().all(|&mv| goes_on(&game.play(at, mv)))
+        };
+        let calm = (0..patience).map(|_| draw()).find(is_calm);
+        positions.push(calm.unwrap_or_else(draw));
+    }
+    let mut known = HashMap::new();
+    for (checked, at) in positions.iter().rev().skip(1).enumerate() {
+        let Some((score, plies)) = minimax(game, at, &mut known) else { return checked };
+        let weak = random.bool();
+        let analysis = solver.solve(at, &Request { weak, ..Request::default() }).unwrap();
+        let context =
+            format!("{source}\n{}: {score} in {plies}, {analysis:?}", game.write_position(at));
+        let (finding, next) = (analysis.finding, game.play(at, analysis.line[0]));
+        let (after, rest) = minimax(game, &next, &mut known).unwrap();
+        let asked = |score: Score| if weak { score.signum() } else { score };
+        assert!((finding.lower..=finding.upper).contains(&score), "{context}");
+        assert_eq!(
+            [finding.lower, finding.upper, game.carry(after, &next, at)].map(asked),
+            [asked(score); 3],
+            "{context}"
+        );
+        if game.values_tell_distance() && score != 0 && !weak {
+            assert_eq!((finding.distance, rest + 1), (Some(plies as u32), plies), "{context}");
+        }
+    }
+    positions.len() - 1
+}
+
+/// Checks the files of a family, most of which must have `knowledge`.
+fn check(knowledge: fn(&RuleGame) -> bool, write: fn(&mut Rng) -> String) {
+    let files = std::env::var("ZERMELO_FILES").map_or(40, |count| count.parse().unwrap());
+    let (mut derived, mut positions) = (0, 0);
+    for seed in 0..files {
+        let random = &mut Rng::with_seed(seed);
+        let source = write(random);
+        let Some(game) = RuleGame::read(&source, "").ok().filter(|game| !game.may_loop()) else {
+            continue;
+        };
+        let (game, simd) = (Arc::new(game), random.bool());
+        let mut solver =
+            Solver::new(Arc::clone(&game), Context { simd, ..Context::new(1, 1 << 22) });
+        derived += u64::from(knowledge(&game));
+        positions +=
+            (0..2).map(|_| check_a_game(&game, &mut solver, random, &source)).sum::<usize>() as u64;
+    }
+    println!("{derived} of {files} files had derived knowledge; {positions} positions");
+    assert!(2 * derived > files && positions > 3 * files);
+}
+
+fn has_outline(game: &RuleGame) -> bool {
+    game.outline().is_some()
+}
+
+fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
+}
+
+/// A board whose sides lie in a range, with perhaps a hole or two.
+fn board(random: &mut Rng, shape: &str, least: u8, most: u8, more: &str) -> String {
+    let [width, height] = [(); 2].map(|()| random.u8(least..=most));
+    let mut cell =
+        || format!("{}{} ", char::from(b'a' + random.u8(..width)), random.u8(1..=height));
+    let holes = [String::new(), String::new(), cell(), cell() + &cell()];
+    let holes = random
+        .choice(holes)
+        .filter(|it| !it.is_empty())
+        .map_or(String::new(), |it| format!(", holes = '{it}'"));
+    format!("board = {{ shape = '{shape}', size = '{width}x{height}'{holes}{more} }}\n")
+}
+
+fn line_goal(random: &mut Rng, more: &str) -> String {
+    let directions =
+        pick(random, &["'all'", "'all'", "'orthogonal'", "['diagonal', 'sideways']", "'knight'"]);
+    match random.u8(..4) {
+        0 => {
+            let pattern =
+                pick(random, &["a1 b1 a2 b2", "a1 b1 b2", "a1 c1 b2", "a1 b1 c1 b2", "a1 c1"]);
+            format!("{{ type = 'pattern', patterns = ['{pattern}']{more} }}")
+        }
+        _ => format!(
+            "{{ type = 'line', length = {}, directions = {directions}{more} }}",
+            pick(random, &["2", "3", "3", "4", "4", "5"])
+        ),
+    }
+}
+
+fn swap(random: &mut Rng) -> String {
+    format!("play = {{ swap = {} }}\n", random.u8(..5) == 0)
+}
+
+#[test]
+fn knowledge_of_patterns_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let (wraps, most) =
+            (pick(random, &["", "", ", wraps = 'rows'"]), random.choice([4, 5, 6, 9]).unwrap());
+        let goals = match random.u8(..4) {
+            0 => [line_goal(random, ", player = 'X'"), line_goal(random, ", player = 'O'")]
+                .join(", "),
+            1 => [line_goal(random, ""), line_goal(random, "")].join(", "),
+            _ => line_goal(random, ""),
+        };
+        let blocks = pick(
+            random,
+            &[
+                "",
+                "",
+                "piece = [{ start = { X = 'a1' } }, { neutral = true, start = 'b2', reserve = 0 }]\n",
+            ],
+        );
+        format!(
+            "{}{}{blocks}move = {{ type = 'place' }}\ngoal = [{goals}]",
+            board(random, "square", 3, most, wraps),
+            swap(random)
+        )
+    });
+}
+
+#[test]
+fn knowledge_of_falling_stones_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let most = random.choice([4, 5, 7, 9]).unwrap();
+        let board = match random.u8(..8) {
+            0 => "board = { shape = 'cube', size = 3 }\n".to_owned(),
+            1 => board(random, "square", 3, most, ", wraps = 'rows'"),
+            _ => board(random, "square", 3, most, ""),
+        };
+        let goals =
+            Vec::from_iter((0..random.choice([1, 1, 2]).unwrap()).map(|_| line_goal(random, "")))
+                .join(", ");
+        format!("{board}{}move = {{ type = 'drop' }}\ngoal = [{goals}]", swap(random))
+    });
+}
+
+#[test]
+fn knowledge_of_connections_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let across = "places = { X = ['top', 'bottom'], O = ['left', 'right'] }";
+        let (board, goal) = match random.u8(..10) {
+            0 => (
+                format!("board = {{ shape = 'triangle', size = {} }}\n", random.u8(3..7)),
+                "places = ['left', 'right', 'bottom']".into(),
+            ),
+            1 => (board(random, "square", 2, 5, ""), across.into()),
+            2 => (board(random, "square", 2, 5, ", neighbours = 'orthogonal'"), across.into()),
+            3 => (
+                board(random, "square", 3, 5, ""),
+                format!("{across}, directions = {{ X = 'all', O = 'orthogonal' }}"),
+            ),
+            4 => (
+                board(random, "rhombus", 3, 5, ""),
+                format!(
+                    "places = ['top-left', 'right', 'bottom', 'centre'], number = {}",
+                    random.u8(2..4)
+                ),
+            ),
+            5 => (board(random, "rhombus", 3, 5, ", wraps = 'rows'"), across.into()),
+            _ => (board(random, "rhombus", 2, 6, ""), across.to_owned()),
+        };
+        format!(
+            "{board}{}move = {{ type = 'place' }}\ngoal = {{ type = 'connect', {goal} }}",
+            swap(random)
+        )
+    });
+}
+
+#[test]
+fn knowledge_of_flipping_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let start = pick(
+            random,
+            &[
+                "X = 'centre in dark', O = 'centre in light'",
+                "X = 'b2 c3', O = 'b3 c2'",
+                "X = 'b2 b3', O = 'c2 c3'",
+            ],
+        );
+        format!(
+            "{}piece = {{ start = {{ {start} }} }}\nplay = {{ stuck = 'pass' }}\nmove = {{ type = 'flip' }}
+            goal = {{ type = 'most', count = 'pieces', margin = {} }}",
+            board(random, "square", 4, 8, ""),
+            random.bool()
+        )
+    });
+}
+
+fn ending(random: &mut Rng) -> &'static str {
+    pick(
+        random,
+        &[
+            "",
+            "{ type = 'last-move' }, ",
+            "{ type = 'last-move' }, ",
+            "{ type = 'last-move', result = 'lose' }, ",
+        ],
+    )
+}
+
+#[test]
+fn knowledge_of_races_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let ways = ["'forward'", "'forward-diagonal'", "['forward', 'forward-diagonal']"];
+        let onto = ["'empty'", "'enemy'", "['empty', 'enemy']", "['empty', 'enemy']"];
+        let mut step = || {
+            format!(
+                "{{ type = 'step', directions = {}, onto = {} }}",
+                pick(random, &ways),
+                pick(random, &onto)
+            )
+        };
+        let moves = [step(), step()].join(", ");
+        let count = pick(
+            random,
+            &[
+                "",
+                "{ type = 'count', when = 'enemy pieces = 0' }, ",
+                "{ type = 'count', when = 'enemy pieces < 2' }, ",
+            ],
+        );
+        format!(
+            "{}piece = {{ start = '{}' }}\nmove = [{moves}]\ngoal = [{}{count}{{ type = 'reach', place = '{}' }}]",
+            board(random, "square", 3, 6, ""),
+            pick(random, &["near", "near", "near 2", "near 2 in dark"]),
+            ending(random),
+            pick(random, &["far", "far", "far except corners"]),
+        )
+    });
+}
+
+#[test]
+fn knowledge_of_other_moves_agrees_with_plain_search() {
+    check(has_outline, |random| {
+        let chequered = "piece = { start = { X = 'dark except b2', O = 'light except b3' } }\n";
+        let (pieces, moves) = random.choice([
+            ("", "{ type = 'place' }"),
+            ("", "{ type = 'drop' }"),
+            ("", "{ type = 'place', not_beside = 'own' }"),
+            ("", "{ type = 'place', not_beside = 'enemy', to = 'all except corners' }"),
+            ("", "{ type = 'place', shape = { X = 'a1 a2', O = 'a1 b1' }, copies = 'shifted' }"),
+            ("piece = { neutral = true }\n", "{ type = 'place' }"),
+            ("piece = { neutral = true }\n", "{ type = 'place', shape = 'a1 a2 b1' }"),
+            (chequered, "{ type = 'step', directions = 'orthogonal', onto = 'enemy' }"),
+            (chequered, "{ type = 'jump', directions = 'orthogonal' }"),
+            ("piece = { start = 'near' }\n", "{ type = 'slide', directions = 'forward' }, { type = 'jump' }"),
+            ("piece = { start = 'near' }\nplay = { captures = 'compulsory' }\n",
+             "{ type = 'step', directions = 'forward' }, { type = 'step', directions = 'forward-diagonal', onto = 'enemy' }"),
+            ("piece = [{ start = 'near in corners' }, { neutral = true }]\n", "{ type = 'step', directions = 'knight', leaves = 'block' }"),
+        ]).unwrap();
+        let more = pick(
+            random,
+            &[
+                "",
+                ", result = 'lose'",
+                ", result = 'draw'",
+                ", result = 'lose', whose = ['own', 'enemy']",
+                ", whose = 'neutral'",
+            ],
+        );
+        let goal =
+            if random.bool() { line_goal(random, more) } else { "{ type = 'last-move' }".into() };
+        format!(
+            "{}{pieces}move = [{moves}]\ngoal = [{}{goal}]",
+            board(random, "square", 3, 5, ""),
+            ending(random)
+        )
+    });
+}
+
+#[test]
+fn knowledge_of_points_agrees_with_plain_search() {
+    const ENDS: &str = "{ type = 'count', when = 'seeds = 0', result = 'end' }, ";
+    let is_bounded = |game: &RuleGame| {
+        let next =
+            game.legal_moves(&game.start()).into_iter().map(|mv| game.play(&game.start(), mv));
+        next.map(|at| zermelo_core::Evaluator::evaluate(game, &at).units()).any(|units| units != 0)
+    };
+    check(is_bounded, |random| {
+        let margin = random.u8(..4) > 0;
+        if random.u8(..4) == 0 {
+            return format!(
+                "board = {{ shape = 'boxes', size = '{}x2' }}
+                piece = [{{ name = 'initial' }}, {{ name = 'stroke', neutral = true }}]
+                move = {{ type = 'place', piece = 'stroke', to = 'sides'{} }}
+                capture = {{ type = 'claim', place = 'empty in boxes except beside empty' }}
+                goal = {{ type = 'most', count = 'pieces in boxes', margin = {margin} }}",
+                random.u8(1..4),
+                pick(random, &["", ", again = 'capture'"]),
+            );
+        }
+        format!(
+            "board = {{ shape = 'pits', size = {}, seeds = {} }}\nmove = {{ type = 'sow', store = true{} }}\n{}{}
+            goal = [{}{{ type = 'most', count = '{}', margin = {margin} }}]",
+            random.u8(2..6),
+            random.u8(1..4),
+            pick(random, &["", ", again = 'store'", ", again = 'store', skip = true", ", when = 'store < 5'"]),
+            pick(random, &["", "capture = { type = 'opposite' }\n", "capture = { type = 'opposite', even_empty = true }\n"]),
+            pick(random, &["", "play = { stuck = 'pass' }"]),
+            pick(random, &["", ENDS, ENDS]),
+            pick(random, &["store", "store + seeds", "store + seeds"]),
+        )
+    });
+}

@@ -1,0 +1,65 @@
+//! Provers whose knowledge follows from a game's [`Outline`]. This crate is internal: the supported
+//! API is the `zermelo` crate.
+//!
+//! Each specialist is a small game of its own, on whole words, that the one alpha-beta searches.
+//!
+//! | Constructs | Module | Knowledge |
+//! |---|---|---|
+//! | Placing, and patterns | `patterns` | Forced blocks, threat sequences and their zones, pairings, potentials, dominated cells, dead stones |
+//! | Dropping, and patterns | Connect Four's | Forced lines, Allis's rules, dead stones |
+//! | Placing, and a connection | `connection` | Virtual connections and must-play sets; dead, captured and vulnerable cells |
+//! | Flipping, and a count | Othello's | Stable discs, mobility and parity, a solver for the last squares |
+//! | Sowing, and a store | Kalah's | Bounds by the stores, tables of endings |
+//! | Steps, and a place to reach | `race` | Forcing sequences, runners that can't be stopped |
+//! | Any moves on fixed cells | `stencils` | Wins and losses at once, mobility, cells that can't be used |
+
+mod connection;
+mod patterns;
+mod race;
+mod spread;
+mod stencils;
+mod twin;
+
+use std::io;
+
+use zermelo_core::{Context, Outline, Play};
+use zermelo_games::shared::{Drops, Flips, Mancala};
+use zermelo_search::Specialist;
+
+use connection::Connections;
+use patterns::Patterns;
+use race::Race;
+use stencils::Stencils;
+use twin::employ;
+
+/// See [`Hire`](zermelo_search::Hire).
+pub fn hire(
+    outline: &Outline,
+    context: &Context,
+    memory: usize,
+) -> io::Result<Option<Box<dyn Specialist>>> {
+    macro_rules! first_that_fits {
+        ($($twin:expr),*) => {{
+            $(if let Some(twin) = $twin {
+                return employ(twin, outline, context, memory);
+            })*
+            Ok(None)
+        }};
+    }
+    match &outline.play {
+        Play::Patterns(lines) => first_that_fits!(
+            Patterns::<u64>::new(outline, lines),
+            Patterns::<u128>::new(outline, lines)
+        ),
+        Play::Drops { shafts, patterns } => first_that_fits!(
+            Drops::<u64>::new(outline, *shafts, patterns),
+            Drops::<u128>::new(outline, *shafts, patterns)
+        ),
+        Play::Connection(goals) => first_that_fits!(Connections::new(outline, goals)),
+        Play::Flips => first_that_fits!(Flips::new(outline)),
+        Play::Sowing(rules) => first_that_fits!(Mancala::new(rules)),
+        Play::Stencils(sides) => {
+            first_that_fits!(Race::new(outline, sides), Stencils::new(outline, sides))
+        }
+    }
+}
