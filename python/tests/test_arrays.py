@@ -69,3 +69,13 @@ def test_planes_of_other_boards(tmp_path):
     ]
     checkers = start_planes(tmp_path / "e", "checkers", position="B:WK1:B")
     assert np.argwhere(checkers["K"]).tolist() == [[0, 1]] and np.sum(checkers["#"]) == 32
+
+
+def test_a_sample_has_the_arrays_of_the_network(ttt):
+    data = zermelo.arrays(ttt, expand_symmetry=True)
+    (whole,) = data
+    part = zermelo.sample("tictactoe", count=12, plies=(4, 7), outcome="win,loss").arrays()
+    assert (part.move_names, part.plane_names) == (data.moves, data.planes)
+    rows = [whole.positions.index(position) for position in part.positions]
+    for found, expected in zip(part[1:], whole[1:], strict=True):
+        np.testing.assert_array_equal(found, expected[rows])

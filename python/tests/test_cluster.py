@@ -197,3 +197,11 @@ def test_a_scheduler_that_dies_is_named(tmp_path, delay):
             zermelo.endgames("morris:3", "all", tmp_path / "library", client=client)
     scheduler.wait()
     assert zermelo.endgames("morris:3", "all", tmp_path / "library").slices[0].built
+
+
+@pytest.mark.parametrize("filters", [{}, {"balance": True, "min_distance": 3}])
+def test_a_sample_has_the_rows_of_one_machine(cluster, filters):
+    sample = partial(zermelo.sample, "tictactoe", count=45, plies=(2, 7), seed=3, **filters)
+    assert sample(client=cluster.client) == sample()
+    with pytest.raises(zermelo.Exhausted, match="of 45 positions"):
+        sample(plies=1, client=cluster.client)

@@ -7,7 +7,7 @@ import pytest
 from conftest import EXAMPLES
 
 
-@pytest.mark.parametrize("page", ["python", "python-games", "arrays", "openspiel"])
+@pytest.mark.parametrize("page", ["python", "python-games", "arrays", "grading", "openspiel"])
 def test_the_examples_are_true(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (path,) = (EXAMPLES.parent / "docs").glob(f"*/{page}.md")

@@ -8,7 +8,8 @@ Fraction(3, 2)
 """
 
 from . import _native
-from ._arrays import Arrays, Chunk, arrays
+from ._agents import Turn
+from ._arrays import Arrays, Chunk, NamedChunk, arrays
 from ._design import check, report
 from ._documents import go_endgame, payola
 from ._errors import (
@@ -23,15 +24,17 @@ from ._errors import (
     TooLarge,
 )
 from ._game import Game, games
+from ._grading import Grade, grade
 from ._networks import Network, endgames, export, map, openings, probe, records, verify
 from ._openspiel import OpenSpiel
 from ._play import BiddingMatch, Match, play
 from ._report import Picture, Report
 from ._results import Bid, DesignReport, GoEndgame, Payola, Proper, Solution, Thermograph
 from ._rules import Rules
+from ._sampling import Sample, sample
 from ._server import Server, serve
 from ._shapes import Endgames, Ledger, Map, Row, Standing
-from ._solving import Solver, cost, perft, review, sample, solve
+from ._solving import Solver, cost, perft, review, solve
 from ._strategies import bid, efg, proper, proper_strategies
 from ._values import Calculator, Value, economist, thermograph, value
 
@@ -54,9 +57,11 @@ __all__ = [
     "Game",
     "GameError",
     "GoEndgame",
+    "Grade",
     "Ledger",
     "Map",
     "Match",
+    "NamedChunk",
     "Network",
     "NotStored",
     "OpenSpiel",
@@ -66,12 +71,14 @@ __all__ = [
     "Report",
     "Row",
     "Rules",
+    "Sample",
     "Server",
     "Solution",
     "Solver",
     "Standing",
     "Thermograph",
     "TooLarge",
+    "Turn",
     "Value",
     "arrays",
     "bid",
@@ -83,6 +90,7 @@ __all__ = [
     "export",
     "games",
     "go_endgame",
+    "grade",
     "map",
     "openings",
     "payola",

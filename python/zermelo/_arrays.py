@@ -1,16 +1,17 @@
-"""A stored network as NumPy arrays, for training and testing programs that learn to play."""
+"""A stored network or a sample as NumPy arrays, for programs that learn to play."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._arguments import FilePath, Memory
 from ._errors import BadInput
+from ._game import Game
 from ._networks import Network, as_network
 
 if TYPE_CHECKING:
@@ -45,13 +46,22 @@ class Chunk(NamedTuple):
     """N × M: as `distance`, counting the move."""
 
 
+class NamedChunk(Chunk):
+    """A chunk that knows its own layout."""
+
+    move_names: list[str]
+    """The name of each move number."""
+    plane_names: list[str]
+    """The name of each plane."""
+
+
 def natural(name: str) -> tuple[list[int | str], str]:
     """Sorts `a2` before `a10`."""
     parts = re.split(r"([0-9]+)", name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
-def number(score: int | str | None) -> float:
+def number(score: int | str | Fraction | None) -> float:
     return float("nan" if score is None else Fraction(score) if isinstance(score, str) else score)
 
 
@@ -59,29 +69,34 @@ def plies(distance: int | None) -> int:
     return -1 if distance is None else distance
 
 
-class Arrays:
-    """The chunks of a network, which can be gone through any number of times. See `arrays`."""
+class Layout:
+    """The numbers of the moves and the planes. It is shown all the rows, and then fixed."""
 
     moves: list[str]
-    """The name of each move number."""
     planes: list[str]
-    """The name of each plane; empty if the game has none, or with `encode`."""
-    positions: int
-    """The positions in all the chunks."""
 
-    def __init__(self, network: Network, arguments: dict[str, Any]) -> None:
-        self._network, self._size = network, arguments["chunk"]
-        self._encode = arguments["encode"]
-        self._export = {name: arguments[name] for name in ("expand_symmetry", "threads", "memory")}
-        if not isinstance(self._size, int) or self._size < 1:
-            raise BadInput(f"chunk={self._size!r}: expected a positive number of positions")
-        moves, planes = self._survey()
-        self.moves = self._choose("moves", sorted(moves, key=natural), arguments["moves"])
-        if planes is None:
-            self.planes = []
-        else:
-            needed = COMMON_PLANES + sorted(planes.difference(COMMON_PLANES))
-            self.planes = self._choose("planes", needed, arguments["planes"])
+    def __init__(self, game: Game, encode: Callable[[str], ArrayLike] | None) -> None:
+        try:
+            import numpy  # noqa: F401
+        except ImportError as error:
+            raise ImportError("this needs NumPy: pip install numpy") from error
+        self._game, self._encode, self._shape = game, encode, (0, 0)
+        self.moves_seen: set[str] = set()
+        self._planes_seen: set[str] | None = None if encode else set()
+
+    def see(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        self.moves_seen.update(*(row["moves"] for row in rows))
+        if self._planes_seen is not None:
+            found = self._game._handle.plane_names([row["position"] for row in rows])
+            self._planes_seen = None if found is None else self._planes_seen.union(found[0])
+            self._shape = found[1:] if found else (0, 0)
+
+    def fix(self, moves: Sequence[str] | None, planes: Sequence[str] | None) -> None:
+        self.moves = self._choose("moves", sorted(self.moves_seen, key=natural), moves)
+        self.planes = []
+        if self._planes_seen is not None:
+            needed = COMMON_PLANES + sorted(self._planes_seen.difference(COMMON_PLANES))
+            self.planes = self._choose("planes", needed, planes)
 
     @staticmethod
     def _choose(what: str, needed: list[str], given: Sequence[str] | None) -> list[str]:
@@ -93,41 +108,6 @@ class Arrays:
             raise BadInput(f"the list of {what} {why}")
         return list(given)
 
-    def _rows(self, **options: Any) -> Iterator[list[dict[str, Any]]]:
-        lines = self._network._lines({**self._export, **options})
-        while rows := [json.loads(line) for line in islice(lines, self._size)]:
-            for row in rows:
-                # The edge of an opening library has no results for its moves.
-                if row["moves"] is None:
-                    standing = self._network.game.standing(position=row["position"])
-                    row["moves"] = dict.fromkeys(standing.moves)
-            yield rows
-
-    def _survey(self) -> tuple[set[str], set[str] | None]:
-        """Reads the network through, for the names of its moves and planes."""
-        moves: set[str] = set()
-        planes: set[str] | None = None if self._encode else set()
-        self.positions = 0
-        for rows in self._rows():
-            self.positions += len(rows)
-            moves.update(*(row["moves"] for row in rows))
-            if planes is not None:
-                found = self._network.game._handle.plane_names([row["position"] for row in rows])
-                planes = None if found is None else planes.union(found[0])
-                self._shape = found[1:] if found else (0, 0)
-        # The numbers mustn't depend on which image of a position is stored.
-        if not self._export["expand_symmetry"]:
-            for rows in self._rows(expand_symmetry=True):
-                moves.update(*(row["moves"] for row in rows))
-        return moves, planes
-
-    def __len__(self) -> int:
-        return int(-(-self.positions // self._size))
-
-    def __iter__(self) -> Iterator[Chunk]:
-        numbers = {name: index for index, name in enumerate(self.moves)}
-        return (self._chunk(rows, numbers) for rows in self._rows())
-
     def _planes(self, positions: list[str]) -> NDArray[Any] | None:
         import numpy as np
 
@@ -135,12 +115,13 @@ class Arrays:
             return np.stack([np.asarray(self._encode(position)) for position in positions])
         if not self.planes:
             return None
-        data = bytearray(self._network.game._handle.planes(positions, self.planes))
+        data = bytearray(self._game._handle.planes(positions, self.planes))
         return np.frombuffer(data, np.uint8).reshape(len(positions), len(self.planes), *self._shape)
 
-    def _chunk(self, rows: list[dict[str, Any]], numbers: dict[str, int]) -> Chunk:
+    def chunk(self, rows: Sequence[Mapping[str, Any]]) -> Chunk:
         import numpy as np
 
+        numbers = {name: index for index, name in enumerate(self.moves)}
         positions, shape = [row["position"] for row in rows], (len(rows), len(numbers))
         score = np.array([number(row["score"]) for row in rows])
         moves = [move or {} for row in rows for move in row["moves"].values()]
@@ -167,6 +148,70 @@ class Arrays:
         )
 
 
+def of_rows(
+    game: Game,
+    rows: Sequence[Mapping[str, Any]],
+    more_moves: Iterable[str],
+    moves: Sequence[str] | None,
+    planes: Sequence[str] | None,
+    encode: Callable[[str], ArrayLike] | None,
+) -> NamedChunk:
+    """The rows as one chunk. Unless the `moves` are given, `more_moves` get numbers too."""
+    if not rows:
+        raise BadInput("the sample is empty")
+    layout = Layout(game, encode)
+    layout.see(rows)
+    layout.moves_seen.update(more_moves if moves is None else [])
+    layout.fix(moves, planes)
+    chunk = NamedChunk(*layout.chunk(rows))
+    chunk.move_names, chunk.plane_names = layout.moves, layout.planes
+    return chunk
+
+
+class Arrays:
+    """The chunks of a network, which can be gone through any number of times. See `arrays`."""
+
+    moves: list[str]
+    """The name of each move number."""
+    planes: list[str]
+    """The name of each plane; empty if the game has none, or with `encode`."""
+    positions: int
+    """The positions in all the chunks."""
+
+    def __init__(self, network: Network, arguments: dict[str, Any]) -> None:
+        self._network, self._size = network, arguments["chunk"]
+        self._layout = layout = Layout(network.game, arguments["encode"])
+        self._export = {name: arguments[name] for name in ("expand_symmetry", "threads", "memory")}
+        if not isinstance(self._size, int) or self._size < 1:
+            raise BadInput(f"chunk={self._size!r}: expected a positive number of positions")
+        self.positions = 0
+        for rows in self._rows():
+            self.positions += len(rows)
+            layout.see(rows)
+        # The numbers mustn't depend on which image of a position is stored.
+        if not self._export["expand_symmetry"]:
+            for rows in self._rows(expand_symmetry=True):
+                layout.moves_seen.update(*(row["moves"] for row in rows))
+        layout.fix(arguments["moves"], arguments["planes"])
+        self.moves, self.planes = layout.moves, layout.planes
+
+    def _rows(self, **options: Any) -> Iterator[list[dict[str, Any]]]:
+        lines = self._network._lines({**self._export, **options})
+        while rows := [json.loads(line) for line in islice(lines, self._size)]:
+            for row in rows:
+                # The edge of an opening library has no results for its moves.
+                if row["moves"] is None:
+                    standing = self._network.game.standing(position=row["position"])
+                    row["moves"] = dict.fromkeys(standing.moves)
+            yield rows
+
+    def __len__(self) -> int:
+        return int(-(-self.positions // self._size))
+
+    def __iter__(self) -> Iterator[Chunk]:
+        return (self._layout.chunk(rows) for rows in self._rows())
+
+
 def arrays(
     network: Network | FilePath,
     *,
@@ -184,8 +229,4 @@ def arrays(
     `moves` and `planes` of the larger. `encode` makes your own array of a position's text.
     """
     arguments = dict(locals())
-    try:
-        import numpy  # noqa: F401
-    except ImportError as error:
-        raise ImportError("this needs NumPy: pip install numpy") from error
     return Arrays(as_network(network), arguments)

@@ -710,6 +710,17 @@ class GoValue(Report):
     """White's."""
 
 
+class Grades(Report):
+    """How some moves were graded."""
+
+    blunders: int
+    """The mistakes that changed the outcome."""
+    graded: int
+    """The moves."""
+    mistakes: int
+    """Those that lost score."""
+
+
 class Growth(Report):
     """The factor by which each ply multiplies the cost, measured against a tree two plies lower."""
 
@@ -901,6 +912,8 @@ class Mistake(Report):
     """The mover's score before it."""
     best: str
     """A best move."""
+    blunder: bool
+    """Whether it changed the outcome, and not only the margin or the speed."""
     loss: Score
     """The score that it lost."""
     move: str
@@ -1102,6 +1115,28 @@ class PlanCost(Report):
     """Its name in the file."""
 
 
+class PlayerGrades(Report):
+    """The figures of each player."""
+
+    first: Grades
+    """X's."""
+    second: Grades
+    """O's."""
+
+
+class PlyGrades(Report):
+    """The figures of one ply."""
+
+    blunders: int
+    """The mistakes that changed the outcome."""
+    graded: int
+    """The moves."""
+    mistakes: int
+    """Those that lost score."""
+    ply: int
+    """Its place in a record, from 1."""
+
+
 class PostureCosts(Report):
     """The cost of the present plans against one opponent, at three values of α."""
 
@@ -1273,6 +1308,10 @@ class Review(Report):
     """The mistakes' part of all graded moves, if any was graded."""
     games: list[GameReview]
     """Each record, in order."""
+    players: PlayerGrades
+    """The figures of each player, over all records."""
+    plies: list[PlyGrades]
+    """The figures of each ply at which a move was graded, in order."""
 
 
 class Row(Report):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
@@ -10,7 +9,7 @@ from ._arguments import Folders, Lines, Memory, Moves, folders, read_lines, sett
 from ._errors import BadInput
 from ._game import GameLike, as_game, prepare
 from ._results import Solution
-from ._shapes import Algorithm, Cost, Perft, Review, Row, SolveOptions
+from ._shapes import Algorithm, Cost, Perft, Review, SolveOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -124,40 +123,6 @@ def solve(
     return _cluster.batch(client, solve_records, records, arguments)
 
 
-def sample(
-    game: GameLike,
-    *,
-    count: int,
-    plies: int | tuple[int, int] | range | str,
-    seed: int = 0,
-    split: Literal["train", "test"] | None = None,
-    test_share: float = 0.2,
-    time: float = 60,
-    position: object = None,
-    moves: Moves = None,
-    library: Folders = None,
-    threads: int | None = None,
-    memory: Memory = None,
-) -> list[Row]:
-    """Proves distinct random positions and their moves.
-
-    `plies` says how many random moves lead to each: `(10, 20)` or `"10..20"`, with both ends
-    included, or a `range`. Positions that aren't proved in `time` are skipped, with a warning.
-    """
-    solver, args = _solver(locals())
-    if isinstance(plies, str):
-        ends = [int(end) if end.strip().isdecimal() else end for end in plies.split("..")]
-        args["plies"] = tuple(ends * 2 if len(ends) == 1 else ends)
-    elif isinstance(plies, range):
-        args["plies"] = (plies.start, plies.stop - 1)
-    else:
-        args["plies"] = (plies, plies) if isinstance(plies, int) else tuple(plies)
-    rows, skipped = solver.sample(args)
-    if skipped:
-        warnings.warn(f"skipped {skipped} positions not proved in time", stacklevel=2)
-    return [Row(row) for row in rows]
-
-
 def review(
     game: GameLike,
     records: Lines,
@@ -169,7 +134,7 @@ def review(
     threads: int | None = None,
     memory: Memory = None,
 ) -> Review:
-    """Grades a file, or a list, of records of play: each mistake, and the `error_rate`."""
+    """Grades a file, or a list, of records of play: each mistake, and the `players`' figures."""
     solver, args = _solver(locals())
     return Review(solver.review(read_lines(records), args))
 

@@ -63,7 +63,13 @@ impl Console {
         self.print(|out| Ok(serde_json::to_writer(out, report)?))
     }
 
-    fn print(
+    /// Sends a line at once, to a program that waits for it.
+    pub fn send(&self, line: &str) -> io::Result<()> {
+        self.print(|out| out.write_all(line.as_bytes())).and_then(|()| self.flush())
+    }
+
+    /// Prints what `write` writes, and ends the line.
+    pub fn print(
         &self,
         write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
     ) -> io::Result<()> {

@@ -161,7 +161,7 @@ impl Run<'_> {
             }
             Command::Review(args) => {
                 self.with_solver(&args.subject.game, &args.library, |_, solver| {
-                    self.review(args, solver)
+                    commands::review::run(self, args, solver)
                 })
             }
             Command::Values(command) => command.run(self),
@@ -171,6 +171,7 @@ impl Run<'_> {
             Command::Payola(command) => command.run(self),
             Command::Proper(command) => command.run(self),
             Command::Play(command) => command.run(self),
+            Command::Protocols(command) => command.run(self),
             #[cfg(feature = "serve")]
             Command::Serve(command) => command.run(self),
             Command::Report(command) => command.run(self),
@@ -239,16 +240,6 @@ impl Run<'_> {
             self.console.remark(&format_args!("skipped {skipped} not proved in time"));
         }
         result
-    }
-
-    fn review(&self, args: &args::Review, solver: &mut Solver) -> Result<(), Failure> {
-        let input = Input::open(&args.file, &self.interrupt, self.console)?;
-        let name = input.name.clone();
-        let review = solver.review(input, &args.options())?;
-        self.report(&review, || text::review(&review))?;
-        let errors = review.games.iter().filter_map(|game| game.error.as_ref());
-        errors.clone().for_each(|error| self.console.complain(&format_args!("{name}, {error}")));
-        unanswered(&name, errors.count(), review.games.len())
     }
 }
 

@@ -74,8 +74,8 @@ pub use report::{
     OpeningValue, ProvedFacts, ReportOptions, SampledFacts, SampledOpening, SelfPlay, report,
 };
 pub use resources::{Phase, Progress, Resources, Stop};
-pub use review::{GameReview, Mistake, Review, ReviewOptions};
-pub use sample::{Sample, SampleOptions, Split};
+pub use review::{GameReview, Grades, Mistake, PlayerGrades, PlyGrades, Review, ReviewOptions};
+pub use sample::{Sample, SampleOptions, SampleOutcome, Split};
 pub use solution::{MoveVerdict, Outcome, Player, Score, ScoreBounds, Solution, Verdict};
 pub use solver::{Algorithm, SolveOptions, Solver};
 pub use thermographs::{
@@ -94,7 +94,10 @@ pub use values::{
 pub mod internal {
     pub use crate::input::{InputFile, decode};
     pub use crate::mapped::{Mapped, NetworkCache};
+    #[cfg(feature = "clap")]
+    pub use crate::options::parse_seconds;
     pub use crate::report::{Basis, counted};
+    pub use crate::sample::{Candidate, Selection};
     pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
     pub use zermelo_core::text::{Lines, Record};

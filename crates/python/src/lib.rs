@@ -45,7 +45,7 @@ mod _native {
         play::{BiddingMatch, Match, design_report},
         run_command,
         server::Server,
-        solver::Solver,
+        solver::{Selection, Solver},
         stream::Stream,
         values::{Calculator, economist, referee, thermograph},
     };

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use zermelo::internal::{BadInput, Record};
-use zermelo::{BatchEntry, Error, ErrorKind, ReviewOptions, SampleOptions, Stop};
+use zermelo::internal::{self, BadInput, Candidate, Record};
+use zermelo::{BatchEntry, Error, ErrorKind, Outcome, ReviewOptions, SampleOptions, Stop};
 
-use crate::args::Args;
+use crate::args::{Args, checked};
 use crate::game::{Game, SentRecord};
 use crate::report::{Object, report};
 use crate::run::lock;
@@ -87,9 +87,74 @@ impl Solver {
         })
     }
 
+    /// A sample whose positions are for other solvers to judge.
+    fn selection(&self, args: Args) -> PyResult<Selection> {
+        let mut options: SampleOptions = args.options(&[])?;
+        options.from = args.setup()?;
+        let selection =
+            self.game.run(args.py(), &self.stop, || lock(&self.solver).selection(&options))?;
+        let (game, stop) = (self.game.clone(), self.stop.clone());
+        Ok(Selection { game, stop, selection: Mutex::new(selection) })
+    }
+
+    /// For each position: whether it was proved in time, and its row if the filters want it.
+    fn judge<'py>(&self, positions: Vec<String>, args: Args<'py>) -> PyResult<Object<'py>> {
+        let options: SampleOptions = args.options(&[])?;
+        self.answer(args.py(), |solver| {
+            let positions = positions.into_iter().take_while(|_| !self.stop.is_requested());
+            let judged = positions.map(|position| {
+                Ok(match solver.judge(position, &options)? {
+                    Candidate::Wanted(row) => (true, Some(row)),
+                    Candidate::Unwanted => (true, None),
+                    Candidate::Unproved => (false, None),
+                })
+            });
+            judged.collect::<Result<Vec<_>, Error>>()
+        })
+    }
+
     fn review<'py>(&self, lines: &[u8], args: Args<'py>) -> PyResult<Object<'py>> {
         let mut options: ReviewOptions = args.options(&["records"])?;
         options.from = args.setup()?;
         self.answer(args.py(), |solver| solver.review(lines, &options))
+    }
+}
+
+/// See [`internal::Selection`].
+#[pyclass(frozen)]
+pub struct Selection {
+    game: Game,
+    stop: Stop,
+    selection: Mutex<internal::Selection>,
+}
+
+#[pymethods]
+impl Selection {
+    /// At least one new position, and up to `count`.
+    fn draw(&self, py: Python, count: usize) -> PyResult<Vec<String>> {
+        self.game.run(py, &self.stop, || {
+            let mut selection = lock(&self.selection);
+            let first = selection.draw()?;
+            // An end to the drawing matters only if these are too few, and is met again then.
+            Ok([first].into_iter().chain((1..count).map_while(|_| selection.draw().ok())).collect())
+        })
+    }
+
+    /// Counts what `Solver.judge` made of the next position, and says whether the sample takes it.
+    fn count(&self, is_proved: bool, outcome: Option<&str>) -> PyResult<bool> {
+        let mut selection = lock(&self.selection);
+        checked(match outcome {
+            Some("win") => selection.admit(Outcome::Win),
+            Some("draw") => selection.admit(Outcome::Draw),
+            Some(_) => selection.admit(Outcome::Loss),
+            None if is_proved => selection.reject().map(|()| false),
+            None => selection.skip().map(|()| false),
+        })
+    }
+
+    /// How many positions it lacks, the outcomes that it still takes, and how many were skipped.
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let selection = lock(&self.selection);
+        report(py, &(selection.missing(), selection.wanted(), selection.skipped()))
     }
 }

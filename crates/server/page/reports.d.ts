@@ -362,6 +362,7 @@ export interface Mistake {
   after: Score;
   before: Score;
   best: string;
+  blunder: boolean;
   loss: Score;
   move: string;
   mover: Player;

@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod common;
+mod protocols;
 
 use std::collections::{HashMap, HashSet};
 use std::fs;

@@ -1,6 +1,7 @@
 //! Stored networks and ground truth, through the command: resuming, damage, exports and samples.
 
 mod common;
+mod ground_truth;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -82,6 +82,8 @@ pub enum Command {
     Proper(commands::proper::Command),
     #[command(flatten)]
     Play(commands::play::Command),
+    #[command(flatten)]
+    Protocols(commands::protocols::Command),
     #[cfg(feature = "serve")]
     #[command(flatten)]
     Serve(commands::serve::Command),

@@ -8,7 +8,9 @@ pub mod openings;
 pub mod payola;
 pub mod play;
 pub mod proper;
+pub mod protocols;
 pub mod report;
+pub mod review;
 #[cfg(feature = "serve")]
 pub mod serve;
 pub mod shell;

@@ -10,7 +10,7 @@ use zermelo_engine::{
     Solution, Verdict,
 };
 
-pub use network::{estimate, map, probe, records, review, verified};
+pub use network::{estimate, map, percent, probe, records, verified};
 pub(crate) use zermelo_engine::internal::counted;
 
 /// The width to which a line of play is folded.

@@ -1,6 +1,6 @@
 //! Reports on networks and on records of play.
 
-use zermelo_engine::{Colour, Map, Method, Outcome, Records, Review, Row, SizeEstimate, Verified};
+use zermelo_engine::{Colour, Map, Method, Outcome, Records, Row, SizeEstimate, Verified};
 
 use super::{
     counted, duration, fold, grouped, indent, labelled, letters, numbers_table, result, signed,
@@ -10,7 +10,7 @@ use super::{
 /// A longer table of plies shows only its ends.
 const MAX_PLIES: usize = 64;
 
-fn percent(part: f64) -> String {
+pub fn percent(part: f64) -> String {
     format!("{:.1}%", 100.0 * part)
 }
 
@@ -187,46 +187,4 @@ pub fn records(records: &Records, board: &str, lasting: Option<[u32; 2]>) -> Str
     }));
     let listed = if rows.len() > 1 { format!("\n\n{}", table(&rows)) } else { String::new() };
     format!("{longest}\n\n{zugzwangs}{listed}")
-}
-
-pub fn review(review: &Review) -> String {
-    let total = |count: fn(&zermelo_engine::GameReview) -> usize| {
-        review.games.iter().map(count).sum::<usize>() as u64
-    };
-    let (mistakes, graded) =
-        (total(|game| game.mistakes.len()), total(|game| game.graded as usize));
-    let summary = |rate| {
-        let (mistakes, graded) =
-            (counted(mistakes, "mistake", "mistakes"), counted(graded, "move", "moves"));
-        format!("{mistakes} in {graded}: an error rate of {}.", percent(rate))
-    };
-    let mut parts = vec![review.error_rate.map_or("No move was graded.".to_owned(), summary)];
-    let mut rows = vec![
-        ["Line", "Ply", "By", "Move", "Best", "Before", "After", "Loss"].map(String::from).to_vec(),
-    ];
-    for game in &review.games {
-        rows.extend(game.mistakes.iter().map(|mistake| {
-            let place = [
-                game.line_number.to_string(),
-                mistake.ply.to_string(),
-                letters(mistake.mover).0.to_string(),
-            ];
-            let moves = [mistake.played.clone(), mistake.best.clone()];
-            [
-                &place[..],
-                &moves,
-                &[signed(mistake.before), signed(mistake.after), mistake.loss.to_string()],
-            ]
-            .concat()
-        }));
-    }
-    parts.extend((mistakes > 0).then(|| table(&rows)));
-    let ungraded = total(|game| game.ungraded as usize);
-    parts.extend((ungraded > 0).then(|| {
-        format!(
-            "Not graded: {} too hard to prove in the time.",
-            counted(ungraded, "early move", "early moves")
-        )
-    }));
-    parts.join("\n\n")
 }

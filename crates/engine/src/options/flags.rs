@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{EXPECTED_SECONDS, duration};
 
+/// A positive time, in seconds.
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     duration(text.trim().trim_end_matches('s').parse().or(Err(EXPECTED_SECONDS))?)
 }
