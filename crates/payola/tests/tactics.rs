@@ -9,7 +9,7 @@ use zermelo_payola::board::{
     Action, Arm, Force, Judge, NamedUnit, Order, Piece, Position, Power, Province, Season,
 };
 use zermelo_payola::tactics::{Effort, Interests, survey};
-use zermelo_payola::{Attitude, Plan, Terms, Theatre, price};
+use zermelo_payola::{Attitude, Plan, Terms, Theatre, price, read_listing};
 
 fn adjudicate(units: &[Force], actions: &[Action]) -> Vec<Fate> {
     let (judge, orders) =
@@ -76,6 +76,18 @@ fn names_read_as_players_type_them() {
         ("A Switzerland", "not a province"),
     ] {
         assert!(read(text).is_err_and(|error| error.contains(cause)), "{:?}", read(text));
+    }
+}
+
+#[test]
+fn no_line_of_a_listing_that_gives_a_unit_is_passed_over() {
+    let text = "The Italian Army in Tyrolia can retreat to Bohemia or\nTrieste.\nItaly: A Rom";
+    let position = read_listing(text).unwrap().position;
+    let open = position.retreats(&position.dislodged[0]);
+    assert_eq!(Vec::from_iter(open.iter().map(Piece::to_string)), ["A Boh", "A Tri"]);
+    for line in ["Frnace A Tus", "Frnace: A Tuscanny"] {
+        let error = read_listing(&format!("Italy: A Rom.\n{line}")).err().unwrap().to_string();
+        assert!(error.contains("line 2") && error.contains("did you mean France?"), "{error}");
     }
 }
 

@@ -14,6 +14,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use zermelo_core::text::slip_for;
 use zermelo_core::{BadInput, Span, quoted, refuse};
 
 use crate::board::{NamedUnit, Position, Power, Season, Words};
@@ -53,12 +54,16 @@ fn has_arm(item: &str) -> bool {
 
 /// The name and the rest of a line such as `Italy: Army Rome.`, whose name is or should be a power.
 fn heading(line: &str) -> Option<(&str, &str)> {
-    let is_power = |name: &str| Power::read(name).is_ok();
+    let is_power = |name: &str| {
+        Power::read(name).is_ok() || slip_for(name, Power::all().map(Power::name)).is_some()
+    };
     if let Some((name, rest)) = line.split_once(':') {
         let is_place = |item: &str| NamedUnit::read(item).is_ok();
         let is_list = rest.split(',').next().is_some_and(is_place) && !name.trim().contains(' ');
-        return (is_power(name) || is_list).then_some((name.trim(), rest.trim()));
+        return (is_power(name.trim()) || is_list).then_some((name.trim(), rest.trim()));
     }
+    // As in `The Italian Army in Venice can retreat to Rome.`
+    let line = line.strip_prefix("The ").filter(|_| line.contains(" can retreat")).unwrap_or(line);
     let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     (name.len() > 2 && is_power(name) && (rest.is_empty() || has_arm(rest)))
         .then_some((name, rest.trim()))

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use super::division::{Planner, TooLarge};
 use super::draft::Draft;
 use super::goals::{Goals, pack, unpack};
-use super::siege::{Relief, Roles, Siege, Whereabouts, roles};
-use super::table::{Cost, Leverages, Quote, Row, Sequel, Table, break_even};
+use super::outline::{Outline, Relief, Roles, Whereabouts, roles};
+use super::table::{CoalitionTable, Cost, Leverages, Quote, Row, Sequel, break_even};
 use crate::board::{Action, Force, Judge, Outcome, Piece, Province, Provinces, Units, members};
 use crate::coalitions::MAX_UNITS;
 
@@ -31,7 +31,7 @@ pub struct Bounded<'a> {
     /// About how many adjudications may go into a table.
     effort: usize,
     /// With the plans of its sequels, if it is of a spring.
-    tables: HashMap<Provinces, (Table, Vec<Rc<Draft>>)>,
+    tables: HashMap<Provinces, (CoalitionTable, Vec<Rc<Draft>>)>,
     leverages: Leverages,
 }
 
@@ -115,7 +115,7 @@ impl<'a> Bounded<'a> {
         centres: Provinces,
         effort: usize,
         mut sequel: impl FnMut(&Outcome) -> Sequel,
-    ) -> Table {
+    ) -> CoalitionTable {
         let candidates = self.candidates(centres);
         // How many sets of orders there are for coalitions of each size.
         let mut counts = vec![0; candidates.len() + 1];
@@ -127,7 +127,7 @@ impl<'a> Bounded<'a> {
         }
         let is_affordable =
             |size: &usize| *size <= 2 || counts[..=*size].iter().sum::<usize>() <= effort;
-        let mut table = Table::default();
+        let mut table = CoalitionTable::default();
         for size in (0..counts.len()).take_while(is_affordable) {
             for set in
                 (0..1_u32 << candidates.len()).filter(|set| set.count_ones() as usize == size)
@@ -214,7 +214,7 @@ impl<'a> Bounded<'a> {
         }
     }
 
-    fn fall(&self, centres: Provinces) -> Table {
+    fn fall(&self, centres: Provinces) -> CoalitionTable {
         self.table(centres, self.effort, |outcome| {
             let (mut missed, mut threats) = (0, Vec::new());
             for centre in Province::each(centres) {
@@ -250,13 +250,17 @@ impl<'a> Bounded<'a> {
             .unwrap_or(0)
     }
 
-    fn spring(&self, centre: Province, leverages: &mut Leverages) -> (Table, Vec<Rc<Draft>>) {
+    fn spring(
+        &self,
+        centre: Province,
+        leverages: &mut Leverages,
+    ) -> (CoalitionTable, Vec<Rc<Draft>>) {
         let (stake, gain) = (self.goals.loss(centre.bit()), self.goals.gain(centre.bit()));
         let mut drafts = Vec::new();
-        let mut price = |siege: Siege| {
+        let mut price = |outline: Outline| {
             let fought =
-                |leverage| (break_even(0, stake, gain, leverage), Draft::Outline(centre, siege));
-            let (cost, draft): (Cost, _) = match siege.relief() {
+                |leverage| (break_even(0, stake, gain, leverage), Draft::Outline(centre, outline));
+            let (cost, draft): (Cost, _) = match outline.relief() {
                 Relief::Needless => (0, Draft::Ends(0)),
                 Relief::Hopeless => (stake, Draft::Ends(centre.bit())),
                 Relief::All(count) => fought(1.0 / f64::from(count)),
@@ -273,7 +277,7 @@ impl<'a> Bounded<'a> {
                 (index, Whereabouts { unit, places: Vec::new(), may_be_disbanded: false })
             })
             .unzip();
-        let (mut sieges, mut worst) = (HashMap::new(), HashMap::<Vec<Roles>, Sequel>::new());
+        let (mut outlines, mut worst) = (HashMap::new(), HashMap::<Vec<Roles>, Sequel>::new());
         let table = self.table(centre.bit(), self.effort / SPRING_WORK, |outcome| {
             for (&unit, whereabouts) in near.iter().zip(&mut all) {
                 whereabouts.places.clear();
@@ -282,9 +286,9 @@ impl<'a> Bounded<'a> {
             }
             let roles = roles(centre, &all, |unit| self.goals.is_ours(unit));
             *worst.entry(roles).or_insert_with_key(|roles| {
-                let possible = Siege::all(centre, centre.is_in(self.goals.owned()), roles);
+                let possible = Outline::all(centre, centre.is_in(self.goals.owned()), roles);
                 let sequels =
-                    possible.into_iter().map(|s| *sieges.entry(s).or_insert_with(|| price(s)));
+                    possible.into_iter().map(|s| *outlines.entry(s).or_insert_with(|| price(s)));
                 sequels.max().expect("the units stand somewhere")
             })
         });

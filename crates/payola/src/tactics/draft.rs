@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dashu_ratio::RBig;
 
-use super::siege::Siege;
+use super::outline::Outline;
 use crate::board::{Order, Province, Provinces};
 use crate::plan::Plan;
 use crate::tally::Tally;
@@ -17,7 +17,7 @@ pub enum Draft {
     /// A spring in which no bid helps.
     Wait(Rc<Draft>),
     /// A fall that is known only in outline.
-    Outline(Province, Siege),
+    Outline(Province, Outline),
 }
 
 impl Draft {
@@ -51,8 +51,8 @@ impl Draft {
             },
             Draft::Auction { ways, won, lost } => auction(Tally::of_orders(ways), won, lost),
             Draft::Wait(fall) => auction(Tally::NOTHING, fall, fall),
-            Draft::Outline(centre, siege) => {
-                auction(siege.tally(), &Draft::Ends(0), &Draft::Ends(centre.bit()))
+            Draft::Outline(centre, outline) => {
+                auction(outline.tally(), &Draft::Ends(0), &Draft::Ends(centre.bit()))
             }
         }
     }

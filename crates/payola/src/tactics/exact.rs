@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::division::{Planner, TooLarge};
 use super::draft::Draft;
 use super::goals::{Goals, pack, unpack};
-use super::table::{Leverages, Quote, Row, Sequel, Table};
+use super::table::{CoalitionTable, Leverages, Quote, Row, Sequel};
 use crate::board::{Action, Force, Judge, Outcome, Piece, Province, Provinces, Units, members};
 
 /// The most combinations of orders in one season, counting "free" as an order.
@@ -37,7 +37,7 @@ pub struct Exact<'a> {
     units: Placing,
     /// The adjudications that may still be made.
     work: usize,
-    falls: HashMap<(Provinces, Placing), Rc<Table>>,
+    falls: HashMap<(Provinces, Placing), Rc<CoalitionTable>>,
     leverages: Leverages,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Exact<'a> {
         placing: &[(usize, Force)],
         last: Option<Provinces>,
         mut sequel: impl FnMut(&mut Self, &[Option<Piece>]) -> Result<Sequel, TooLarge>,
-    ) -> Result<Table, TooLarge> {
+    ) -> Result<CoalitionTable, TooLarge> {
         let units: Vec<Force> = placing.iter().map(|(_, unit)| *unit).collect();
         let judge = Judge::new(&units);
         let menus: Vec<_> =
@@ -112,7 +112,7 @@ impl<'a> Exact<'a> {
         })?;
         let mut best = vec![None; 1 << units.len()];
         find_best(&grid, &menus, &mut Vec::new(), 0, &mut best);
-        let mut table = Table::default();
+        let mut table = CoalitionTable::default();
         for (worst, orders) in best.into_iter().flatten() {
             table.add(Row::new(&units, |unit| placing[unit].0, &orders, worst));
         }

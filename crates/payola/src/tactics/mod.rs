@@ -10,7 +10,7 @@ mod division;
 mod draft;
 mod exact;
 mod goals;
-mod siege;
+mod outline;
 mod table;
 
 use dashu_ratio::RBig;

@@ -56,7 +56,7 @@ impl Row {
 
 /// The coalitions that do better than any part of themselves. The first is the empty one.
 #[derive(Default)]
-pub struct Table(Vec<Row>);
+pub struct CoalitionTable(Vec<Row>);
 
 /// The cheapest plan for some centres.
 #[derive(Clone)]
@@ -94,7 +94,7 @@ fn packed(set: Units, all: Units) -> Set {
         .fold(0, |packed, (place, unit)| packed | ((set >> unit & 1) as Set) << place)
 }
 
-impl Table {
+impl CoalitionTable {
     /// The least cost that a part of the coalition makes sure of.
     pub fn best_within(&self, coalition: Units) -> Cost {
         let parts = self.0.iter().filter(|row| row.coalition & !coalition == 0);

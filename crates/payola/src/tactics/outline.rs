@@ -25,7 +25,7 @@ enum Occupant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Siege {
+pub struct Outline {
     /// Whether we own the centre, and so need only keep the others out.
     owned: bool,
     occupant: Occupant,
@@ -36,7 +36,7 @@ pub struct Siege {
     guards: u8,
 }
 
-/// How a siege can be won.
+/// How an outline can be won.
 pub enum Relief {
     Needless,
     Hopeless,
@@ -112,33 +112,43 @@ pub fn roles(centre: Province, all: &[Whereabouts], is_ours: impl Fn(Force) -> b
     roles
 }
 
-impl Siege {
+impl Outline {
     /// Every outline that units with these roles can make.
-    pub fn all(centre: Province, owned: bool, roles: &[Roles]) -> Vec<Siege> {
+    pub fn all(centre: Province, owned: bool, roles: &[Roles]) -> Vec<Outline> {
         let room = centre.neighbours().count_ones() as u8;
-        let mut sieges =
-            vec![Siege { owned, occupant: Occupant::Nobody, ours: 0, foreign: 0, guards: 0 }];
+        let mut outlines =
+            vec![Outline { owned, occupant: Occupant::Nobody, ours: 0, foreign: 0, guards: 0 }];
         for unit in roles {
-            let mut next = if unit.away { sieges.clone() } else { Vec::new() };
-            for &siege in &sieges {
-                if let Some(occupant) = unit.inside.filter(|_| siege.occupant == Occupant::Nobody) {
-                    next.push(Siege { occupant, ..siege });
+            let mut next = if unit.away { outlines.clone() } else { Vec::new() };
+            for &outline in &outlines {
+                if let Some(occupant) = unit.inside.filter(|_| outline.occupant == Occupant::Nobody)
+                {
+                    next.push(Outline { occupant, ..outline });
                 }
-                if let Some(guards) = unit.neighbour.filter(|_| siege.ours + siege.foreign < room) {
-                    let (ours, foreign) =
-                        (siege.ours + u8::from(unit.ours), siege.foreign + u8::from(!unit.ours));
-                    next.push(Siege { ours, foreign, guards: siege.guards.max(guards), ..siege });
+                if let Some(guards) =
+                    unit.neighbour.filter(|_| outline.ours + outline.foreign < room)
+                {
+                    let (ours, foreign) = (
+                        outline.ours + u8::from(unit.ours),
+                        outline.foreign + u8::from(!unit.ours),
+                    );
+                    next.push(Outline {
+                        ours,
+                        foreign,
+                        guards: outline.guards.max(guards),
+                        ..outline
+                    });
                 }
             }
             next.sort_unstable();
             next.dedup();
-            sieges = next;
+            outlines = next;
         }
-        sieges
+        outlines
     }
 
     pub fn relief(self) -> Relief {
-        let Siege { owned, occupant, ours, foreign, guards } = self;
+        let Outline { owned, occupant, ours, foreign, guards } = self;
         let neighbours = ours + foreign;
         match occupant {
             Occupant::Foreign(None) => Relief::Hopeless,
@@ -178,7 +188,7 @@ impl Siege {
         enters || self.owned && bounces || all_hold
     }
 
-    /// The tally of a siege that is neither needless nor hopeless. Its units are named by role.
+    /// The tally of an outline that is neither needless nor hopeless. Its units are named by role.
     pub fn tally(self) -> Tally {
         let named = |count: u8, role: &str| -> Vec<Unit> {
             let number = |n: u8| if count == 1 { String::new() } else { format!(" {n}") };
