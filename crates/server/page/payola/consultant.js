@@ -3,17 +3,23 @@
 import { card, figures, h, note, table } from "../dom.js";
 import { decimal, minus, toNumber } from "../words.js";
 
-/** @import { AdjustmentAdvice, Exact, PayolaAdvice, TheatreAdvice } from "../types.js" */
+/** @import { AdjustmentAdvice, CentreAdvice, Exact, PayolaAdvice, TheatreAdvice } from "../types.js" */
 
 /** The most ways to win a season that are shown. */
 const MAX_SHOWN = 2;
+
+/** The most units of a fall in outline that are named by their roles. */
+const MAX_ROLES = 3;
 
 /** @param {Exact | null} amount */
 const silver = (amount) => (amount === null ? "none" : minus(decimal(amount)));
 
 /** @param {TheatreAdvice["seasons"][number]} season */
 function ways({ orders, units, tally }) {
-  if (orders.length === 0) return units.length === 0 ? "wait" : h("em", {}, tally);
+  if (units.length === 0) return "wait";
+  if (orders.length === 0) {
+    return h("em", {}, units.length > MAX_ROLES ? `up to ${units.length} units nearby` : tally);
+  }
   const line = (/** @type {string[]} */ way, /** @type {number} */ n) =>
     h(
       "div",
@@ -56,12 +62,15 @@ function decisionCard({ order, choices }) {
   return choices.length > 1 && card(order, table(["Choice", "Costs more by"], rows));
 }
 
+/** @param {CentreAdvice} centre */
+const isLeft = ({ kind, theatre }) => kind === "attack" && theatre === null;
+
 /** @param {PayolaAdvice} report */
 export function consultantCards({ theatres, adjustments, centres, opponents, postures }) {
-  const targets = centres.map(({ kind, name, stake, cost, bid, theatre }) => {
+  const targets = centres.map((centre) => {
+    const { kind, name, stake, cost, bid } = centre;
     const aim = `${kind === "attack" ? "take" : "hold"} ${name}`;
-    const isLeft = kind === "attack" && theatre === null;
-    return [isLeft ? h("em", {}, `${aim} (not pressed)`) : aim, ...[stake, cost, bid].map(silver)];
+    return [isLeft(centre) ? h("em", {}, aim) : aim, ...[stake, cost, bid].map(silver)];
   });
   const costs = postures.map(({ name, war, peace, alliance }, n) => [
     name,
@@ -74,6 +83,8 @@ export function consultantCards({ theatres, adjustments, centres, opponents, pos
       card(
         "Each centre, with all the units to itself",
         table(["To", "Stake", "Cost", "Bid now"], targets),
+        centres.some(isLeft) &&
+          note("An attack in italics is hopeless, or its units do better elsewhere."),
       ),
     costs.length > 0 &&
       card("What the plans cost", table(["Against", "Now", "At war", "At peace", "Allied"], costs)),

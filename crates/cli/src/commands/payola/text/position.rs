@@ -10,6 +10,9 @@ use crate::text::{counted, indent, table};
 /// The most coalitions of a season that are shown with their orders.
 const MAX_SHOWN: usize = 4;
 
+/// The most units of a fall in outline that are named by their roles.
+const MAX_ROLES: usize = 3;
+
 /// A longer plan is clearer as its table of orders.
 const MAX_PLAN: usize = 72;
 
@@ -91,8 +94,11 @@ fn season(season: &Season, waits: bool) -> Vec<Vec<String>> {
         ways.push(format!("one of {}", counted(others as u64, "other way", "other ways")));
     }
     let mut ways = ways.into_iter();
-    let unknown =
-        if season.units.is_empty() { "none".into() } else { format!("to {}", season.tally) };
+    let unknown = match season.units.len() {
+        0 => "none".into(),
+        1..=MAX_ROLES => format!("to {}", season.tally),
+        count => format!("to as many as {count} units nearby"),
+    };
     let first = vec![when.into(), exactly(&season.bid), ways.next().unwrap_or(unknown)];
     [first]
         .into_iter()
