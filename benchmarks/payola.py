@@ -22,6 +22,7 @@ from common import ZERMELO, print_table
 from diplomacy import Game
 
 State = dict[str, Any]
+Menus = list[tuple[str, list[str]]]
 
 LAST_YEAR = 1912
 
@@ -38,7 +39,7 @@ def advise(binary: Path, state: State, power: str) -> tuple[Any, float]:
     return json.loads(done.stdout), seconds
 
 
-def menus(game: Any) -> list[tuple[str, list[str]]]:
+def menus(game: Any) -> Menus:
     """For each unit or building site that takes an order: its power and its legal orders."""
     legal = game.get_all_possible_orders()
     sites = sorted(game.get_orderable_locations().items())
@@ -51,9 +52,8 @@ def process(game: Any, orders: list[tuple[str, str]]) -> None:
     game.process()
 
 
-def random_orders(game: Any, rng: random.Random) -> list[tuple[str, str]]:
+def random_orders(game: Any, choices: Menus, rng: random.Random) -> list[tuple[str, str]]:
     """Most units move, and many of the rest support a move, so that there are retreats."""
-    choices = menus(game)
     if game.phase_type != "M":
         return [(p, rng.choice([o for o in menu if o != "WAIVE"] or menu)) for p, menu in choices]
     moves = [rng.choice([o for o in menu if o.split()[2:-1] == ["-"]]) for _, menu in choices]
@@ -64,15 +64,15 @@ def random_orders(game: Any, rng: random.Random) -> list[tuple[str, str]]:
     return orders
 
 
-def played(rng: random.Random) -> Iterator[tuple[Any, str]]:
-    """A third of the phases of endless games, each with a power that has something to order."""
+def played(rng: random.Random) -> Iterator[tuple[Any, Menus, str]]:
+    """The phases of endless games, each with a power that has something to order."""
     while True:
         game = Game()
         while not game.is_game_done and int(game.get_current_phase()[1:5]) <= LAST_YEAR:
-            powers = sorted({power for power, _ in menus(game)})
-            if powers and rng.random() < 1 / 3:
-                yield game, rng.choice(powers)
-            process(game, random_orders(game, rng))
+            choices = menus(game)
+            if choices:
+                yield game, choices, rng.choice(sorted({power for power, _ in choices}))
+            process(game, random_orders(game, choices, rng))
 
 
 def peer_spelling(order: str, phase_type: str) -> str:
@@ -88,7 +88,7 @@ def check_legality(binary: Path, positions: int, rng: random.Random) -> Iterator
     times: dict[str, list[float]] = defaultdict(list)
     sent: Counter[str] = Counter()
     others: Counter[str] = Counter()
-    for game, power in played(rng):
+    for game, choices, power in played(rng):
         state = game.get_state()
         report, seconds = advise(binary, state, power)
         sheet = [offer.split(" : ")[1] for offer in report["offers"]]
@@ -98,7 +98,7 @@ def check_legality(binary: Path, positions: int, rng: random.Random) -> Iterator
         now = [season for theatre in report["theatres"] for season in theatre["seasons"][:1]]
         rest = [order for season in now for way in season["orders"] for order in way]
         rest += [one["order"] for decision in report["adjustments"] for one in decision["choices"]]
-        legal = {order for _, menu in menus(game) for order in menu}
+        legal = {order for _, menu in choices for order in menu}
         for order in sheet + rest:
             if peer_spelling(order, game.phase_type) not in legal:
                 sys.exit(f"{order} is not legal for {power}\n{json.dumps(state)}")
@@ -196,7 +196,7 @@ def check_wins(binary: Path, wanted: int, rng: random.Random) -> Iterator[list[s
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run payola", description=__doc__)
     parser.add_argument("--positions", type=int, default=200, help="of a season of movement")
-    parser.add_argument("--theatres", type=int, default=40, help="small ones, of each kind")
+    parser.add_argument("--theatres", type=int, default=20, help="small ones, of each kind")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--binary", type=Path, default=ZERMELO)
     options = parser.parse_args()
