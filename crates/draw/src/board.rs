@@ -6,7 +6,7 @@ use zermelo_core::{Diagram, Look};
 
 use crate::canvas::Canvas;
 use crate::layout::{CAPTION, CELL, FRAME, HEX_ROW, Layout, Site, Spot};
-use crate::layout::{is_hexagon, is_numbered, mark};
+use crate::layout::{caption_lines, is_hexagon, is_numbered, mark};
 use crate::palette::{BLACK, DARK_WOOD, GRAIN, PALE_WOOD, Palette, sides};
 use crate::pieces::{self, STONE};
 use crate::{heaps, mancala, neutrals};
@@ -25,13 +25,9 @@ pub fn board_svg_as(diagram: &Diagram, layout: &Layout, title: &str) -> String {
         _ if diagram.rows.is_empty() => mancala::draw(&mut canvas, diagram, layout),
         _ => Cells { diagram, layout, palette: &palette }.draw(&mut canvas),
     }
-    if let Some(caption) = &diagram.caption {
-        canvas.text(
-            (layout.width / 2.0, layout.height - 0.7 * CAPTION.0),
-            12.0,
-            palette.label,
-            caption,
-        );
+    for (below, line) in caption_lines(diagram).into_iter().rev().enumerate() {
+        let y = layout.height - (0.7 + below as f64) * CAPTION.0;
+        canvas.text((layout.width / 2.0, y), 12.0, palette.label, line);
     }
     canvas.finish()
 }

@@ -60,7 +60,7 @@ impl Layout {
         match (&named[..], &lifted[..]) {
             ([], _) => {}
             // The name says only where the piece goes.
-            (&[to], &[from]) if from != to && !placed.is_empty() => {
+            (&[to], &[from]) if from != to && new[from].0.is_none() && placed.len() == 1 => {
                 named.insert(0, from);
                 return paths(vec![named]);
             }

@@ -55,6 +55,15 @@ pub(crate) fn mark(diagram: &Diagram, row: usize, place: usize) -> Option<char> 
     diagram.marks.iter().rfind(|mark| (mark.0, mark.1) == (row, place)).map(|mark| mark.2)
 }
 
+/// A long caption has a line for each sentence, so that it doesn't dwarf its board.
+pub(crate) fn caption_lines(diagram: &Diagram) -> Vec<&str> {
+    const MAX_LETTERS: usize = 44;
+    match diagram.caption.as_deref() {
+        Some(caption) if caption.len() > MAX_LETTERS => caption.split(". ").collect(),
+        caption => Vec::from_iter(caption),
+    }
+}
+
 pub(crate) fn is_hexagon(diagram: &Diagram) -> bool {
     diagram.hexagonal && diagram.rows.iter().any(|row| row.len() != diagram.rows[0].len())
 }
@@ -72,8 +81,8 @@ impl Layout {
             _ if diagram.rows.is_empty() => pits(diagram),
             _ => cells(diagram),
         };
-        if let Some(caption) = &diagram.caption {
-            let wanted = CAPTION.1 * caption.chars().count() as f64 + FRAME;
+        for line in caption_lines(diagram) {
+            let wanted = CAPTION.1 * line.chars().count() as f64 + FRAME;
             let extra = (wanted - layout.width).max(0.0);
             layout.spots.iter_mut().for_each(|spot| spot.x += extra / 2.0);
             layout.width += extra;

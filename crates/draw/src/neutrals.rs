@@ -3,7 +3,7 @@
 use zermelo_core::Neutral;
 
 use crate::canvas::Canvas;
-use crate::palette::{BLACK, DARK_WOOD, OUTLINE, SHADOW, WHITE};
+use crate::palette::{BLACK, DARK_WOOD, OUTLINE, PALE_WOOD, SHADOW, WHITE};
 use crate::pieces::STONE;
 
 /// None of these is a player's, and a white letter reads on each.
@@ -27,6 +27,10 @@ pub fn draw(canvas: &mut Canvas, at: (f64, f64), look: Neutral, mark: Option<cha
             if is_hollow {
                 canvas.disc(at, width / 4.5, DARK_WOOD);
             }
+            // Moves and captions name it by its letter.
+            let corner = (at.0 + STONE - 3.0, at.1 + STONE - 3.0);
+            canvas.disc(corner, 6.5, PALE_WOOD);
+            canvas.text(corner, 10.0, BLACK, &String::from_iter(mark));
         }
     }
 }

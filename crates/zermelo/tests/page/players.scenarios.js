@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { inRepository } from "./browser.js";
-import { address, alert, atPly, button, cell, command, example, figure } from "./scenario.js";
-import { hold, scenario, sees } from "./scenario.js";
+import { address, alert, at, atPly, button, cell, command, example } from "./scenario.js";
+import { figure, hold, scenario, sees } from "./scenario.js";
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 
@@ -128,3 +128,25 @@ scenario(
     await page.locator(".record li:nth-child(3)").waitFor();
   },
 );
+
+// Each has an example, its size, the moves before, what is clicked, and the move that it makes.
+for (const [name, parameters, moves, clicks, made] of [
+  ["amazons", ":4", "", "b1 b2 b1", "b1-b2/b1"],
+  ["cram", ":3", "", "b1 a1", "a1+b1"],
+  ["dots-and-boxes", ":2", "a2 b1 b3", "c2", "c2"],
+  ["gobblet-gobblers", ",each=1", "S@b2 M@b2", "b2", "L@b2"],
+  ["l-game", "", "", "a1 b1 a2 a3 a4 d4", "a1+a2+a3+b1/a4-d4"],
+  ["pentago", ":4,k=3", "", "a4 a4 b4", "a4/a4~b4"],
+  ["quarto", ":3", "A a1/P b2/F", "c1 big-white-round-solid", "c1/big-white-round-solid"],
+  ["qubic", ":3", "a1", "e2", "e2"],
+  ["quixo", ":3", "a1-c1", "a1 a3", "a1-a3"],
+]) {
+  const hash = at("explore", { example: `${name}.toml`, parameters, moves });
+  scenario(`a move of ${name} is clicked on its board`, hash, async (page) => {
+    for (const word of clicks.split(" ")) {
+      const choice = page.locator(".choices button", { hasText: word });
+      await (word.length > 2 ? choice : cell(page, word)).click();
+    }
+    await page.locator(".record [aria-current]", { hasText: made }).waitFor();
+  });
+}
