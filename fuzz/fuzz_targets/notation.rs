@@ -21,6 +21,9 @@ static GAMES: LazyLock<Vec<(String, Arc<dyn DynGame>)>> = LazyLock::new(|| {
         ("rules-pits", include_str!("../../examples/rules/kalah.toml")),
         ("rules-chains", include_str!("../../examples/rules/draughts.toml")),
         ("rules-mills", include_str!("../../examples/rules/six-mens-morris.toml")),
+        ("rules-gifts", include_str!("../../examples/rules/quarto.toml")),
+        ("rules-shapes", include_str!("../../examples/rules/l-game.toml")),
+        ("rules-stacks", include_str!("../../examples/rules/gobblet-gobblers.toml")),
     ] {
         games.push((name.into(), zermelo_rulefile::open(source, "").unwrap().1));
     }
