@@ -42,6 +42,9 @@ fn the_examples_have_their_known_outcomes() {
         // Y can't be drawn, so the first player wins by stealing a strategy, and loses to a swap.
         ("y:4", "win"),
         ("y:4,swap=true", "loss"),
+        ("nogo:3x3", "win"),
+        ("nogo:3x4", "loss"),
+        ("qubic:3", "win"),
     ] {
         assert_eq!(json(&["solve", &example(name), "--weak"])["outcome"], outcome, "{name}");
     }
@@ -56,6 +59,9 @@ fn the_examples_have_their_known_networks() {
         ("breakthrough:2x6", json!({"positions": 71_474, "outcome": "win"})),
         ("breakthrough:3x5,rows=1", json!({"positions": 51_608, "outcome": "win"})),
         ("y:4", json!({"positions": 16_505})),
+        ("quixo:3", json!({"outcome": "win", "distance": 7})),
+        ("l-game", json!({"positions": 2 * 8 * 2296, "outcome": "draw"})),
+        ("dots-and-boxes:2x2", json!({"score": 2})),
         ("connect4:4x4", json!({"positions": 161_029, "outcome": "draw"})),
     ] {
         assert_has(&json(&["map", &example(name), "--no-symmetry"]), expected);
@@ -89,6 +95,13 @@ fn a_game_that_the_last_move_wins_has_values() {
 }
 
 #[test]
+fn amazons_as_a_rule_file_has_the_built_in_values() {
+    let ours = format!("game({:?}, \"X../.../.O. X\")", example("amazons:3x3"));
+    let [ours, theirs] = [&*ours, "amazons(\"X../.../.O.\")"].map(|it| json(&["value", it]));
+    assert_eq!(ours["value"], theirs["value"]);
+}
+
+#[test]
 fn tic_tac_toe_as_a_rule_file_is_the_built_in_game() {
     let file = example("tictactoe");
     let folders = [(), ()].map(|()| tempfile::tempdir().unwrap());
@@ -117,15 +130,12 @@ fn tic_tac_toe_as_a_rule_file_is_the_built_in_game() {
 fn built_in_games_written_as_rules_have_the_same_networks() {
     let inline = |rules: &str| format!("goal = [{{ type = 'last-move' }}]\n{rules}");
     let read = |name: &str| std::fs::read_to_string(example(name)).unwrap();
-    let hex = "board = { shape = 'rhombus', size = 3 }\nplay = { swap = true }\n\
-        move = { type = 'place' }\n\
-        goal = { type = 'connect', places = { X = ['top', 'bottom'], O = ['left', 'right'] } }";
     let clobber = "board = { size = '3x3' }\npiece = { start = { X = 'dark', O = 'light' } }\n\
         move = { type = 'step', directions = 'orthogonal', onto = 'enemy' }";
     let mancala =
         "board = { shape = 'pits', size = 2, seeds = 2 }\nmove = { type = 'sow', skip = true }";
     for (built_in, source, suffix) in [
-        ("hex:3,swap=true", hex.into(), ""),
+        ("hex:3,swap=true", read("hex"), ":3,swap=true"),
         ("clobber:3x3", inline(clobber), ""),
         ("minimancala", inline(mancala), ""),
         ("morris:3", read("achi"), ",stones=3"),
