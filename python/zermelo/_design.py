@@ -41,11 +41,12 @@ def report(
     """Says of each game whether it is fair, which openings win, and what play is like.
 
     The report has the page as `html`, and `out` is a file to write it in. `time` is about the most
-    for each game.
+    for each game. A name such as `"mine.toml,stones=3..5"` stands for a game with each value.
     """
     arguments = dict(locals())
     args, named = settle(arguments), []
-    for subject in subjects:
+    sweeps = [_native.sweep(it) if isinstance(it, str) else [it] for it in subjects]
+    for subject in (subject for sweep in sweeps for subject in sweep):
         game = as_game(subject, memory)
         native, own = game._prepare(arguments)
         args["position"] = own["position"]

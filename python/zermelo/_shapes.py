@@ -352,6 +352,31 @@ class Cost(Report):
     """The trees measured."""
 
 
+class Course(Report):
+    """Games between equal players, followed move by move."""
+
+    comebacks: Interval
+    """The part of the games that were won by a player who had been behind."""
+    draws: Interval
+    """The part that ended in a draw."""
+    games: int
+    """How many games were played."""
+    lead_changes: Interval | None
+    """How often the lead changes hands in a game, on average, if there were two games or more. A player leads if he clearly wins more of the random games from a position."""
+    length: Interval | None
+    """The mean plies of those that ended, if two or more did."""
+    losses: Interval
+    """The part that he lost."""
+    playouts: int
+    """The playouts for each move. At 0 the moves are random."""
+    rules: list[RuleUse]
+    """What each rule did, if the game is from a rule file."""
+    unfinished: Interval
+    """The part given up after 400 plies, in a game with loops."""
+    wins: Interval
+    """The part of them that he won."""
+
+
 class DesignReport(Report):
     """Some games, side by side."""
 
@@ -512,6 +537,10 @@ class GameLengths(Report):
 class GameReport(Report):
     """What is known of one game. Results are from the side of the player who starts."""
 
+    course: Course | None
+    """Changes of lead, and what each rule decides, unless no game ended in the time."""
+    ladder: list[Rung]
+    """How much skill matters: each strength against the one below it."""
     mover: Player
     """The player who starts."""
     name: str
@@ -1331,6 +1360,44 @@ class Row(Report):
     """The score of best play."""
 
 
+class RuleUse(Report):
+    """What one rule of a rule file did."""
+
+    decided: Interval
+    """The part that it decided: as the goal that gave the result, or else in the last move of a game that somebody won."""
+    kind: str
+    """`move`, `capture`, `promotion` or `goal`."""
+    line: int
+    """Its line in the file."""
+    name: str
+    """Its `name`, or else its `type`, or the piece that it promotes."""
+    used: Interval
+    """The part of the games in which it fired."""
+    user_wins: Interval | None
+    """Of the games in which one player used it more, the part that he won. A goal has none."""
+
+
+class Rung(Report):
+    """Games between two strengths, each of which starts half of them."""
+
+    against: int
+    """The weaker player's playouts for each move."""
+    draws: Interval
+    """The part that ended in a draw."""
+    games: int
+    """How many games were played."""
+    length: Interval | None
+    """The mean plies of those that ended, if two or more did."""
+    losses: Interval
+    """The part that he lost."""
+    playouts: int
+    """The playouts for each move. At 0 the moves are random."""
+    unfinished: Interval
+    """The part given up after 400 plies, in a game with loops."""
+    wins: Interval
+    """The part of them that he won."""
+
+
 class SampledFacts(Report):
     """What self-play found. None of it is proved."""
 
@@ -1413,7 +1480,7 @@ class Season(Report):
 
 
 class SelfPlay(Report):
-    """Games between two players of one strength, from the side of the one who starts."""
+    """Games from the side of one player: between equals, the one who starts."""
 
     draws: Interval
     """The part that ended in a draw."""

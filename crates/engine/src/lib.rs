@@ -70,8 +70,9 @@ pub use proper::{
     ProperOptions,
 };
 pub use report::{
-    DesignReport, FirstShare, GameLengths, GameReport, Interval, NetworkShape, OnlyMoves,
-    OpeningValue, ProvedFacts, ReportOptions, SampledFacts, SampledOpening, SelfPlay, report,
+    Course, DesignReport, FirstShare, GameLengths, GameReport, Interval, NetworkShape, OnlyMoves,
+    OpeningValue, ProvedFacts, ReportOptions, RuleUse, Rung, SampledFacts, SampledOpening,
+    SelfPlay, report, sweep,
 };
 pub use resources::{Phase, Progress, Resources, Stop};
 pub use review::{GameReview, Grades, Mistake, PlayerGrades, PlyGrades, Review, ReviewOptions};

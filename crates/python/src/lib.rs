@@ -42,7 +42,7 @@ mod _native {
         game::Game,
         network::Network,
         output::Output,
-        play::{BiddingMatch, Match, design_report},
+        play::{BiddingMatch, Match, design_report, sweep},
         run_command,
         server::Server,
         solver::{Selection, Solver},

@@ -9,7 +9,7 @@ use zermelo::{Error, PlayOptions, ReportOptions, Stop};
 use crate::args::Args;
 use crate::game::Game;
 use crate::report::{Object, report};
-use crate::run::{lock, run};
+use crate::run::{exception, lock, run};
 
 /// A game in progress, which one call at a time may use.
 struct SharedMatch<M> {
@@ -100,6 +100,12 @@ match_class!(BiddingMatch {
         self.0.act(args.py(), |play| play.auction(first, second))
     }
 });
+
+/// The names that a sweep stands for.
+#[pyfunction]
+pub fn sweep(name: &str) -> PyResult<Vec<String>> {
+    zermelo::sweep(name).map_err(|error| exception(&error))
+}
 
 /// The report on games under these headings, and its page.
 #[pyfunction]

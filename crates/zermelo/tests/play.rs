@@ -317,7 +317,8 @@ fn bad_options_are_refused() {
 }
 
 fn report(args: &[&str]) -> Value {
-    json(&[&["report", "--time", "3600"], args].concat())["games"].take()
+    let few: &[&str] = if args.contains(&"--games") { &[] } else { &["--games", "1"] };
+    json(&[&["report", "--time", "3600"], few, args].concat())["games"].take()
 }
 
 fn near(found: &Value, expected: f64) -> bool {
@@ -413,16 +414,18 @@ fn a_game_that_is_too_large_is_sampled_and_nothing_is_claimed() {
     assert!(report.games[0].sampled.is_some());
     let page = report.to_html();
     assert!(page.contains("Not solved") && page.contains("id=\"self-play\""));
+    assert!(!page.contains("Not known") && !page.contains("Longest win"));
     assert!(!page.contains("id=\"openings\"") && !page.contains("id=\"margin\""));
 }
 
 #[test]
 fn a_report_gives_the_margin_only_of_a_game_that_has_one() {
-    let summary = |game| text(&["report", game, "--time", "3600"]);
+    let summary = |game| text(&["report", game, "--time", "3600", "--games", "1"]);
     let reversi =
         summary(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/rules/reversi.toml:4x4"));
     assert!(reversi.contains("No: O wins by 8\n") && reversi.contains("for the best score"));
-    let connect4 = text(&["report", "connect4:4x4", "--moves", "121212", "--time", "3600"]);
+    let connect4 =
+        text(&["report", "connect4:4x4", "--moves", "121212", "--time", "3600", "--games", "1"]);
     assert!(connect4.contains("No: X wins in 1 ply\n"), "{connect4}");
 }
 
@@ -451,14 +454,84 @@ fn a_sample_ranks_only_openings_that_have_no_proof_and_whose_intervals_are_apart
     assert!(even.starts_with("a3 is the most even opening not solved"), "{even}");
 }
 
+/// Whether a sample is within about three standard errors of the truth.
+fn holds(interval: &Value, truth: f64) -> bool {
+    let [estimate, low, high] =
+        ["estimate", "low", "high"].map(|it| interval[it].as_f64().unwrap());
+    (estimate - truth).abs() <= 0.75 * (high - low)
+}
+
+/// At random, 1,100 games of tic-tac-toe in 1,260 end with a line.
+#[test]
+fn a_report_says_how_often_each_rule_decides() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("named.toml").display().to_string();
+    let rules = "board.size = 3\n\
+        [[move]]\ntype = 'place'\nplayer = 'X'\nname = 'cross'\n\
+        [[move]]\ntype = 'place'\nplayer = 'O'\n\
+        [[goal]]\ntype = 'line'\nlength = 3\n\
+        [[goal]]\ntype = 'count'\nwhen = 'empty = 0'\nresult = 'draw'";
+    fs::write(&file, rules).unwrap();
+    let games = report(&[&file, "--playouts", "0", "--games", "2000"]);
+    let rules = &games[0]["course"]["rules"];
+    assert_has(&rules[0], json!({"kind": "move", "name": "cross", "line": 2}));
+    assert_has(&rules[2], json!({"kind": "goal", "name": "line", "user_wins": null}));
+    for (rule, games) in [737.0, 363.0, 1100.0, 160.0].into_iter().enumerate() {
+        assert!(holds(&rules[rule]["decided"], games / 1260.0), "{}", rules[rule]);
+    }
+    assert!(holds(&rules[1]["used"], 1.0) && holds(&rules[1]["user_wins"], 363.0 / 1260.0));
+}
+
+#[test]
+fn skill_and_the_lead_count_only_where_a_game_has_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let study = |positions: Value, playouts| {
+        let file = folder.path().join("game.json").display().to_string();
+        fs::write(&file, json!({"start": "a", "positions": positions}).to_string()).unwrap();
+        report(&[&file, "--playouts", playouts, "--games", "200"])[0].take()
+    };
+    let first = |moves| json!({"turn": "first", "moves": moves});
+    // Whoever starts wins, whatever he knows.
+    let dull = study(json!({"a": first(json!({"x": "w", "y": "w"})), "w": {"score": 1}}), "0,20");
+    assert_has(&dull["ladder"][0], json!({"playouts": 20, "against": 0, "games": 40}));
+    assert_eq!(dull["ladder"][0]["wins"]["estimate"], 0.5);
+    assert_eq!(dull["course"]["lead_changes"]["estimate"], 0.0);
+    // Nine moves in ten lose, so the starter is behind until he finds the tenth.
+    let moves = (0..10).map(|n| (format!("m{n}"), json!(if n == 0 { "w" } else { "l" })));
+    let sharp = json!({"a": first(moves.collect()), "w": {"score": 1}, "l": {"score": -1}});
+    let sharp = study(sharp, "0,20");
+    assert!(holds(&sharp["ladder"][0]["wins"], 0.95), "{sharp}");
+    assert_eq!(sharp["course"]["lead_changes"]["estimate"], 1.0);
+    assert_eq!(sharp["course"]["comebacks"]["estimate"], 1.0);
+}
+
+#[test]
+fn a_sweep_is_one_table() {
+    let output = text(&["report", "mnk:3x2", "k=2..3", "--time", "3600", "--games", "10"]);
+    let rows: Vec<&str> = output.lines().collect();
+    assert!(rows[0].starts_with("Game") && rows[3].is_empty(), "{output}");
+    assert!(rows[1].starts_with("mnk:3x2,k=2") && rows[1].contains("X wins in 3"), "{output}");
+    assert!(rows[2].starts_with("mnk:3x2,k=3") && rows[2].contains("draws"), "{output}");
+    assert_eq!(
+        zermelo::sweep("go:1..2x3,komi=-1..0").unwrap()[1..3],
+        ["go:1x3,komi=0", "go:2x3,komi=-1"]
+    );
+    assert_eq!(zermelo::sweep("../a.toml").unwrap(), ["../a.toml"]);
+    for name in ["hex:4..3", "hex:3..", "hex:1..2000000000", "mnk:1..6x1..6", "./a.toml,k=a..b"] {
+        let (status, _, errors) = run(&["report", name], b"");
+        assert!(status == 2 && errors.contains("a sweep"), "{errors}");
+    }
+}
+
 #[test]
 fn self_play_is_the_same_on_any_number_of_threads() {
     let sample = |threads, seed| {
         let args = ["minimancala", "--sample", "--playouts", "0,5", "--games", "20"];
-        report(&[&args[..], &["--threads", threads, "--seed", seed]].concat())[0]["sampled"].take()
+        let games = report(&[&args[..], &["--threads", threads, "--seed", seed]].concat());
+        ["sampled", "ladder", "course"].map(|field| games[0][field].clone())
     };
     assert_eq!(sample("1", "7"), sample("3", "7"));
-    assert_ne!(sample("1", "7")["strengths"], sample("1", "8")["strengths"]);
+    assert_ne!(sample("1", "7")[0]["strengths"], sample("1", "8")[0]["strengths"]);
 }
 
 #[test]

@@ -4,7 +4,10 @@ use indicatif::HumanCount;
 
 use super::ranking::{clearly_best, clearly_most_even};
 use super::selfplay::MAX_GAME;
-use super::{GameLengths, GameReport, Interval, NetworkShape, SampledOpening, SelfPlay};
+use super::{
+    Course, GameLengths, GameReport, Interval, NetworkShape, RuleUse, Rung, SampledOpening,
+    SelfPlay,
+};
 use crate::{Outcome, Player};
 
 /// What an answer rests on.
@@ -16,13 +19,14 @@ pub enum Basis {
     Sampled,
     /// Nothing was found in the time.
     Unknown,
-    /// The question is only for a game that is too large.
+    /// The question is not for this game, or is one of self-play that had no time.
     Needless,
 }
 
 pub struct Answer {
     pub question: &'static str,
     pub basis: Basis,
+    /// It may have several lines.
     pub text: String,
 }
 
@@ -60,6 +64,10 @@ impl Interval {
         format!("{:.0}% ({})", 100.0 * self.estimate, self.range())
     }
 
+    pub(super) fn mean(&self) -> String {
+        format!("{:.1} ({:.1}–{:.1})", self.estimate, self.low, self.high)
+    }
+
     pub(super) fn plies(&self) -> String {
         format!("{:.1} plies ({:.1}–{:.1})", self.estimate, self.low, self.high)
     }
@@ -79,6 +87,58 @@ impl SelfPlay {
             _ => format!(", but {} go past {MAX_GAME} plies", self.unfinished.rate()),
         }
     }
+}
+
+impl Rung {
+    pub(super) fn pairing(&self) -> String {
+        let weaker =
+            if self.against == 0 { "random play".into() } else { self.against.to_string() };
+        format!("{} against {weaker}", counted(self.play.playouts.into(), "playout", "playouts"))
+    }
+
+    fn in_words(&self) -> String {
+        let [wins, losses] = [self.play.wins, self.play.losses].map(|it| it.rate());
+        format!("{}: wins {wins}, loses {losses}", self.pairing())
+    }
+}
+
+impl RuleUse {
+    pub(super) fn title(&self) -> String {
+        format!("{} {} (line {})", self.name, self.kind, self.line)
+    }
+}
+
+impl Course {
+    pub(super) fn sample(&self) -> String {
+        format!("{} {}", counted(self.play.games.into(), "game", "games"), self.play.strength())
+    }
+
+    fn lead(&self) -> Option<String> {
+        Some(format!("{} a game, {}", self.lead_changes?.mean(), self.play.strength()))
+    }
+
+    fn goals(&self) -> Option<String> {
+        let goals = self.rules.iter().filter(|rule| rule.kind == "goal");
+        lines(goals.map(|goal| format!("{}: {}", goal.title(), goal.decided.rate())))
+    }
+
+    /// The rules other than goals, unless there is only one, which every move must use.
+    fn other_rules(&self) -> Option<String> {
+        let rules = || self.rules.iter().filter(|rule| rule.kind != "goal");
+        rules().nth(1)?;
+        lines(rules().map(|rule| {
+            format!(
+                "{}: used in {}, decides {}",
+                rule.title(),
+                rule.used.rate(),
+                rule.decided.rate()
+            )
+        }))
+    }
+}
+
+fn lines(lines: impl Iterator<Item = String>) -> Option<String> {
+    lines.reduce(|all, line| all + "\n" + &line)
 }
 
 impl GameLengths {
@@ -179,6 +239,16 @@ impl GameReport {
         Some(format!("{} is {what} opening{which}: {rates}, {strength}", moves[0]))
     }
 
+    /// One sentence for all that is not known, if anything is.
+    #[doc(hidden)]
+    pub fn gaps(&self) -> Option<&'static str> {
+        self.answers().iter().find(|answer| answer.basis == Basis::Unknown)?;
+        Some(match self.proved.outcome {
+            Outcome::Unknown => "It was not solved in the time. Try a smaller size, or more time.",
+            _ => "The other figures need a smaller size, or more time and memory.",
+        })
+    }
+
     /// The same questions for every game, in one order.
     #[doc(hidden)]
     pub fn answers(&self) -> Vec<Answer> {
@@ -191,13 +261,18 @@ impl GameReport {
             let (basis, text) = match (proved, sampled) {
                 (Some(text), _) => (Basis::Proved, text),
                 (None, Some(text)) => (Basis::Sampled, text),
-                (None, None) => (Basis::Unknown, "Not known".into()),
+                (None, None) => (Basis::Unknown, "–".into()),
             };
             Answer { question, basis, text }
         };
         let of_shape = |question, text: &dyn Fn(&NetworkShape) -> String| {
             answer(question, shape.map(text), None)
         };
+        let of_play = |question, text: Option<String>| match text {
+            None => Answer { basis: Basis::Needless, ..answer(question, None, None) },
+            text => answer(question, None, text),
+        };
+        let course = self.course.as_ref();
         let fair = self.result().map(|result| match self.proved.fair {
             Some(true) => "Yes: best play draws".into(),
             _ => format!("No: {result}"),
@@ -215,12 +290,7 @@ impl GameReport {
             answer("Fair?", fair, None),
             answer("Fair with swap?", self.swap_result(), even),
             answer("Openings", self.opening_counts(), best),
-            match self.sampled {
-                Some(_) => answer("Self-play", None, self_play),
-                None => {
-                    Answer { question: "Self-play", basis: Basis::Needless, text: "–".into() }
-                }
-            },
+            of_play("Self-play", self_play),
             answer("Positions", map.map(|map| HumanCount(map.positions).to_string()), None),
             answer("Margin of draws", map.map(|map| percent(map.margin) + " of moves"), None),
             of_shape("Only one good move", &|shape| {
@@ -249,6 +319,10 @@ impl GameReport {
                 None,
             ),
             answer("X's bidding share", self.share(), None),
+            of_play("Skill", lines(self.ladder.iter().map(Rung::in_words))),
+            of_play("Changes of lead", course.and_then(Course::lead)),
+            of_play("Decided by", course.and_then(Course::goals)),
+            of_play("Other rules", course.and_then(Course::other_rules)),
         ]
     }
 }

@@ -1,12 +1,15 @@
 //! The designer's report: what can be proved of a game in a given time, and self-play for the rest.
 
 mod answers;
+mod course;
+mod ladder;
 mod page;
 mod player;
 mod proved;
 mod ranking;
 mod selfplay;
 mod shape;
+mod sweep;
 
 use std::time::{Duration, Instant};
 
@@ -14,9 +17,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, Game, Player, Resources, Setup};
 pub use answers::{Basis, counted};
+pub use course::{Course, RuleUse};
+pub use ladder::Rung;
 pub use proved::{FirstShare, OpeningValue, ProvedFacts};
 pub use selfplay::{Interval, SampledFacts, SampledOpening, SelfPlay};
 pub use shape::{GameLengths, NetworkShape, OnlyMoves};
+pub use sweep::sweep;
 
 /// The most memory to use, unless the resources name an amount.
 const DEFAULT_BYTES: u64 = 1 << 30;
@@ -39,7 +45,7 @@ pub struct ReportOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds, default_value = "30", hide_default_value = true))]
     #[serde(deserialize_with = "crate::options::seconds")]
     pub time: Duration,
-    /// Have the computer play itself even if the whole network is known.
+    /// Sample each strength and each opening even if the whole network is known.
     #[cfg_attr(feature = "clap", arg(long))]
     pub sample: bool,
     /// The strengths of self-play, as playouts for each move. At 0 it moves at random.
@@ -108,6 +114,10 @@ pub struct GameReport {
     pub proved: ProvedFacts,
     /// What self-play suggests, if there was any.
     pub sampled: Option<SampledFacts>,
+    /// How much skill matters: each strength against the one below it.
+    pub ladder: Vec<Rung>,
+    /// Changes of lead, and what each rule decides, unless no game ended in the time.
+    pub course: Option<Course>,
     /// The time taken.
     pub seconds: f64,
     /// The start, as SVG.
@@ -196,7 +206,12 @@ impl<'a> Study<'a> {
         let (rules, openings) = (self.game.rules(), self.openings());
         let proved = self.prove(&openings)?;
         let wants_sample = self.options.sample || proved.shape.is_none();
+        // A game that is solved at once should not take the whole time, however long it is played.
+        let [for_ladder, for_course] = if wants_sample { [0.25, 0.3] } else { [0.1, 0.1] };
+        let ladder = self.ladder(for_ladder)?;
         Ok(GameReport {
+            course: self.course(self.quick_strength(&ladder), for_course)?,
+            ladder,
             name: self.game.name().to_owned(),
             position: rules.position_text(&self.start),
             mover: Player::of(rules.node(&self.start).turn),

@@ -17,6 +17,22 @@ const MAX_MOVES: u64 = 1 << 14;
 /// Where play can loop, a playout counts as a draw after this many plies.
 const MAX_PLAYOUT: u32 = 200;
 
+/// X's result, as 1, 0 or −1, in one random game from a position.
+pub fn random_result(job: &Job, from: &[u64], random: &mut Rng) -> Result<i64, Error> {
+    let mut key = from.to_vec();
+    for _ in 0..max_playout(job) {
+        job.check()?;
+        if job.rules.step_at_random(&mut key, MAX_MOVES, random) == 0 {
+            break;
+        }
+    }
+    Ok(job.rules.node(&key).score.map_or(0, i64::signum))
+}
+
+fn max_playout(job: &Job) -> u32 {
+    if job.rules.can_loop() { MAX_PLAYOUT } else { MAX_PLIES }
+}
+
 pub struct Uct<'a> {
     job: &'a Job<'a>,
     game: Arc<dyn Searchable>,
@@ -68,7 +84,7 @@ impl<'a> Uct<'a> {
             memory: self.clock.context.memory(),
             seed: self.random.u64(..),
             max_playouts: self.playouts.into(),
-            max_plies: if self.job.rules.can_loop() { MAX_PLAYOUT } else { MAX_PLIES },
+            max_plies: max_playout(self.job),
         };
         let sampled =
             Arc::clone(&self.game).monte_carlo(key, plan, &self.clock).ok()?.grow(&self.clock)?;

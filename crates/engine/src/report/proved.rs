@@ -129,8 +129,7 @@ impl Study<'_> {
             facts.shape = Some(shape);
             self.take_from_network(&mut facts, openings, &truths);
             let options = BidOptions { fractions: false, ..BidOptions::default() };
-            let part = if self.options.sample { 0.5 } else { 1.0 };
-            let bid = self.attempt(part, |within| game.bid(from, &options, within))?;
+            let bid = self.attempt(0.5, |within| game.bid(from, &options, within))?;
             facts.bidding =
                 bid.map(|bid| FirstShare { low: bid.advice.low, high: bid.advice.high });
         } else {

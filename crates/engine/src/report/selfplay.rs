@@ -1,5 +1,6 @@
 //! Rates from games that the computer plays against itself, with their confidence intervals.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -23,6 +24,9 @@ const Z: f64 = 1.959_963_984_540_054;
 /// Openings are tried at the least strength, and any that has shown it can play each this often.
 const GAMES_AN_OPENING: usize = 30;
 
+/// Fewer games tell little.
+pub const ENOUGH_GAMES: u32 = 30;
+
 /// Games are played this many at a time, and then only their counts are kept.
 const BATCH: usize = 1 << 12;
 
@@ -39,7 +43,7 @@ pub struct SampledFacts {
     pub openings: Vec<SampledOpening>,
 }
 
-/// Games between two players of one strength, from the side of the one who starts.
+/// Games from the side of one player: between equals, the one who starts.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -87,7 +91,7 @@ pub struct Interval {
 
 impl Interval {
     /// Wilson's interval, which stays sound near 0 and 1.
-    fn of_rate(count: u32, games: u32) -> Interval {
+    pub(super) fn of_rate(count: u32, games: u32) -> Interval {
         let (estimate, n) = (f64::from(count) / f64::from(games), f64::from(games));
         let centre = f64::from(count) + Z * Z / 2.0;
         let spread = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt();
@@ -97,7 +101,7 @@ impl Interval {
 
     /// Student's interval. The series for his quantile (Abramowitz and Stegun, 26.7.5) is good to
     /// 1% from three degrees of freedom, and below that the quantile has a closed form.
-    fn of_mean(count: u32, sum: f64, squares: f64) -> Option<Interval> {
+    pub(super) fn of_mean(count: u32, sum: f64, squares: f64) -> Option<Interval> {
         let (n, freedom) = (f64::from(count), f64::from(count.checked_sub(1)?));
         let quantile = match count {
             1 => return None,
@@ -113,7 +117,7 @@ impl Interval {
 }
 
 /// The starter's result as 1, 0 or −1, unless the game was given up; and its plies.
-type Played = (Option<i64>, u32);
+pub type Played = (Option<i64>, u32);
 
 impl SampledFacts {
     /// The openings at each strength, from the greatest down.
@@ -123,14 +127,13 @@ impl SampledFacts {
 
     /// The strongest play with enough games to tell anything, or else that with the most.
     pub(super) fn most_telling(&self) -> Option<&SelfPlay> {
-        const ENOUGH_GAMES: u32 = 30;
         self.strengths.iter().max_by_key(|play| play.games.min(ENOUGH_GAMES))
     }
 }
 
 /// The games from one position, added up.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+pub struct Tally {
     games: u32,
     /// The starter's losses, draws and wins.
     results: [u32; 3],
@@ -140,7 +143,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, (result, plies): Played) {
+    pub fn add(&mut self, (result, plies): Played) {
         self.games += 1;
         if let Some(result) = result {
             self.results[(result + 1) as usize] += 1;
@@ -149,7 +152,7 @@ impl Tally {
         }
     }
 
-    fn rates(self, playouts: u32) -> Option<SelfPlay> {
+    pub fn rates(self, playouts: u32) -> Option<SelfPlay> {
         let (Tally { games, results, plies, squares }, ended) = (self, self.results.iter().sum());
         (games > 0).then(|| {
             let [losses, draws, wins] = results.map(|count| Interval::of_rate(count, games));
@@ -161,10 +164,28 @@ impl Tally {
 }
 
 impl Study<'_> {
+    /// The strengths, from the least up.
+    pub(super) fn levels(&self) -> Vec<u32> {
+        BTreeSet::from_iter(self.options.playouts.iter().copied()).into_iter().collect()
+    }
+
+    /// The most games of a series that every report has, however small its game.
+    pub(super) fn fewer_games(&self) -> usize {
+        2 * self.options.games.div_ceil(10) as usize
+    }
+
+    /// The dice of one game, which some numbers tell from every other.
+    pub(super) fn dice(&self, numbers: &[u64]) -> Rng {
+        Rng::with_seed(hash(&[&[self.options.seed], numbers].concat()))
+    }
+
+    pub(super) fn player<'a>(&self, job: &'a Job<'a>, playouts: u32, random: Rng) -> Uct<'a> {
+        let memory = job.context.memory() / (job.context.threads + 1);
+        Uct::new(job, self.game.searchable(), playouts, random, memory)
+    }
+
     pub(super) fn sample(&self, openings: &[Opening]) -> Result<SampledFacts, Error> {
-        let (mut levels, most) = (self.options.playouts.clone(), self.options.games as usize);
-        levels.sort_unstable();
-        levels.dedup();
+        let (levels, most) = (self.levels(), self.options.games as usize);
         let mut strengths = Vec::new();
         for (done, &playouts) in levels.iter().enumerate() {
             let part = 1.0 / (levels.len() - done + 1) as f64;
@@ -191,8 +212,7 @@ impl Study<'_> {
         Ok(SampledFacts { seed: self.options.seed, strengths, openings: tried })
     }
 
-    /// Plays from each of `starts` in turn, which are `plies` into the game. When time runs out it
-    /// keeps only the games before the first that was cut off, so as not to favour short ones.
+    /// Plays from each of `starts` in turn, which are `plies` into the game.
     fn tournament(
         &self,
         playouts: u32,
@@ -201,54 +221,78 @@ impl Study<'_> {
         games: usize,
         part_of_time: f64,
     ) -> Result<Vec<Tally>, Error> {
+        let play = |job: &Job, number: usize| {
+            let random = self.dice(&[playouts.into(), plies.into(), number as u64]);
+            let players = &mut [self.player(job, playouts, random)];
+            let played = play_game(job, players, starts[number % starts.len()], plies, |_| {})?;
+            Ok((played.1, played))
+        };
+        let mut tallies = vec![Tally::default(); starts.len()];
+        self.series(games, part_of_time, play, |number, it| {
+            tallies[number % starts.len()].add(it)
+        })?;
+        Ok(tallies)
+    }
+
+    /// Plays games by their numbers, each of which gives its plies and what to `add`. When time runs
+    /// out it adds only those before the first that was cut off, so as not to favour short ones.
+    pub(super) fn series<T: Send>(
+        &self,
+        games: usize,
+        part_of_time: f64,
+        play: impl Fn(&Job, usize) -> Result<(u32, T), network::Error> + Sync,
+        mut add: impl FnMut(usize, T) + Send,
+    ) -> Result<(), Error> {
         let time = self.part_of_time(part_of_time);
         let positions = AtomicU64::new(0);
         self.game.with_job(&self.options.from, false, self.resources, |job| {
             let timed = &Job { context: &job.context.within(time), ..*job };
-            let memory = job.context.memory() / (job.context.threads + 1);
             let play = |number: usize| {
-                let seed = hash(&[self.options.seed, playouts.into(), plies.into(), number as u64]);
-                let player =
-                    Uct::new(timed, self.game.searchable(), playouts, Rng::with_seed(seed), memory);
-                let played = play_game(timed, player, starts[number % starts.len()], plies).ok()?;
-                job.report(Phase::Searching, positions.fetch_add(played.1.into(), Relaxed));
-                Some((number, played))
+                let (plies, found) = play(timed, number).ok()?;
+                job.report(Phase::Searching, positions.fetch_add(plies.into(), Relaxed));
+                Some((number, found))
             };
             let finished = job.on_threads(|| {
-                let (mut tallies, mut counted) = (vec![Tally::default(); starts.len()], 0);
+                let mut counted = 0;
                 while counted < games && timed.check().is_ok() {
                     let numbers = counted..games.min(counted + BATCH);
                     let mut batch: Vec<_> = numbers.par_bridge().map(play).while_some().collect();
-                    batch.sort_unstable();
-                    for (number, played) in batch {
+                    batch.sort_unstable_by_key(|game| game.0);
+                    for (number, found) in batch {
                         if number == counted {
-                            tallies[number % starts.len()].add(played);
+                            add(number, found);
                             counted += 1;
                         }
                     }
                 }
-                job.check().map(|()| tallies)
+                job.check()
             });
             finished.map_err(Error::network)
         })
     }
 }
 
-fn play_game(
+/// Plays a game, and shows each of its positions. The first of the `players` has the starter's side,
+/// and the last has the other.
+pub fn play_game(
     job: &Job,
-    mut player: Uct,
+    players: &mut [Uct],
     from: &[u64],
     mut plies: u32,
+    mut see: impl FnMut(&[u64]),
 ) -> Result<Played, network::Error> {
     let (rules, mut key) = (job.rules, from.to_vec());
+    let starter = rules.node(job.start).turn;
     job.check()?;
     loop {
-        if let Some(score) = rules.node(&key).score {
-            return Ok((Some(rules.node(job.start).turn.view(score).signum()), plies));
+        see(&key);
+        let node = rules.node(&key);
+        if let Some(score) = node.score {
+            return Ok((Some(starter.view(score).signum()), plies));
         } else if rules.can_loop() && plies >= MAX_GAME {
             return Ok((None, plies));
         }
-        player.play(&mut key)?;
+        players[usize::from(node.turn != starter) % players.len()].play(&mut key)?;
         plies += 1;
     }
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 
+use crate::SelfPlay;
 use crate::report::answers::percent;
+use crate::report::selfplay::MAX_GAME;
 
 /// Plies are put together so that a chart has no more columns than this.
 const MAX_COLUMNS: usize = 48;
@@ -84,6 +86,29 @@ pub fn bar(parts: &[(&str, f64)]) -> Markup {
             @for (class, part) in parts.iter().filter(|(_, part)| *part > 0.0) {
                 i class=(class) style=(format!("width:{:.2}%", 100.0 * part)) {}
             }
+        }
+    }
+}
+
+/// The results of some games as a bar, with their numbers.
+pub fn results(play: &SelfPlay, [wins, losses]: [&str; 2]) -> Markup {
+    let given_up = format!("Past {MAX_GAME} plies");
+    let rates = [
+        ("green", wins, play.wins),
+        ("blue", "Draws", play.draws),
+        ("grey", given_up.as_str(), play.unfinished),
+        ("red", losses, play.losses),
+    ];
+    html! {
+        (bar(&rates.map(|(class, _, rate)| (class, rate.estimate))))
+        dl.rates {
+            @for (class, name, rate) in rates {
+                @if class != "grey" || rate.estimate > 0.0 {
+                    dt { span class={ "swatch " (class) } {} (name) }
+                    dd { (rate.rate()) }
+                }
+            }
+            @if let Some(length) = play.length { dt { "Length" } dd { (length.plies()) } }
         }
     }
 }

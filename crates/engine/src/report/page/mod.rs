@@ -1,6 +1,7 @@
 //! The report as one page of HTML, with no script and no other file.
 
 mod charts;
+mod course;
 mod proved;
 mod sampled;
 
@@ -8,6 +9,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::answers::{Answer, Basis};
 use super::{DesignReport, GameReport};
+
+/// More games than this are also listed in a table, a row for each.
+const MAX_UNLISTED: usize = 2;
 
 /// A question, and each game's answer if it has one.
 struct Section {
@@ -21,7 +25,10 @@ impl DesignReport {
     /// The page, which needs no other file and no network.
     pub fn to_html(&self) -> String {
         let names: Vec<&str> = self.games.iter().map(|game| game.name.as_str()).collect();
-        let title = names.join(" · ");
+        let title = match names[..] {
+            [first, _, _, _, .., last] => format!("{first} … {last}"),
+            _ => names.join(" · "),
+        };
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -45,10 +52,11 @@ impl DesignReport {
                         }
                     }
                     main {
+                        @if self.games.len() > MAX_UNLISTED { (self.list()) }
                         div.cards { @for game in &self.games { (overview(game)) } }
                         (self.comparison())
                         @for section in &proved::SECTIONS { (self.section(section, Basis::Proved)) }
-                        @for section in &sampled::SECTIONS { (self.section(section, Basis::Sampled)) }
+                        @for section in course::SECTIONS.iter().chain(&sampled::SECTIONS) { (self.section(section, Basis::Sampled)) }
                     }
                     footer {
                         "Made by Zermelo " (env!("CARGO_PKG_VERSION")) ". A ply is one player's move. "
@@ -60,9 +68,29 @@ impl DesignReport {
         page.into_string() + "\n"
     }
 
+    fn list(&self) -> Markup {
+        let rows = self.table();
+        html! {
+            div.scroll #variants tabindex="0" role="region" aria-label="A row for each game" {
+                table.numbers {
+                    thead { tr { @for heading in &rows[0] { th scope="col" { (heading) } } } }
+                    tbody {
+                        @for row in &rows[1..] {
+                            tr {
+                                th scope="row" { (row[0]) }
+                                @for entry in &row[1..] { td.guess[entry.starts_with('≈')] { (entry) } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     fn comparison(&self) -> Markup {
         let answers: Vec<Vec<Answer>> = self.games.iter().map(GameReport::answers).collect();
-        let is_needed = |&row: &usize| answers.iter().any(|all| all[row].basis != Basis::Needless);
+        let is_known = |answer: &Answer| matches!(answer.basis, Basis::Proved | Basis::Sampled);
+        let is_needed = |&row: &usize| answers.iter().any(|all| is_known(&all[row]));
         html! {
             section #summary {
                 h2 { "At a glance" }
@@ -85,22 +113,18 @@ impl DesignReport {
 
     fn section(&self, section: &Section, basis: Basis) -> Markup {
         let cards: Vec<_> = self.games.iter().map(section.card).collect();
-        // Only a missing proof is worth a card to say so.
-        let is_shown = |(_, card): &(_, Option<Markup>)| card.is_some() || basis == Basis::Proved;
+        let shown =
+            self.games.iter().zip(&cards).filter_map(|(game, it)| Some((game, it.as_ref()?)));
         html! {
             @if cards.iter().any(Option::is_some) {
                 section id=(section.id) {
                     h2 { (section.title) " " (badge(basis)) }
                     p.about { (section.about) }
                     div.cards {
-                        @for (game, card) in self.games.iter().zip(cards).filter(is_shown) {
-                            article.card.sampled[basis == Basis::Sampled].empty[card.is_none()] {
+                        @for (game, card) in shown {
+                            article.card.sampled[basis == Basis::Sampled] {
                                 @if self.games.len() > 1 { h3 { (game.name) } }
-                                @if let Some(card) = card {
-                                    (card)
-                                } @else {
-                                    p.quiet { "Not proved in the time and memory allowed." }
-                                }
+                                (card)
                             }
                         }
                     }
@@ -127,6 +151,10 @@ fn cell(Answer { basis, text, .. }: &Answer) -> Markup {
             Basis::Unknown | Basis::Needless => td.quiet { span.sign {} (text) },
         }
     }
+}
+
+fn headline(figure: &str, rest: &str) -> Markup {
+    html! { p.headline { strong { (figure) } " " (rest) } }
 }
 
 /// `svg` comes from `draw`, which escapes all text.
@@ -158,6 +186,7 @@ fn overview(game: &GameReport) -> Markup {
                     p.quiet { "In self-play " (game.letters().0) " wins " (play.wins.rate()) "." }
                     p { (badge(Basis::Sampled)) }
                 }
+                @if let Some(gaps) = game.gaps() { p.quiet { (gaps) } }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indicatif::HumanCount;
 use maud::{Markup, html};
 
-use super::{Section, board, charts};
+use super::{Section, board, charts, headline};
 use crate::report::answers::{counted, part, percent, plies};
 use crate::{GameLengths, GameReport, Outcome};
 
@@ -71,10 +71,6 @@ pub const SECTIONS: [Section; 8] = [
         card: bidding,
     },
 ];
-
-fn headline(figure: &str, rest: &str) -> Markup {
-    html! { p.headline { strong { (figure) } " " (rest) } }
-}
 
 fn openings(game: &GameReport) -> Option<Markup> {
     let all = &game.proved.openings;

@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use super::{Section, charts};
 use crate::report::answers::counted;
 use crate::report::ranking::clearly_most_even;
-use crate::report::selfplay::MAX_GAME;
 use crate::{GameReport, Interval, Outcome, SampledOpening};
 
 /// Of more openings, only the first are shown.
@@ -31,26 +30,10 @@ pub const SECTIONS: [Section; 2] = [
 fn strengths(game: &GameReport) -> Option<Markup> {
     let (sampled, (starter, other)) = (game.sampled.as_ref()?, game.letters());
     let names = [format!("{starter} wins"), format!("{other} wins")];
-    let given_up = format!("Past {MAX_GAME} plies");
     Some(html! {
         @for play in &sampled.strengths {
-            @let rates = [
-                ("green", names[0].as_str(), play.wins),
-                ("blue", "Draws", play.draws),
-                ("grey", given_up.as_str(), play.unfinished),
-                ("red", names[1].as_str(), play.losses),
-            ];
             h4 { (counted(play.games.into(), "game", "games")) " " (play.strength()) }
-            (charts::bar(&rates.map(|(class, _, rate)| (class, rate.estimate))))
-            dl.rates {
-                @for (class, name, rate) in rates {
-                    @if class != "grey" || rate.estimate > 0.0 {
-                        dt { span class={ "swatch " (class) } {} (name) }
-                        dd { (rate.rate()) }
-                    }
-                }
-                @if let Some(length) = play.length { dt { "Length" } dd { (length.plies()) } }
-            }
+            (charts::results(play, [&names[0], &names[1]]))
         }
         @if sampled.strengths.is_empty() { p { "No game ended in the time allowed." } }
         p.quiet { "Seed " (sampled.seed) "." }
