@@ -8,6 +8,25 @@ export const LETTER = { first: "X", second: "O" };
 /** @type {Record<Role, string>} */
 export const SIDE = { left: "Left", right: "Right" };
 
+/** @type {Record<string, string | undefined>} where a capital letter isn't enough */
+const TITLES = {
+  tictactoe: "Tic-tac-toe",
+  mnk: "m,n,k-games",
+  connect4: "Connect Four",
+  minimancala: "MiniMancala",
+  glassbead: "The Glass Bead Game",
+  morris: "Nine Men's Morris",
+  toads: "Toads and Frogs",
+};
+
+/**
+ * What people call a built-in game.
+ * @param {string} name as the command takes it
+ */
+export function titleOf(name) {
+  return TITLES[name] ?? name[0].toUpperCase() + name.slice(1);
+}
+
 /**
  * What a game calls its players.
  * @param {Shown} shown

@@ -14,6 +14,9 @@ use crate::tools::Answer;
 const MAX_PLIES: usize = 32;
 const MAX_CHOICES: u64 = 1 << 12;
 
+/// At its default size this family would be tic-tac-toe a second time.
+const MNK: &str = "mnk:5x4,k=4";
+
 fn portrait(game: &Game) -> String {
     let (rules, mut random) = (game.rules(), Rng::with_seed(1913));
     let (mut key, mut keys) = (rules.start_key(), Vec::new());
@@ -28,8 +31,9 @@ fn portrait(game: &Game) -> String {
 
 pub fn built_in() -> Answer {
     let card = |info: zermelo_engine::GameInfo| {
-        let svg = portrait(&Game::new(&info.name)?);
-        Ok::<_, Error>(json!({"name": info.name, "summary": info.summary, "svg": svg}))
+        let name = if info.name == "mnk" { MNK } else { &info.name };
+        let svg = portrait(&Game::new(name)?);
+        Ok::<_, Error>(json!({"name": name, "summary": info.summary, "svg": svg}))
     };
     zermelo_engine::games().into_iter().map(card).collect()
 }

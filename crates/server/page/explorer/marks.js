@@ -137,6 +137,8 @@ export function grounds(verdict, mover, mapped) {
   const by = playouts
     ? counted(playouts, "random game")
     : `looking ${counted(depth ?? 0, "ply", "plies")} ahead`;
-  const proved = `from ${signed(bounds.lower)} to ${signed(bounds.upper)}`;
-  return `The estimate for ${mover} is ${guess(verdict)}, from ${by}. The score is proved to be ${proved}.`;
+  const estimate = `The estimate for ${mover} is ${guess(verdict)}, from ${by}.`;
+  // Bounds on both sides of a draw tell a player nothing.
+  if (toNumber(bounds.lower) < 0 && toNumber(bounds.upper) > 0) return estimate;
+  return `${estimate} The score is proved to be from ${signed(bounds.lower)} to ${signed(bounds.upper)}.`;
 }

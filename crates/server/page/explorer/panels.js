@@ -32,6 +32,9 @@ const EXTRAS = {
   richman: "Bids, paid to the opponent",
 };
 
+/** @type {Record<string, string | undefined>} */
+const ARROW_KEYS = { ArrowLeft: "U", ArrowRight: "R" };
+
 export class Panels {
   tasks = { judge: new Task(), extra: new Task(), network: new Task(), chart: new Task() };
   #headline = headline();
@@ -136,7 +139,11 @@ export class Panels {
     const isTyping =
       event.target instanceof Element && event.target.matches("input, select, textarea");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    const shortcut = event.key.toUpperCase();
+    // The board has the arrows while it has the focus, and so has the network, which scrolls.
+    const isFree =
+      !event.defaultPrevented &&
+      !(event.target instanceof Node && this.#network.contains(event.target));
+    const shortcut = (isFree && ARROW_KEYS[event.key]) || event.key.toUpperCase();
     const pressed = Object.values(this.#buttons).find((b) => b.ariaKeyShortcuts === shortcut);
     // Undo and Redo count from the ply that is on its way, so they work while they look disabled.
     const by = { U: -1, R: 1 }[shortcut];

@@ -3,6 +3,7 @@
 import { button, field, fill, form, h, input, note } from "../dom.js";
 import { chooser, encoded, example, Files, ownName } from "../files.js";
 import { Task } from "../task.js";
+import { titleOf } from "../words.js";
 
 /** @import { Address } from "../address.js" */
 /** @import { GameInfo, Shown, Source } from "../types.js" */
@@ -159,7 +160,7 @@ export class Picker {
   /** @param {string} chosen */
   #list(chosen) {
     const option = (/** @type {string} */ value) =>
-      h("option", { value }, value.replace(/^(file|example):/, ""));
+      h("option", { value }, /^(?:file|example):(.*)/s.exec(value)?.[1] ?? titleOf(value));
     const files = new Set(this.#files.names().map((name) => `file:${name}`));
     if (chosen.includes(":")) files.add(chosen);
     fill(

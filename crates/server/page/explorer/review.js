@@ -4,15 +4,27 @@ import { button, card, field, fill, flag, form, h, note, submit, table, unflag }
 import { Task } from "../task.js";
 import { counted, signed, toNumber } from "../words.js";
 
-/** @import { GameReview, Mistake, Pair, Score } from "../types.js" */
+/** @import { GameReview, Mistake, Pair, Player, Score } from "../types.js" */
 
 /** @param {Score} score */
 const result = (score) => ["a loss", "a draw", "a win"][Math.sign(toNumber(score)) + 1];
 
 /** @param {Mistake} mistake */
-function harm({ before, after }) {
-  if (result(before) !== result(after)) return `turns ${result(before)} into ${result(after)}`;
+function harm({ before, after, blunder }) {
+  if (blunder) return `turns ${result(before)} into ${result(after)}`;
   return h("em", {}, `lowers the score from ${signed(before)} to ${signed(after)}`);
+}
+
+/**
+ * @param {Mistake[]} mistakes
+ * @param {Player} player
+ * @param {Pair<string>} names
+ */
+function tally(mistakes, player, names) {
+  const own = mistakes.filter((mistake) => mistake.mover === player);
+  if (own.length === 0) return `${names[player]} made none.`;
+  const blunders = own.filter((mistake) => mistake.blunder).length;
+  return `${names[player]} made ${own.length}, of which ${blunders || "none"} changed the outcome.`;
 }
 
 export class Review {
@@ -72,6 +84,8 @@ export class Review {
     fill(
       this.#found,
       graded > 0 && h("p", { role: "status" }, `${found} in ${counted(graded, "graded move")}.`),
+      rows.length > 0 &&
+        note(tally(mistakes, "first", names), " ", tally(mistakes, "second", names)),
       rows.length > 0 && table(["Ply", "Player", "Played", "It", "Best"], rows),
       ungraded > 0 &&
         note(`Not graded, for want of a proof in time: the first ${counted(ungraded, "move")}.`),

@@ -2,26 +2,16 @@
 
 import { fill, h, picture, view } from "../dom.js";
 import { Task } from "../task.js";
+import { titleOf } from "../words.js";
 
 /** @import { Card } from "../types.js" */
-
-/** @type {Record<string, string | undefined>} where a capital letter isn't enough */
-const TITLES = {
-  tictactoe: "Tic-tac-toe",
-  mnk: "m,n,k-games",
-  connect4: "Connect Four",
-  minimancala: "MiniMancala",
-  glassbead: "The Glass Bead Game",
-  morris: "Nine Men's Morris",
-  toads: "Toads and Frogs",
-};
 
 /**
  * @param {Card} card
  * @param {"game" | "example"} kind
  */
 function tile({ name, title, summary, svg }, kind) {
-  const heading = title ?? TITLES[name] ?? name[0].toUpperCase() + name.slice(1);
+  const heading = title ?? titleOf(name.split(":")[0]);
   const href = (/** @type {string} */ to) => `#${to}?${new URLSearchParams({ [kind]: name })}`;
   const link = (/** @type {string} */ to, /** @type {string} */ label) =>
     h("a", { href: href(to), class: "button", "aria-label": `${label} ${heading}` }, label);

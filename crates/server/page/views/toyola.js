@@ -68,7 +68,7 @@ export class Toyola {
       ),
       h(
         "div",
-        { class: "columns" },
+        { class: "columns toyola" },
         card("", this.#headline, this.#board.element),
         h(
           "div",

@@ -155,3 +155,25 @@ scenario(
     assert.ok(!boxes.some((a) => boxes.some((b) => overlap(a, b))));
   },
 );
+
+scenario(
+  "a laptop shows six moves and Toyola's whole board, and the arrow keys go through the record",
+  "explore?game=connect4:4x4&moves=1+2",
+  async (page) => {
+    await atPly(page, 2);
+    await page.keyboard.press("ArrowLeft");
+    await atPly(page, 1);
+    await page.keyboard.press("ArrowRight");
+    await atPly(page, 2);
+    const foot = async (selector) => {
+      const { y, height } = await page.locator(selector).boundingBox();
+      return y + height;
+    };
+    await page.getByLabel("Game").selectOption({ label: "Tic-tac-toe" });
+    await row(page, "c1", "draws");
+    assert.ok((await foot(".moves tr:nth-child(6)")) <= (await foot(".moves .scroll")));
+    await page.goto(`${address}#toyola`);
+    assert.ok((await foot(".toyola .board svg")) <= 650);
+  },
+  LAPTOP,
+);

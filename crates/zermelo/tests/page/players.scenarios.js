@@ -55,6 +55,11 @@ scenario(
       plies.map(Number),
       mistakes.map((mistake) => mistake.ply),
     );
+    const { second } = command(["review", "connect4:4x4", "-"], record).players;
+    await sees(
+      page,
+      `Yellow made ${second.mistakes}, of which ${second.blunders} changed the outcome.`,
+    );
     await page.locator(".mistakes button").first().click();
     await atPly(page, mistakes[0].ply - 1);
 

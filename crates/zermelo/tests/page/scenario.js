@@ -8,7 +8,7 @@ import { inRepository, start } from "./browser.js";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
-const BINARY = inRepository("target/debug/zermelo");
+const BINARY = process.env.ZERMELO ?? inRepository("target/debug/zermelo");
 
 export const { address, browser, stop } = await start(BINARY);
 after(stop);
