@@ -31,7 +31,7 @@ Agent: TypeAlias = Callable[[Turn], object] | object
 
 def own_state(game: Game, position: str) -> Any:
     table = game._table
-    digest = table and table.read(position)[0]
+    digest = None if table is None else table.read(position)[0]
     if table is None or digest is None:
         return None
     state = table.position(digest)

@@ -192,7 +192,7 @@ def grade(
     given = None if rows is None else list(rows)
     pairs = zip(SIDES, agents, strict=True)
     sides = [_Side(solver, side, own, time) for side, own in pairs if player in (None, side)]
-    players = {}
+    players: dict[str, Report] = {}
     for side in sides:
         side.take_rows(given or [])
         side.explore(start, int(limit), grades=given is None)
