@@ -41,8 +41,32 @@ def test_games_with_loops_add_without_mixing_their_names():
     assert (ko.value, ko.mean, other.mean) == (None, Fraction(2, 3), 2)
     assert (ko + other - 1).mean == Fraction(5, 3)
     assert (3 * -ko).mean == -2
-    with pytest.raises(zermelo.BadInput, match="loop"):
-        _ = ko > 0
+    # Right can retake the ko for ever.
+    assert ko < 3 and not ko > 0
+
+
+def test_loopy_and_misere_games_have_operators():
+    on, over = value("on"), value("over")
+    assert on - on == value("dud") == on & -on and (on - on).outcome == "draw"
+    assert over + over == over and 0 < over < Fraction(1, 1024) and over != 0
+    assert ((over - over).onside, (over - over).offside) == ("over", "under")
+    two = value("*2", misere=True)
+    assert (two + two).genus == "0^0" and two + two != value("0", misere=True)
+    assert two.options() == [value("*[0]"), value("*[1]")]
+
+
+def test_functions_tables_and_heaps():
+    up = value("^")
+    assert up.options("right") == [value("*")] and up.birthday() == 2
+    assert (5 * up).atomic_weight() == 5 and value(1).ordinal_sum(-1) == Fraction(1, 2)
+    assert up.apply("uptimal_expansion").text == "0.1" and up._repr_latex_() == "${\\uparrow}$"
+    rows = zermelo.tabulate("m/n", m=[1], n=range(2, 5))
+    assert [(row.n, row.value) for row in rows] == [(2, "1/2"), (3, None), (4, "1/4")]
+    assert "power of 2" in rows[1].error
+    assert value("domineering(5,5)", outcome=True).outcome == "second"
+    kayles = zermelo.heaps("0.77", to=200)
+    assert (kayles.period, kayles.preperiod, kayles.values[:6]) == (12, 71, [0, 1, 2, 3, 1, 4])
+    assert zermelo.heaps([1, 2]).period == 3 and "<svg" in kayles.svg
 
 
 def test_a_calculator_remembers_definitions():

@@ -29,14 +29,14 @@ from ._networks import Network, endgames, export, map, openings, probe, records,
 from ._openspiel import OpenSpiel
 from ._play import BiddingMatch, Match, play
 from ._report import Picture, Report
-from ._results import Bid, DesignReport, GoEndgame, Payola, Proper, Solution, Thermograph
+from ._results import Bid, DesignReport, GoEndgame, Heaps, Payola, Proper, Solution, Thermograph
 from ._rules import Rules
 from ._sampling import Sample, sample
 from ._server import Server, serve
 from ._shapes import Endgames, Ledger, Map, Row, Standing
 from ._solving import Solver, cost, perft, review, solve
 from ._strategies import bid, efg, proper, proper_strategies
-from ._values import Calculator, Value, economist, thermograph, value
+from ._values import Calculator, Value, economist, heaps, tabulate, thermograph, value
 
 __version__ = _native.VERSION
 
@@ -58,6 +58,7 @@ __all__ = [
     "GameError",
     "GoEndgame",
     "Grade",
+    "Heaps",
     "Ledger",
     "Map",
     "Match",
@@ -91,6 +92,7 @@ __all__ = [
     "games",
     "go_endgame",
     "grade",
+    "heaps",
     "map",
     "openings",
     "payola",
@@ -105,6 +107,7 @@ __all__ = [
     "sample",
     "serve",
     "solve",
+    "tabulate",
     "thermograph",
     "value",
     "verify",

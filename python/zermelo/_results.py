@@ -27,6 +27,16 @@ class Thermograph(_shapes.Thermograph, Pictured):
     """What a game is worth at each tax. A wall is a list of corners, `[tax, value]`."""
 
 
+class Heaps(_shapes.Heaps, Pictured):
+    """The nimbers of a game on heaps, and their period."""
+
+    @property
+    def values(self) -> list[int]:  # type: ignore[override]
+        """The nimber of each heap, from 0."""
+        nimbers: list[int] = self["values"]
+        return nimbers
+
+
 class GoEndgame(_shapes.GoEndgame, Pictured):
     """The regions of a Go endgame, and its forecast. `sgf` is the record with the analysis."""
 

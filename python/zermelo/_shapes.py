@@ -575,14 +575,20 @@ class GameValue(Report):
 
     komaster: Komaster | None
     """Whose figures those are, if the game has a loop."""
+    latex: str | None
+    """The same for LaTeX's math mode, if that was asked for."""
     left_move: WinningMove | None
     """A move with which Left wins going first, if she has one and there is a board."""
     left_stop: Exact | None
     """The number that best play reaches if Left moves first."""
+    loopy: LoopyValue | None
+    """What a game with a ko is worth if kos may be retaken at once, where that is quick to find."""
     mean: Exact
     """What each of many copies is worth."""
+    notation: str | None
+    """The same as papers write it, with tinies, uptimals, switches and `||`."""
     outcome: OutcomeClass | None
-    """Who wins, unless the game has a loop."""
+    """Who wins, unless the game has a ko."""
     parts: list[ValuePart]
     """The parts, if the game is a board or a sum with a board or a loop in it."""
     right_komaster: ValueFigures | None
@@ -594,7 +600,7 @@ class GameValue(Report):
     temperature: Exact | None
     """What a move is worth: −1 for an integer."""
     value: str | None
-    """The canonical form, as an expression. A game with a loop has none."""
+    """The canonical form, as an expression. A game with a ko has none."""
 
 
 class GoEndgame(Report):
@@ -761,6 +767,17 @@ class Growth(Report):
     """For shallow pruning."""
 
 
+class Heaps(Report):
+    """The nimbers of a game on heaps."""
+
+    code: str
+    """The game's code, or its subtraction set."""
+    period: int | None
+    """The least period of the nimbers, if the heaps that were worked out prove one."""
+    preperiod: int | None
+    """The first heap from which that period holds."""
+
+
 class Interval(Report):
     """A sample's figure, with a 95% confidence interval for the true one."""
 
@@ -885,6 +902,25 @@ class Loop(Report):
     """The moves that lead from it back to it."""
     position: str
     """The position."""
+
+
+class LoopyValue(Report):
+    """What a game is worth if endless play is a draw."""
+
+    latex: str | None
+    """The same for LaTeX's math mode, if that was asked for."""
+    left_starts: Outcome
+    """How it ends for Left, if she starts."""
+    offside: str | None
+    """The same if Right does."""
+    onside: str | None
+    """What it is worth if Left wins endless play. None if no stopper was found for each side."""
+    outcome: OutcomeClass
+    """The class."""
+    right_starts: Outcome
+    """How it ends for Right, if he starts."""
+    value: str
+    """A stopper in canonical form, or else `onside & offside`, as an expression."""
 
 
 class Map(Report):
@@ -1779,6 +1815,8 @@ class ValuePart(Report):
     """The number that best play reaches if Left moves first."""
     mean: Exact
     """What each of many copies is worth."""
+    notation: str | None
+    """The same as papers write it."""
     right_stop: Exact | None
     """The number that best play reaches if Right moves first."""
     temperature: Exact | None
@@ -1865,7 +1903,7 @@ Order: TypeAlias = Literal['best', 'worst', 'random']
 Outcome: TypeAlias = Literal['win', 'draw', 'loss', 'unknown']
 
 
-OutcomeClass: TypeAlias = Literal['left', 'right', 'first', 'second']
+OutcomeClass: TypeAlias = Literal['left', 'right', 'first', 'second', 'draw', 'left-or-draw', 'right-or-draw']
 
 
 PlayKind: TypeAlias = Literal['settled', 'gote', 'left_sente', 'right_sente', 'double_sente', 'ko']

@@ -12,7 +12,7 @@ from . import _native
 from ._arguments import Lines, Memory, Moves, read_lines, settle
 from ._errors import BadInput
 from ._game import GameLike, as_game
-from ._results import Thermograph
+from ._results import Heaps, Thermograph
 from ._shapes import GameValue, Ledger, RefereeQuestion
 
 Side: TypeAlias = Literal["left", "right"]
@@ -30,11 +30,17 @@ class Value(GameValue):
     """What a combinatorial game is worth. It adds, subtracts, negates and compares as games do.
 
     The order is partial: `*` is not less than 0, nor greater, nor equal, but `confused` with it. A
-    game with a loop has no `value` and can't be compared, but can be added.
+    game with a ko has no `value`, and a loopy or misère game no `mean`.
 
     For a comparison such as `"^ > 0"`, it has only `result` and `relation`, and is true if that is.
     """
 
+    onside: str | None
+    offside: str | None
+    left_starts: Literal["win", "draw", "loss"] | None
+    right_starts: Literal["win", "draw", "loss"] | None
+    genus: str | None
+    text: str | None
     result: bool | None
     relation: str | None
     error: str | None
@@ -42,6 +48,9 @@ class Value(GameValue):
     def __init__(self, fields: Mapping[str, Any], text: str, options: Mapping[str, Any]) -> None:
         super().__init__(fields)
         self._text, self._options = fields.get("value") or text, options
+        if fields.get("value"):
+            # A misère form says by itself how it is played.
+            self._options = {**options, "misere": False}
 
     def _ask(self, template: str, *others: Operand) -> Value:
         """The value of an expression in this game and some others."""
@@ -73,6 +82,13 @@ class Value(GameValue):
     def __rsub__(self, other: Operand) -> Value:
         return self._operate("{1} - {0}", other)
 
+    def __and__(self, offside: Operand) -> Value:
+        """The loopy game with this onside and that offside."""
+        return self._operate("{0} & {1}", offside)
+
+    def __rand__(self, onside: Operand) -> Value:
+        return self._operate("{1} & {0}", onside)
+
     def __neg__(self) -> Value:
         return self._ask("-{0}")
 
@@ -80,6 +96,9 @@ class Value(GameValue):
         """The sum of so many copies."""
         if not isinstance(copies, int):
             return NotImplemented
+        if self.value is not None:
+            return self._ask(f"({copies}) * {{0}}")
+        # A ko keeps its thermograph only in a sum.
         if copies < 0:
             return -self * -copies
         if copies < 2:
@@ -94,7 +113,7 @@ class Value(GameValue):
             return (
                 isinstance(other, Value) and dict(self) == dict(other) and self._text == other._text
             )
-        if isinstance(other, int | Fraction | float) and other != self.mean:
+        if isinstance(other, int | Fraction | float) and other != self.get("mean"):
             return False
         return self._compare("==", other)
 
@@ -118,10 +137,46 @@ class Value(GameValue):
         return bool(self["result"]) if "result" in self else self.value != "0"
 
     def __str__(self) -> str:
-        return self.value or repr(self)
+        return self.value or self.text or repr(self)
 
     def __repr__(self) -> str:
         return f"zermelo.value({self.value!r})" if self.value else super().__repr__()
+
+    def _repr_latex_(self) -> str | None:
+        if self.value is None or ";" in self.value:
+            return None
+        return f"${Calculator(latex=True).value(self).latex}$"
+
+    def apply(self, function: str, *arguments: Operand) -> Value:
+        """Any function of expressions, with this game first: `G.apply("overheat", star, 1)`."""
+        places = ", ".join(f"{{{index}}}" for index in range(len(arguments) + 1))
+        return self._ask(f"{function}({places})", *arguments)
+
+    def options(self, side: Side | None = None) -> list[Value]:
+        """One side's options in the canonical form. A misère game needs no side."""
+        calculator = Calculator(**self._options)
+        listed = self.apply("options" if side is None else f"{side}_options")
+        return [calculator.value(option) for option in listed["list"]]
+
+    def birthday(self) -> int:
+        """The height of the canonical form's tree."""
+        return int(self.apply("birthday").mean)
+
+    def atomic_weight(self) -> Value:
+        """How many ups it is worth, beside a remote star."""
+        return self.apply("atomic_weight")
+
+    def ordinal_sum(self, branch: Operand) -> Value:
+        """`G:H`, in which a move in this game's canonical form removes the branch."""
+        return self.apply("ordinal_sum", branch)
+
+    def norton_product(self, unit: Operand) -> Value:
+        """So many copies of `unit`, where this game need not be an integer."""
+        return self.apply("norton_product", unit)
+
+    def conway_product(self, other: Operand) -> Value:
+        """The product of the canonical forms, which for numbers is the usual one."""
+        return self.apply("conway_product", other)
 
     def confused(self, other: Operand) -> bool:
         """Whether whoever starts wins the difference of the two."""
@@ -137,7 +192,8 @@ class Value(GameValue):
 
     def thermograph(self) -> Thermograph:
         """Its thermograph, which a notebook shows as a picture."""
-        return thermograph(self, **self._options)
+        shared = {name: self._options[name] for name in ("komaster", "threads", "memory")}
+        return thermograph(self, **shared)
 
 
 def _renamed(text: str, index: int) -> tuple[str, str]:
@@ -174,9 +230,16 @@ class Calculator:
     """Answers expressions, and remembers their definitions and the values that it has found."""
 
     def __init__(
-        self, *, komaster: Side | None = None, threads: int | None = None, memory: Memory = None
+        self,
+        *,
+        komaster: Side | None = None,
+        outcome: bool = False,
+        misere: bool = False,
+        latex: bool = False,
+        threads: int | None = None,
+        memory: Memory = None,
     ) -> None:
-        self._options = {"komaster": komaster, "threads": threads, "memory": memory}
+        self._options = {name: given for name, given in locals().items() if name != "self"}
         self._handle = _native.Calculator(settle(self._options))
 
     def value(self, expression: Expression) -> Value:
@@ -192,12 +255,22 @@ def value(
     position: object = ...,
     moves: Moves = ...,
     komaster: Side | None = ...,
+    outcome: bool = ...,
+    misere: bool = ...,
+    latex: bool = ...,
     threads: int | None = ...,
     memory: Memory = ...,
 ) -> Value: ...
 @overload
 def value(
-    *, batch: Lines, komaster: Side | None = ..., threads: int | None = ..., memory: Memory = ...
+    *,
+    batch: Lines,
+    komaster: Side | None = ...,
+    outcome: bool = ...,
+    misere: bool = ...,
+    latex: bool = ...,
+    threads: int | None = ...,
+    memory: Memory = ...,
 ) -> list[Value]: ...
 def value(
     expression: Expression = None,
@@ -206,22 +279,89 @@ def value(
     moves: Moves = None,
     batch: Lines | None = None,
     komaster: Side | None = None,
+    outcome: bool = False,
+    misere: bool = False,
+    latex: bool = False,
     threads: int | None = None,
     memory: Memory = None,
 ) -> Value | list[Value]:
     """Finds the canonical form, outcome, mean and temperature of a combinatorial game.
 
     It takes an expression such as `"{2|1} + *"`, or a position of a game that the last move wins.
-    `batch` is a file, or a list, of expressions; a bad one gets an `error`.
+    `batch` is a file, or a list, of expressions; a bad one gets an `error`. With `outcome` it finds
+    only who wins, which is far quicker, and with `misere` whoever can't move wins.
     """
     arguments = dict(locals())
     if (expression is None) == (batch is None):
         raise BadInput("give either an expression or a batch")
-    calculator = Calculator(komaster=komaster, threads=threads, memory=memory)
+    calculator = Calculator(
+        komaster=komaster,
+        outcome=outcome,
+        misere=misere,
+        latex=latex,
+        threads=threads,
+        memory=memory,
+    )
     if batch is None:
         return calculator.value(_text_of(expression, arguments))
     entries = calculator._handle.batch(read_lines(batch))
     return [Value(entry, entry.input, calculator._options) for entry in entries]
+
+
+def tabulate(
+    expression: str,
+    /,
+    *,
+    komaster: Side | None = None,
+    outcome: bool = False,
+    misere: bool = False,
+    latex: bool = False,
+    threads: int | None = None,
+    memory: Memory = None,
+    **names: Iterable[int],
+) -> list[Value]:
+    """Answers an expression for each value of some names: `tabulate("kayles(n)", n=range(20))`.
+
+    Each row has those names among its fields. One that has no answer has an `error`.
+    """
+    calculator = Calculator(
+        komaster=komaster,
+        outcome=outcome,
+        misere=misere,
+        latex=latex,
+        threads=threads,
+        memory=memory,
+    )
+    lists = {name: ",".join(map(str, integers)) for name, integers in names.items()}
+    if not all(lists.values()):
+        return []
+    rows = calculator._handle.table(expression, [f"{name}={text}" for name, text in lists.items()])
+    return [
+        Value(
+            row,
+            "".join(f"{name} = {row[name]}; " for name in names) + expression,
+            calculator._options,
+        )
+        for row in rows
+    ]
+
+
+def heaps(
+    code: str | Iterable[int],
+    *,
+    to: int | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+) -> Heaps:
+    """Finds the nimbers of heaps 0 to `to`, and their period if those prove it.
+
+    It takes an octal code such as `"0.77"`, a name such as `"kayles"`, or a subtraction set.
+    """
+    args = settle(locals())
+    if not isinstance(code, Iterable):
+        raise BadInput(f'code={code!r}: give a code as text, such as "0.77", or a subtraction set')
+    text = code if isinstance(code, str) else f"{{{','.join(map(str, code))}}}"
+    return Heaps(*_native.heaps(text, args))
 
 
 def thermograph(

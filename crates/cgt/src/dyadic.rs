@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use dashu_int::ops::DivRem;
 use dashu_int::{IBig, UBig};
@@ -113,6 +113,15 @@ impl Sub for &Dyadic {
 
     fn sub(self, other: &Dyadic) -> Dyadic {
         self + &-other
+    }
+}
+
+impl Mul for &Dyadic {
+    type Output = Dyadic;
+
+    fn mul(self, other: &Dyadic) -> Dyadic {
+        let exponents = [self.exponent, other.exponent];
+        Dyadic::new(&self.numerator * &other.numerator, exponents.iter().sum())
     }
 }
 

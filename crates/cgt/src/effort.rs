@@ -48,18 +48,31 @@ impl Store {
     pub(crate) fn step(&self) -> Result<(), Failure> {
         let steps = UNREPORTED_STEPS.get() + 1;
         UNREPORTED_STEPS.set(steps % STEPS_BETWEEN_REPORTS);
-        if self.context.interrupted() || (steps == STEPS_BETWEEN_REPORTS && self.report_steps()) {
+        if self.context.interrupted() {
             return Err(Failure::Interrupted);
         }
-        Ok(())
+        if steps == STEPS_BETWEEN_REPORTS { self.report_steps() } else { Ok(()) }
     }
 
-    /// Whether the deadline has passed.
     #[cold]
-    fn report_steps(&self) -> bool {
+    fn report_steps(&self) -> Result<(), Failure> {
         let steps = self.steps.fetch_add(STEPS_BETWEEN_REPORTS.into(), Relaxed);
         self.context.report(Progress::new(Phase::Searching, steps));
-        self.context.stopped()
+        match () {
+            _ if self.context.stopped() => Err(Failure::Interrupted),
+            _ if steps >= self.last_step.load(Relaxed) => Err(Failure::Abandoned),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs work that fails with [`Failure::Abandoned`] after about so many steps.
+    pub fn within_steps<T>(&self, steps: u64, work: impl FnOnce() -> T) -> T {
+        // Where it gives up must not depend on earlier work.
+        UNREPORTED_STEPS.set(0);
+        let before = self.last_step.fetch_min(self.steps() + steps, Relaxed);
+        let result = work();
+        self.last_step.store(before, Relaxed);
+        result
     }
 
     /// Runs one level of a recursion. When the stack is nearly full it goes on in a new segment,

@@ -15,6 +15,9 @@ pub enum Failure {
     /// The caller asked for a stop, or the deadline has passed.
     #[error("interrupted")]
     Interrupted,
+    /// Work that was only worth a few steps has taken more. See [`Store::within_steps`](crate::Store::within_steps).
+    #[error("this takes too long")]
+    Abandoned,
     /// A count of ups or a nimber has passed 64 bits.
     #[error("a nimber or a count of ups passes the limit of 64 bits")]
     Overflow,

@@ -2,14 +2,58 @@
 //! canonical forms (Grossman and Siegel, "Reductions of Partizan Games"), which ignore them.
 
 use crate::rebuild::Known;
-use crate::{Dyadic, Failure, Side, Store, Value};
+use crate::{Dyadic, Failure, Nus, Side, Store, Value};
 
 /// An atomic weight, and a nimber that is larger than any in the game.
 type Weighed = (Value, u64);
 
 impl Store {
-    /// The atomic weight; `None` unless the game is all-small.
+    /// The W for which a game is W·↑ but for a remote star, if there is one.
+    ///
+    /// Beside infinitesimals, a follower whose stops are positive acts as a great many ups would. So
+    /// the only candidate is the weight of the all-small game that has those in its place. It is the
+    /// atomic weight if the game less W·↑ lies between ↓ and ↑, with a remote star added to those.
     pub fn atomic_weight(&self, value: Value) -> Result<Option<Value>, Failure> {
+        if let Some(weight) = self.weight_if_all_small(value)? {
+            return Ok(Some(weight));
+        } else if self.stop(value, Side::Left)? != Dyadic::ZERO
+            || self.stop(value, Side::Right)? != Dyadic::ZERO
+        {
+            return Ok(None);
+        }
+        let Some(weight) = self.weight_if_all_small(self.with_ups_for_numbers(value)?)? else {
+            return Ok(None);
+        };
+        let error = self.subtract(value, self.norton_product(weight, Value::UP)?)?;
+        let bound =
+            self.nus(&Nus { ups: 1, nimber: self.remote_nimber(error)?, ..Nus::default() })?;
+        Ok((self.at_most(error, bound)? && self.at_most(self.negative(bound)?, error)?)
+            .then_some(weight))
+    }
+
+    fn with_ups_for_numbers(&self, value: Value) -> Result<Value, Failure> {
+        // No weight in the game, nor the tax on it, comes near four for each level of its tree.
+        let mut end = |value| Ok(self.ups_and_nimber(value).map(|(ups, _)| ups.unsigned_abs()));
+        let mut join = |_, options: [Vec<u64>; 2]| {
+            Ok(options.concat().into_iter().fold(0, u64::max).saturating_add(1))
+        };
+        let height = Known::new(self).fold(value, &mut end, &mut join)?;
+        let many = i64::try_from(height.saturating_add(4).saturating_mul(8))
+            .map_err(|_| Failure::Overflow)?;
+        let mut end = |value| {
+            for side in Side::BOTH {
+                let stop = self.stop(value, !side)?;
+                if stop != Dyadic::ZERO && (stop > Dyadic::ZERO) == (side == Side::Left) {
+                    return self.nus(&Nus { ups: many * side.sign(), ..Nus::default() }).map(Some);
+                }
+            }
+            Ok(self.is_nus(value).then_some(value))
+        };
+        Known::new(self).fold(value, &mut end, &mut |_, [left, right]| self.game(&left, &right))
+    }
+
+    /// The atomic weight calculus.
+    fn weight_if_all_small(&self, value: Value) -> Result<Option<Value>, Failure> {
         let mut end = |value| match self.as_nus(value) {
             Some(nus) if nus.number == Dyadic::ZERO => {
                 Ok(Some(Some((self.integer(nus.ups)?, (nus.nimber | 1).saturating_add(1)))))

@@ -5,25 +5,38 @@
 //! Ways*, and in Siegel, *Combinatorial Game Theory*.
 
 pub mod boards;
+mod cache;
 mod canonical;
 mod dyadic;
 mod effort;
 mod failure;
+pub mod forms;
+pub mod heaps;
+mod impartial;
 mod infinitesimals;
 pub mod language;
+pub mod loopy;
+pub mod misere;
+pub mod notation;
 mod nus;
 mod order;
+mod products;
 mod rebuild;
+pub mod rulesets;
 mod stops;
 mod store;
 mod sum;
 mod temperature;
 mod text;
+mod traits;
+mod uptimals;
 mod value;
 
 pub use dyadic::Dyadic;
 pub use failure::Failure;
 pub use nus::Nus;
-pub use order::Outcome;
+pub use order::{Ending, Outcome};
 pub use store::{Options, Store};
+pub use traits::Parity;
+pub use uptimals::Uptimal;
 pub use value::{Side, Value};

@@ -18,6 +18,46 @@ pub enum Outcome {
     Second,
 }
 
+/// How a game ends for the player who starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// He can force the last move.
+    Win,
+    /// Neither can.
+    Draw,
+    /// His opponent can.
+    Loss,
+}
+
+impl Outcome {
+    /// From whether Left wins if she starts, and Right if he does.
+    pub fn of_first_moves(left_wins: bool, right_wins: bool) -> Outcome {
+        match (left_wins, right_wins) {
+            (true, true) => Outcome::First,
+            (true, false) => Outcome::Left,
+            (false, true) => Outcome::Right,
+            (false, false) => Outcome::Second,
+        }
+    }
+
+    /// How it ends for Left if she starts, and for Right if he does.
+    pub fn endings(self) -> [Ending; 2] {
+        [Outcome::Left, Outcome::Right].map(|own| {
+            if self == own || self == Outcome::First { Ending::Win } else { Ending::Loss }
+        })
+    }
+
+    /// How a game with this outcome stands to 0: `None` if they are confused.
+    pub fn order(self) -> Option<Ordering> {
+        match self {
+            Outcome::Left => Some(Ordering::Greater),
+            Outcome::Right => Some(Ordering::Less),
+            Outcome::Second => Some(Ordering::Equal),
+            Outcome::First => None,
+        }
+    }
+}
+
 impl Store {
     /// Whether `a ≤ b`.
     #[inline]
@@ -48,12 +88,7 @@ impl Store {
     /// Who wins.
     pub fn outcome(&self, value: Value) -> Outcome {
         let cuts = self.cuts(value);
-        match (cuts.left > 0, cuts.right < 0) {
-            (true, true) => Outcome::First,
-            (true, false) => Outcome::Left,
-            (false, true) => Outcome::Right,
-            (false, false) => Outcome::Second,
-        }
+        Outcome::of_first_moves(cuts.left > 0, cuts.right < 0)
     }
 
     #[inline(always)]

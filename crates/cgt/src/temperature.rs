@@ -1,6 +1,5 @@
 //! Means and temperatures, and cooling, heating and overheating (*Winning Ways*, chapter 6).
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
 use zermelo_thermography as thermography;
 use zermelo_thermography::{Method, Rational, Settings, Thermograph, Thermographer, Tree};
 
@@ -131,16 +130,7 @@ impl Store {
     /// integer, and that is so many copies of `unit`.
     pub fn overheat(&self, value: Value, unit: Value, reward: Value) -> Result<Value, Failure> {
         self.reward_moves(value, reward, |value| {
-            let integer = self.as_number(value).filter(|number| number.exponent() == 0);
-            integer.map(|count| self.copies(&count, unit)).transpose()
-        })
-    }
-
-    fn copies(&self, count: &Dyadic, game: Value) -> Result<Value, Failure> {
-        let game = if *count < Dyadic::ZERO { self.negative(game)? } else { game };
-        let count = count.numerator().unsigned_abs();
-        (0..count.bit_len()).rev().try_fold(Value::ZERO, |sum, bit| {
-            self.add(self.add(sum, sum)?, if count.bit(bit) { game } else { Value::ZERO })
+            self.as_integer(value).map(|count| self.copies(&count, unit)).transpose()
         })
     }
 

@@ -13,8 +13,8 @@ use crate::store::mix;
 use crate::{Dyadic, Failure, Side, Store, Value};
 
 /// The most characters, and the most levels of braces, in a value that is written out in full.
-const MAX_CHARS: usize = 50_000;
-const MAX_DEPTH: u32 = 200;
+pub(crate) const MAX_CHARS: usize = 50_000;
+pub(crate) const MAX_DEPTH: u32 = 200;
 
 /// In a longer value, a subposition gets a name if it is longer than this.
 const MAX_UNNAMED: usize = 40;

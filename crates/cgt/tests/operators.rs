@@ -1,6 +1,7 @@
 //! Means, temperatures, cooling, atomic weights and reduced forms, against their defining laws.
 
 mod common;
+mod theory;
 
 use common::{random_values, store};
 use zermelo_cgt::{Dyadic, Nus, Side, Store, Value};

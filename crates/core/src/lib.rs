@@ -22,6 +22,7 @@ mod outline;
 mod player;
 mod progress;
 mod provable;
+mod rational;
 mod regions;
 mod score;
 pub mod simd;
@@ -46,6 +47,7 @@ pub use outline::{Connection, Outline, Play, Repertoire, Scale, Sketch, Sowing, 
 pub use player::Player;
 pub use progress::{Observer, Phase, Progress, Watch};
 pub use provable::Provable;
+pub use rational::Rational;
 pub use regions::*;
 pub use score::{Bounds, INFINITY, Score, Value};
 pub use slices::{Endings, Expanded, Expansion, Material, Place, Retrograde, Sliced, Slices};

@@ -40,7 +40,7 @@ pub struct Choice {
 /// takes a list adds to it.
 pub trait Regions: Send + Sync {
     /// Games that give the same name mean the same by a [`Region`], and can share values.
-    fn family(&self) -> &'static str;
+    fn family(&self) -> &str;
 
     /// The parts of the position with this key.
     fn split(&self, key: &[u64], parts: &mut Vec<Part>);
@@ -56,4 +56,15 @@ pub trait Regions: Send + Sync {
 
     /// Up to this size, valuing a region outright is quicker than testing it against other values.
     fn small(&self) -> u32;
+
+    /// Whether both sides have the same moves in every region.
+    fn is_impartial(&self) -> bool {
+        false
+    }
+
+    /// The same game with no move left out, and no part given by its value. Its parts add up to the
+    /// very tree of the position, as misère play and the impartial version of a game need.
+    fn in_full(&self) -> Option<Box<dyn Regions>> {
+        None
+    }
 }

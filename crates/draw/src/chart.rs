@@ -66,6 +66,15 @@ impl Axis {
 impl Chart<'_> {
     /// The whole picture.
     pub fn svg(&self) -> String {
+        self.drawn(true)
+    }
+
+    /// The same with a dot for each point, and no lines between them.
+    pub fn scatter_svg(&self) -> String {
+        self.drawn(false)
+    }
+
+    fn drawn(&self, joins_points: bool) -> String {
         let points = self.series.iter().flat_map(|series| series.points.iter().flatten());
         let across = Axis::around(points.clone().map(|point| point.0));
         let up = Axis::around(points.map(|point| point.1).chain([0.0]));
@@ -107,8 +116,12 @@ impl Chart<'_> {
             for run in series.points.split(Option::is_none) {
                 for (index, &(a, b)) in run.iter().flatten().enumerate() {
                     // The empty stroke shows a point that stands alone.
-                    path +=
-                        &format!("{}{:.1} {:.1}h0", if index == 0 { 'M' } else { 'L' }, x(a), y(b));
+                    path += &format!(
+                        "{}{:.1} {:.1}h0",
+                        if index == 0 || !joins_points { 'M' } else { 'L' },
+                        x(a),
+                        y(b)
+                    );
                 }
             }
             parts.push(format!(

@@ -86,8 +86,10 @@ pub use thermographs::{
     thermograph,
 };
 pub use values::{
-    Calculator, GameValue, Incentives, Komaster, OutcomeClass, ValueAnswer, ValueBatch,
-    ValueComparison, ValueEntry, ValueFigures, ValueOptions, ValuePart, WinningMove, value,
+    Calculator, GameValue, Heaps, HeapsOptions, Incentives, Komaster, LoopyValue, MisereValue,
+    OutcomeClass, ValueAnswer, ValueBatch, ValueComparison, ValueEntry, ValueFigures, ValueList,
+    ValueOptions, ValueOutcome, ValuePart, ValueProperty, ValueRange, ValueRow, ValueTable,
+    ValueText, WinningMove, heaps, value,
 };
 
 /// What the command and the server need beyond the supported API.

@@ -1,12 +1,11 @@
 //! The proper strategy in one position, with the reason for each move's probability.
 
 use dashu_ratio::RBig;
-use zermelo_core::{Player, Score};
+use zermelo_core::{Player, Rational, Score};
 use zermelo_network::Job;
 
 use crate::minimax::{Minimax, inconsistent};
 use crate::strategy::{classes, shares};
-use crate::weight::Weight;
 use crate::weights::{self, Trail};
 use crate::{Error, Options, Share};
 
@@ -83,7 +82,7 @@ fn explain(
     trails: &[Trail],
     mut key: Vec<u64>,
     position: usize,
-    weight: &Weight,
+    weight: &Rational,
 ) -> Result<Mistake, Error> {
     let site = trails[position].site as usize;
     let onward = |&at: &usize| (at != site).then_some(trails[at].next as usize);
@@ -111,6 +110,6 @@ fn explain(
         line,
         name: job.rules.move_name(&key, index),
         cost,
-        chance: RBig::ONE / (weight.exact() * RBig::from(cost)),
+        chance: RBig::ONE / (weight.to_big() * RBig::from(cost)),
     })
 }

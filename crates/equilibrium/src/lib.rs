@@ -9,7 +9,6 @@ mod advice;
 mod loops;
 mod minimax;
 mod strategy;
-mod weight;
 mod weights;
 
 pub use advice::{Advice, Mistake, MoveAdvice, advise};

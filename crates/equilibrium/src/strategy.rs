@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use dashu_ratio::RBig;
-use zermelo_core::{Player, Score};
+use zermelo_core::{Player, Rational, Score};
 use zermelo_network::Job;
 
 use crate::minimax::Minimax;
-use crate::weight::Weight;
 use crate::{Error, Options, weights};
 
 /// A move's part in a proper strategy.
@@ -27,7 +26,7 @@ pub enum Share {
 /// first move into each is played.
 pub(crate) fn shares(
     minimax: &Minimax,
-    weights: &[Weight],
+    weights: &[Rational],
     position: usize,
     daughters: &[usize],
     classes: Option<&[Vec<u64>]>,
@@ -43,13 +42,13 @@ pub(crate) fn shares(
     let mut shares: Vec<Share> = daughters.iter().enumerate().map(sort).collect();
     let mut played: Vec<_> =
         shares.iter_mut().zip(daughters).filter(|(share, _)| **share == Share::Any).collect();
-    let total = played.iter().fold(Weight::ZERO, |sum, &(_, &to)| sum.plus(&weights[to]));
+    let total: Rational = played.iter().map(|&(_, &to)| &weights[to]).sum();
     if let [(lone, _)] = &mut played[..] {
         **lone = Share::Exactly(RBig::ONE);
     } else if !total.is_zero() {
-        let total = total.exact();
+        let total = total.to_big();
         for (share, &to) in played {
-            *share = Share::Exactly(weights[to].exact() / &total);
+            *share = Share::Exactly(weights[to].to_big() / &total);
         }
     }
     shares
@@ -67,7 +66,7 @@ pub(crate) fn classes(job: &Job, options: Options) -> Option<Vec<Vec<u64>>> {
 /// numbered from the start, nearest first, and each image has a number of its own.
 pub struct Strategy {
     minimax: Minimax,
-    weights: [Vec<Weight>; 2],
+    weights: [Vec<Rational>; 2],
     classes: Option<Vec<Vec<u64>>>,
 }
 

@@ -6,12 +6,11 @@
 //! - Where the opponent moves, it is the greatest of the weights of the moves that keep the value,
 //!   and of the reciprocals of what the others cost.
 
-use zermelo_core::Player;
+use zermelo_core::{Player, Rational};
 use zermelo_network::{self as network, Job, in_units};
 
 use crate::Error;
 use crate::minimax::Minimax;
-use crate::weight::Weight;
 
 /// The way from a position to the opponent's cheapest mistake.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +22,7 @@ pub struct Trail {
 }
 
 /// The weight of every position.
-pub fn everywhere(minimax: &Minimax, job: &Job, player: Player) -> Result<Vec<Weight>, Error> {
+pub fn everywhere(minimax: &Minimax, job: &Job, player: Player) -> Result<Vec<Rational>, Error> {
     // The other player's weights need room too.
     let mut pass = Pass::new(minimax, job, player, minimax.spare_memory / 2);
     for &position in &minimax.order {
@@ -36,7 +35,7 @@ pub fn everywhere(minimax: &Minimax, job: &Job, player: Player) -> Result<Vec<We
 ///
 /// It visits only what best play reaches, and drops a weight after its last use: along a chain
 /// each can be a bit longer than the next.
-pub fn at_start(minimax: &Minimax, job: &Job) -> Result<(Vec<Weight>, Vec<Trail>), Error> {
+pub fn at_start(minimax: &Minimax, job: &Job) -> Result<(Vec<Rational>, Vec<Trail>), Error> {
     let mut uses = vec![0u32; minimax.order.len()];
     for position in minimax.order.iter().rev().map(|&position| position as usize) {
         if position == 0 || uses[position] > 0 {
@@ -58,7 +57,7 @@ pub fn at_start(minimax: &Minimax, job: &Job) -> Result<(Vec<Weight>, Vec<Trail>
             uses[to] -= u32::from(uses[to] != u32::MAX);
             if uses[to] == 0 {
                 pass.heap_bytes -=
-                    std::mem::replace(&mut pass.weights[to], Weight::ZERO).heap_bytes();
+                    std::mem::replace(&mut pass.weights[to], Rational::ZERO).heap_bytes();
             }
         }
     }
@@ -69,14 +68,14 @@ struct Pass<'a> {
     minimax: &'a Minimax,
     job: &'a Job<'a>,
     player: Player,
-    weights: Vec<Weight>,
+    weights: Vec<Rational>,
     heap_bytes: usize,
     most_heap_bytes: usize,
 }
 
 impl<'a> Pass<'a> {
     fn new(minimax: &'a Minimax, job: &'a Job, player: Player, most_heap_bytes: usize) -> Self {
-        let weights = vec![Weight::ZERO; minimax.order.len()];
+        let weights = vec![Rational::ZERO; minimax.order.len()];
         Pass { minimax, job, player, weights, heap_bytes: 0, most_heap_bytes }
     }
 
@@ -85,18 +84,17 @@ impl<'a> Pass<'a> {
     #[inline]
     fn weigh(&mut self, position: usize) -> Result<Option<usize>, Error> {
         let (minimax, weights) = (self.minimax, &self.weights);
-        let heavier =
-            |a: usize, b: usize| if weights[b].compare(&weights[a]).is_gt() { b } else { a };
+        let heavier = |a: usize, b: usize| if weights[b] > weights[a] { b } else { a };
         let Some(heaviest) = minimax.kept(position).reduce(heavier) else { return Ok(None) };
         let (weight, next) = if minimax.graph.turns()[position] == self.player {
-            let sum = minimax.kept(position).fold(Weight::ZERO, |sum, to| sum.plus(&weights[to]));
+            let sum = minimax.kept(position).map(|to| &weights[to]).sum();
             (sum, Some(heaviest))
         } else {
             let cost = |&to: &u32| minimax.scores[to as usize].abs_diff(minimax.scores[position]);
             let least =
                 minimax.graph.moves(position).iter().map(cost).filter(|&cost| cost > 0).min();
-            match least.map_or(Weight::ZERO, Weight::reciprocal) {
-                here if here.compare(&weights[heaviest]).is_ge() => (here, None),
+            match least.map_or(Rational::ZERO, Rational::reciprocal) {
+                here if here >= weights[heaviest] => (here, None),
                 _ => (weights[heaviest].clone(), Some(heaviest)),
             }
         };

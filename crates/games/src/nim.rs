@@ -157,6 +157,10 @@ impl Regions for Heaps {
     fn small(&self) -> u32 {
         0
     }
+
+    fn is_impartial(&self) -> bool {
+        true
+    }
 }
 
 impl Notation for Heaps {

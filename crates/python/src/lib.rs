@@ -47,7 +47,7 @@ mod _native {
         server::Server,
         solver::{Selection, Solver},
         stream::Stream,
-        values::{Calculator, economist, referee, thermograph},
+        values::{Calculator, economist, heaps, referee, thermograph},
     };
 
     #[pymodule_export]

@@ -33,6 +33,27 @@ impl Calculator {
         let work = || lock(&self.calculator).batch(lines)?.collect::<Result<Vec<_>, _>>();
         report(py, &run(py, &self.stop, work)?)
     }
+
+    fn table<'py>(
+        &self,
+        py: Python<'py>,
+        expression: &str,
+        ranges: Vec<String>,
+    ) -> PyResult<Object<'py>> {
+        let work = || {
+            let ranges = ranges.iter().map(|range| range.parse()).collect::<Result<Vec<_>, _>>()?;
+            Ok(lock(&self.calculator).table(expression, &ranges)?.collect::<Vec<_>>())
+        };
+        report(py, &run(py, &self.stop, work)?)
+    }
+}
+
+/// The report and its picture.
+#[pyfunction]
+pub fn heaps<'py>(code: &str, args: Args<'py>) -> PyResult<(Object<'py>, String)> {
+    let (options, resources) = (args.options(&["code"])?, args.resources()?);
+    let heaps = run(args.py(), &resources.stop, || zermelo::heaps(code, &options, &resources))?;
+    Ok((report(args.py(), &heaps)?, heaps.svg()))
 }
 
 /// The report and its picture.

@@ -41,7 +41,7 @@ impl<M: Bits> zermelo_core::Key for Key<M> {
 const FIELDS: usize = 7;
 
 /// How much of a position one game uses.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     pub cells: u32,
     /// The most pieces in a stack.

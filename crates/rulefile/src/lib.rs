@@ -14,6 +14,7 @@ mod loops;
 mod mask;
 mod notation;
 mod phrases;
+mod placement;
 mod play;
 mod position;
 mod read;

@@ -226,9 +226,12 @@ export interface GameReview {
 
 export interface GameValue {
   komaster: Komaster | null;
+  latex?: string;
   left_move: WinningMove | null;
   left_stop: Exact | null;
+  loopy?: LoopyValue;
   mean: Exact;
+  notation: string | null;
   outcome: OutcomeClass | null;
   parts: ValuePart[];
   right_komaster: ValueFigures | null;
@@ -316,6 +319,13 @@ export interface GoValue {
   white: string[];
 }
 
+export interface Heaps {
+  code: string;
+  period: number | null;
+  preperiod: number | null;
+  values: number[];
+}
+
 export interface Incentives {
   incentives: string[];
 }
@@ -356,6 +366,25 @@ export interface LineMove {
   ko: boolean;
   move: string;
   side: Role;
+}
+
+export interface LoopyValue {
+  latex?: string;
+  left_starts: Outcome;
+  offside: string | null;
+  onside: string | null;
+  outcome: OutcomeClass;
+  right_starts: Outcome;
+  value: string;
+}
+
+export interface MisereValue {
+  genus: string | null;
+  latex?: string;
+  left_starts: Outcome;
+  outcome: OutcomeClass;
+  right_starts: Outcome;
+  value: string | null;
 }
 
 export interface Mistake {
@@ -403,7 +432,7 @@ export interface OrdinaryPlay {
 
 export type Outcome = "win" | "draw" | "loss" | "unknown";
 
-export type OutcomeClass = "left" | "right" | "first" | "second";
+export type OutcomeClass = "left" | "right" | "first" | "second" | "draw" | "left-or-draw" | "right-or-draw";
 
 export interface PartMove {
   move: string;
@@ -624,7 +653,7 @@ export interface UnitOffer {
   unit: string;
 }
 
-export type ValueAnswer = GameValue | ValueComparison | Incentives;
+export type ValueAnswer = GameValue | LoopyValue | MisereValue | ValueOutcome | ValueComparison | Incentives | ValueList | ValueProperty | ValueText;
 
 export interface ValueComparison {
   relation: "==" | "<" | ">" | "<>";
@@ -638,13 +667,32 @@ export interface ValueFigures {
   temperature: Exact | null;
 }
 
+export interface ValueList {
+  list: string[];
+}
+
+export interface ValueOutcome {
+  left_starts: Outcome;
+  outcome: OutcomeClass;
+  right_starts: Outcome;
+}
+
 export interface ValuePart {
   expression: string;
   left_stop: Exact | null;
   mean: Exact;
+  notation: string | null;
   right_stop: Exact | null;
   temperature: Exact | null;
   value: string | null;
+}
+
+export interface ValueProperty {
+  result: boolean;
+}
+
+export interface ValueText {
+  text: string;
 }
 
 export interface Verdict {

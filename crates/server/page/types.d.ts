@@ -8,6 +8,7 @@ import type {
   GameInfo,
   GameReview,
   GoEndgame,
+  Heaps,
   Ledger,
   PayolaAdvice,
   Player,
@@ -53,6 +54,8 @@ export interface Answers {
   bid: { report: BidReport; shares: [string, [number, number]][] };
   around: NetworkNode[];
   value: { report: ValueAnswer; drawings: Drawings };
+  table: { headings: string[]; rows: { cells: string[]; error: string | null }[] };
+  heaps: { report: Heaps; summary: string; count: number; svg: string };
   thermograph: { report: Thermograph; svg: string };
   go: GoAnswer;
   economist: { ledger: Ledger; question: RefereeQuestion | null; drawings: Drawings };

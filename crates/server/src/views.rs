@@ -7,8 +7,8 @@ use crate::games::Upload;
 use crate::options::Options;
 use crate::tools::Answer;
 use zermelo_engine::{
-    Contestant, DiplomacyPosition, EconomistOptions, GoColour, GoRecord, GoRegion, Referee,
-    Resources, Theatres, ThermographOptions, ValueOptions,
+    Calculator, Contestant, DiplomacyPosition, EconomistOptions, Error, ErrorKind, GoColour,
+    GoRecord, GoRegion, Referee, Resources, Theatres, ThermographOptions, ValueOptions,
 };
 
 #[derive(Deserialize)]
@@ -19,10 +19,14 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub fn value(&self, resources: &Resources) -> Answer {
+    fn calculator(&self, resources: &Resources) -> Result<Calculator, Error> {
         let mut options: ValueOptions = self.options.read()?;
         options.no_files = true;
-        let answer = zermelo_engine::value(&self.expression, &options, resources)?;
+        Calculator::new(&options, resources)
+    }
+
+    pub fn value(&self, resources: &Resources) -> Answer {
+        let answer = self.calculator(resources)?.value(&self.expression)?;
         let parts = answer.game().into_iter().flat_map(|game| &game.parts);
         let drawings = Value::from_iter(parts.map(|part| part.drawing.clone()));
         Ok(json!({"report": answer, "drawings": drawings}))
@@ -33,6 +37,49 @@ impl Sum {
         options.no_files = true;
         let report = zermelo_engine::thermograph(&self.expression, &options, resources)?;
         Ok(json!({"svg": report.svg(), "report": report}))
+    }
+}
+
+/// The page lists at most this many rows of a table, or nimbers.
+const MAX_LISTED: usize = 1000;
+
+#[derive(Deserialize)]
+pub struct Table {
+    ranges: Vec<String>,
+    sum: Sum,
+}
+
+impl Table {
+    pub fn rows(&self, resources: &Resources) -> Answer {
+        let ranges =
+            self.ranges.iter().map(|range| range.parse()).collect::<Result<Vec<_>, _>>()?;
+        let mut calculator = self.sum.calculator(resources)?;
+        let table = calculator.table(&self.sum.expression, &ranges)?;
+        if table.size_hint().1 > Some(MAX_LISTED) {
+            let message = format!(
+                "the page shows at most {MAX_LISTED} rows; zermelo value --for makes longer tables"
+            );
+            return Err(Error::new(ErrorKind::BadInput, message));
+        }
+        let headings = table.headings();
+        let rows = table.map(|row| json!({"cells": row.cells, "error": row.result.err().map(|error| error.to_string())}));
+        Ok(json!({"headings": headings, "rows": Value::from_iter(rows)}))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Heaps {
+    code: String,
+    #[serde(flatten)]
+    options: Options,
+}
+
+impl Heaps {
+    pub fn nimbers(&self, resources: &Resources) -> Answer {
+        let mut report = zermelo_engine::heaps(&self.code, &self.options.read()?, resources)?;
+        let (svg, summary, count) = (report.svg(), report.summary(), report.values.len());
+        report.values.truncate(MAX_LISTED);
+        Ok(json!({"svg": svg, "summary": summary, "count": count, "report": report}))
     }
 }
 

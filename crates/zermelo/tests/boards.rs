@@ -118,3 +118,79 @@ fn holes_and_animals_are_drawn() {
     assert!(draw("amazons:3x2", "X.#/..O").contains("  a b c\n2 X . #\n1 . . O"));
     assert!(draw("toads:4", "TT.F").contains("1 2 3 4\nT T . F"));
 }
+
+/// The oracle is the game written out, board by board, from its own list of moves.
+#[test]
+fn rule_files_that_split_have_the_values_and_the_winners_of_their_whole_boards() {
+    let place = |more: &str| format!("[[move]]\ntype = \"place\"\n{more}\n");
+    let grid = |size: &str| format!("size = \"{size}\"\nneighbours = \"orthogonal\"");
+    let laws = [
+        place("not_beside = \"own\""),
+        place("not_beside = \"enemy\""),
+        place("not_beside = { X = \"own\", O = \"enemy\" }"),
+        place("after = \"cells in surrounded = 0\""),
+        place("shape = \"a1 a2\""),
+        place("shape = { X = \"a1 a2 b1\", O = \"a1 b1\" }\nnot_beside = \"enemy\""),
+        format!("[[piece]]\nneutral = true\n{}", place("shape = \"a1 a2\"")),
+    ];
+    let boards = [
+        grid("4x3"),
+        grid("10x2"),
+        grid("1x11"),
+        "shape = \"rhombus\"\nsize = 3".into(),
+        "shape = \"alquerque\"\nsize = \"3x3\"".into(),
+    ];
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
+    let (file, resources) = (folder.path().join("game.toml"), Resources::default());
+    let calculator = |outcome, misere| {
+        let mut options = ValueOptions::default();
+        (options.outcome, options.misere) = (outcome, misere);
+        Calculator::new(&options, &resources).unwrap()
+    };
+    let mut calculators =
+        [calculator(false, false), calculator(true, false), calculator(true, true)];
+    for (law, board) in laws.iter().flat_map(|law| boards.iter().map(move |board| (law, board))) {
+        let rules = format!("[board]\n{board}\n{law}[[goal]]\ntype = \"last-move\"");
+        std::fs::write(&file, &rules).unwrap();
+        let game = Game::from_rules(&rules).unwrap_or_else(|error| panic!("{rules}: {error}"));
+        assert!(game.rules().as_regions().is_some(), "{rules}");
+        for _ in 0..3 {
+            let mut key = game.rules().start_key();
+            let is_open = |key: &[u64]| game.rules().position_text(key).matches('.').count() > 8;
+            while is_open(&key) && game.rules().step_at_random(&mut key, u64::MAX, &mut random) > 0
+            {
+            }
+            let position = game.rules().position_text(&key);
+            let whole = game.to_expression(&Setup::position(&position), &resources).unwrap();
+            for calculator in &mut calculators {
+                let [split, plain] =
+                    [format!("game({file:?}, {position:?}) + *"), format!("{whole} + *")]
+                        .map(|sum| calculator.value(&sum).unwrap().to_string());
+                assert_eq!(split, plain, "{rules}\n{position}");
+            }
+        }
+    }
+}
+
+/// The rectangles of Cram are from Lemoine and Viennot, "Nimbers Are Inevitable".
+#[test]
+fn boards_of_rule_files_have_names_and_their_known_values() {
+    let mut calculator = calculator();
+    for (expression, known) in [
+        ("cram(3,6)", "*4"),
+        ("cram(4,5)", "*2"),
+        ("impartial(domineering(5,4))", "*2"),
+        ("cram(\"..#|...\")", "0"),
+        ("col(4,3)", "0"),
+        ("snort(2,1)", "+-1"),
+        ("col(\"X.X.\")", "-2"),
+    ] {
+        assert_eq!(calculator.value(expression).unwrap().to_string(), known, "{expression}");
+    }
+    let mut options = ValueOptions::default();
+    options.outcome = true;
+    for sum in ["konane(4) + *", "konane(4,3) - konane(3,4) + ^", "konane(3) - 1/2"] {
+        let searched = zermelo::value(sum, &options, &Resources::default()).unwrap();
+        assert_eq!(searched.outcome(), value(&mut calculator, sum).outcome, "{sum}");
+    }
+}

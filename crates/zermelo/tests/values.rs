@@ -180,7 +180,11 @@ fn errors_point_at_the_place() {
         ("cool(*)", "column 1: write cool(G, t)", "  ^^^^^^^"),
         ("atomic_weight(1)", "all-small", "  ^^^^^^^^^^^^^^^^"),
         ("game(\"hex:3\")", "no value", "  ^^^^^^^^^^^^^"),
-        ("G={1|H}; H={G|0}; G > 0", "column 19: this game has a loop", "                    ^"),
+        (
+            "G={1|H}; H={G|0}; mean(G)",
+            "column 24: this game has a loop",
+            "                         ^",
+        ),
         ("G=G; G", "defined by itself", "       ^"),
     ] {
         let (status, output, errors) = run(&["value", expression], b"");
@@ -227,9 +231,11 @@ fn random_text_is_answered_or_refused() {
     let words = [
         "{", "}", "|", "||", ",", "(", ")", "-", "+", "±", "1", "/", "2", "*", "^", "v", "G", "H",
         "=", ";", "==", ".", "\"", "½", " ", "cool", "G={1|H};", "H={G|0};", "nim", "mean", "\n",
+        ":", "&", "on", "over", "pass", "*[", "]", "#", "^[", "^<", ">", "Tiny", "a{", "a", "'{",
+        "}'",
     ];
     let (mut calculator, mut random, mut answered) = (calculator(), Rng::with_seed(5), 0);
-    for _ in 0..20_000 {
+    for _ in 0..30_000 {
         let text: String = (0..random.u8(..9)).map(|_| *random.choice(&words).unwrap()).collect();
         match calculator.value(&text) {
             Ok(_) => answered += 1,
@@ -326,8 +332,56 @@ fn a_ko_has_a_mean_and_a_temperature_for_each_komaster() {
         json!({"mean": "33/4", "right_komaster": null}),
     );
 
-    let (status, _, errors) = run(&["value", "A={B|0}; B={C|0}; C={A|0}; A"], b"");
+    let cycle = "A={B|0}; B={C|0}; C={A|0}; A";
+    let (status, _, errors) = run(&["value", cycle, "--komaster", "left"], b"");
     assert!(status == 2 && errors.contains("not a simple ko"), "{errors}");
+    assert_has(&json(&["value", cycle]), json!({"value": "under", "outcome": "right"}));
+}
+
+#[test]
+fn the_flags_give_the_documented_fields() {
+    assert_has(
+        &json(&["value", "{0|v*}", "--latex"]),
+        json!({"value": "{0|v*}", "notation": "^<2>", "latex": "{\\uparrow}^{2}"}),
+    );
+    assert_has(
+        &json(&["value", "1 & 0"]),
+        json!({"onside": "1", "offside": "0", "outcome": "left-or-draw", "left_starts": "draw"}),
+    );
+    assert_has(
+        &json(&["value", "nim(1,1,1)", "--misere"]),
+        json!({"outcome": "second", "value": "*[1]"}),
+    );
+    assert_has(&json(&["value", "nim(90,60,102)", "--misere"]), json!({"outcome": "second"}));
+    assert_has(&json(&["value", "domineering(5,5)", "--outcome"]), json!({"outcome": "second"}));
+    assert_has(
+        &json(&["value", "domineering(4,4) <> *", "--outcome"]),
+        json(&["value", "domineering(4,4) <> *"]),
+    );
+    assert_has(
+        &json(&["heaps", "0.77", "--to", "5"]),
+        json!({"values": [0, 1, 2, 3, 1, 4], "period": null}),
+    );
+    assert_has(&json(&["heaps", "0.137", "--to", "500"]), json!({"period": 34, "preperiod": 52}));
+    assert_eq!(run(&["heaps", "0.77", "--to", "99999999999", "--memory", "64M"], b"").0, 1);
+}
+
+#[test]
+fn a_table_has_a_row_for_each_value_and_goes_on_past_a_bad_one() {
+    let (status, output, _) = run(&["value", "1/n", "--for", "n=2..4"], b"");
+    let rows = json_lines(&output);
+    assert_eq!((status, rows.len()), (2, 3));
+    assert_has(&rows[2], json!({"n": 4, "value": "1/4"}));
+    assert_eq!(
+        text(&["value", "{m|n}", "--for", "m=1", "--for", "n=-1,2", "--format", "csv"]).trim_end(),
+        "m,n,outcome,mean,temperature,value\n1,-1,first,0,1,'+-1\n1,2,left,3/2,-1/2,3/2"
+    );
+    for (expression, range) in
+        [("{n|", "n=1..3"), ("v", "v=1..3"), ("n", "n=3..1"), ("n", "n=1..99999999999")]
+    {
+        let (status, output, _) = run(&["value", expression, "--for", range], b"");
+        assert_eq!((status, &*output), (2, ""), "{range}");
+    }
 }
 
 #[test]

@@ -3,7 +3,9 @@
 //! A game that splits into [`Regions`] is valued by `search`, with a table that every board and
 //! thread shares. Any other is valued by `plain`, which is also the oracle of the tests.
 
+mod contest;
 mod job;
+mod nimbers;
 mod plain;
 mod search;
 mod table;
@@ -11,13 +13,18 @@ mod table;
 mod tests;
 mod trial;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use zermelo_core::{Context, Fault, Player, Regions};
+use zermelo_core::{Context, Fault, Player, Region, Regions};
 use zermelo_network::DynRules;
 
-use crate::{Failure, Side, Store, Value};
+use crate::cache::Cache;
+use crate::impartial::{Knowledge, NimberSearch};
+use crate::{Failure, Outcome, Side, Store, Value};
+use contest::{Contest, Parts};
 use job::{Job, Threads, check_whole_board};
+use nimbers::AnyMove;
 use plain::Plain;
 use search::Search;
 use table::Table;
@@ -48,30 +55,109 @@ pub struct BoardMove {
     pub key: Vec<u64>,
 }
 
+/// A board in a sum.
+pub struct Summed<'a> {
+    /// Its game.
+    pub rules: &'a dyn DynRules,
+    /// Its position.
+    pub key: &'a [u64],
+    /// Whether it is subtracted.
+    pub negated: bool,
+}
+
 /// Finds the values of boards, and remembers their regions from one board to the next. Whose turn
 /// a position says it is makes no difference.
 pub struct Evaluator {
     store: Arc<Store>,
     threads: Threads,
-    families: Mutex<Vec<(&'static str, Arc<Table>)>>,
+    families: Mutex<Vec<(String, Arc<Table>)>>,
+    nimbers: Mutex<HashMap<String, Cache<Region, Knowledge>>>,
 }
 
 impl Evaluator {
     /// An evaluator with the context's threads. Its memory and its stop are the store's.
     pub fn new(store: Arc<Store>, context: &Context) -> Evaluator {
         let threads = Threads::new(context.threads);
-        Evaluator { store, threads, families: Mutex::default() }
+        Evaluator { store, threads, families: Mutex::default(), nimbers: Mutex::default() }
     }
 
     /// The value of a position. The first player is Left.
     pub fn value(&self, rules: &dyn DynRules, key: &[u64]) -> Result<Value, BoardError> {
         match rules.as_regions() {
+            Some(regions) if regions.is_impartial() => Ok(self.nimber(&*regions, key)?),
             Some(regions) => self.search(&*regions, |search| search.board_value(key)),
             None => {
                 check_whole_board(&self.store, rules, key);
                 Plain::new(&self.store, rules).value(key)
             }
         }
+    }
+
+    /// The value of a position when either side may make any move, if its game splits.
+    pub fn impartial_value(
+        &self,
+        rules: &dyn DynRules,
+        key: &[u64],
+    ) -> Result<Option<Value>, Failure> {
+        let regions = rules.as_regions().and_then(|regions| {
+            if regions.is_impartial() { Some(regions) } else { regions.in_full() }
+        });
+        regions.map(|regions| self.nimber(&*regions, key)).transpose()
+    }
+
+    fn nimber(&self, regions: &dyn Regions, key: &[u64]) -> Result<Value, Failure> {
+        self.store.nimber(self.search_nimbers(regions, |search| search.board_nimber(key))?)
+    }
+
+    fn search_nimbers<T>(
+        &self,
+        regions: &dyn Regions,
+        work: impl FnOnce(&mut NimberSearch<AnyMove>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut families = self.nimbers.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            families.entry(regions.family().into()).or_insert_with(|| Cache::new(&self.store));
+        work(&mut NimberSearch::new(&self.store, AnyMove::new(regions), known))
+    }
+
+    /// Who wins a sum of boards and values, without its canonical form.
+    pub fn outcome(&self, boards: &[Summed], values: &[Value]) -> Result<Outcome, BoardError> {
+        let (mut split, mut whole, mut values) = (Vec::new(), Vec::new(), values.to_vec());
+        for (place, board) in (1..).zip(boards) {
+            match board.rules.as_regions() {
+                Some(regions) if regions.is_impartial() => {
+                    let is_alone = place == boards.len() && split.is_empty() && whole.is_empty();
+                    let heaps = values
+                        .iter()
+                        .try_fold(0, |sum, &value| Some(sum ^ self.store.as_nimber(value)?));
+                    if let Some(heap) = heaps.filter(|_| is_alone) {
+                        let is_lost = self.search_nimbers(&*regions, |search| {
+                            search.board_has(board.key, heap, true)
+                        })?;
+                        return Ok(Outcome::of_first_moves(!is_lost, !is_lost));
+                    }
+                    values.push(self.nimber(&*regions, board.key)?);
+                }
+                Some(regions) => split.push((board, self.table(regions.family()).0, regions)),
+                None => whole.push(board),
+            }
+        }
+        let job = Job::new(&self.store, &self.threads);
+        let searches = split
+            .iter()
+            .map(|(_, table, regions)| Search::new(&self.store, &**regions, table, &job));
+        let (mut contest, mut parts) =
+            (Contest::new(&self.store, searches.collect()), Parts::default());
+        for (number, (board, table, _)) in split.iter().enumerate() {
+            let sum = contest.searches[number].board_sum(board.key)?;
+            // Boards of one family go on in one search, so that equal regions are seen to be equal.
+            let first = split.iter().position(|(_, other, _)| Arc::ptr_eq(other, table));
+            contest.add_sum(&mut parts, first.unwrap_or(number), sum, board.negated)?;
+        }
+        whole.into_iter().try_for_each(|board| contest.add_board(&mut parts, board))?;
+        values.into_iter().try_for_each(|value| contest.add_value(&mut parts, value))?;
+        let left = contest.wins_first(&parts, Side::Left)?;
+        Ok(Outcome::of_first_moves(left, contest.wins_first(&parts, Side::Right)?))
     }
 
     /// Each of one side's moves, with the value after it.
@@ -92,7 +178,7 @@ impl Evaluator {
         named_moves(rules, key, side)?.into_iter().map(valued).collect()
     }
 
-    /// The first move on this board with which `side` wins the sum of the board and `rest`. This is
+    /// A move on this board with which `side` wins the sum of the board and `rest`. This is
     /// far quicker than to value every move.
     pub fn winning_move(
         &self,
@@ -103,8 +189,27 @@ impl Evaluator {
     ) -> Result<Option<BoardMove>, BoardError> {
         let (regions, mut plain) = (rules.as_regions(), Plain::new(&self.store, rules));
         let target = self.store.negative(rest)?;
-        for mv in named_moves(rules, key, side)? {
+        let moves = named_moves(rules, key, side)?;
+        if let Some(regions) = regions.as_ref().filter(|regions| regions.is_impartial())
+            && let Some(heap) = self.store.as_nimber(target)
+        {
+            // The search for the board's own nimber has often found the move.
+            for may_search in [false, true] {
+                for mv in &moves {
+                    if self.search_nimbers(&**regions, |search| {
+                        search.board_has(&mv.key, heap, may_search)
+                    })? {
+                        return Ok(Some(mv.clone()));
+                    }
+                }
+            }
+            return Ok(None);
+        }
+        for mv in moves {
             let wins = match &regions {
+                Some(regions) if regions.is_impartial() => {
+                    self.store.as_good(side, self.nimber(&**regions, &mv.key)?, target)?
+                }
                 Some(regions) => {
                     self.search(&**regions, |search| search.board_reaches(&mv.key, side, target))?
                 }
@@ -119,6 +224,7 @@ impl Evaluator {
 
     /// Frees all that is remembered of regions, and says whether there was any.
     pub fn forget(&self) -> bool {
+        self.nimbers.lock().unwrap_or_else(PoisonError::into_inner).clear();
         let families = self.families.lock().unwrap_or_else(PoisonError::into_inner);
         families.iter().map(|(_, table)| table.clear(&self.store.lease)).sum::<usize>() > 0
     }
@@ -140,13 +246,13 @@ impl Evaluator {
     }
 
     /// The table of a family, and whether it is the first that was ever asked for.
-    fn table(&self, family: &'static str) -> (Arc<Table>, bool) {
+    fn table(&self, family: &str) -> (Arc<Table>, bool) {
         let mut families = self.families.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, table)) = families.iter().find(|(name, _)| *name == family) {
             return (Arc::clone(table), false);
         }
         let table = Arc::<Table>::default();
-        families.push((family, Arc::clone(&table)));
+        families.push((family.into(), Arc::clone(&table)));
         (table, families.len() == 1)
     }
 }
@@ -158,12 +264,16 @@ impl Drop for Evaluator {
 }
 
 #[inline]
-fn player(side: Side) -> Player {
+pub(crate) fn player(side: Side) -> Player {
     side.order(Player::First, Player::Second).0
 }
 
 /// The same board with `side` to move.
-fn with_turn(rules: &dyn DynRules, key: &[u64], side: Side) -> Result<Vec<u64>, BoardError> {
+pub(crate) fn with_turn(
+    rules: &dyn DynRules,
+    key: &[u64],
+    side: Side,
+) -> Result<Vec<u64>, BoardError> {
     if !rules.is_won_by_last_move() {
         Err(BoardError::NoValues)
     } else if rules.node(key).turn == player(side) {

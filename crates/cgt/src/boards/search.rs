@@ -22,7 +22,7 @@ use crate::{Failure, Side, Store, Value};
 const CHOICE_BYTES: usize = 2 * (size_of::<Choice>() + size_of::<Trial>());
 
 /// A region that is not yet valued.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Open {
     pub region: Region,
     pub negated: bool,
@@ -79,6 +79,12 @@ impl<'a> Search<'a> {
         self.total(&sum)
     }
 
+    /// A board with all but its largest region valued.
+    pub fn board_sum(&mut self, key: &[u64]) -> Result<Sum, Failure> {
+        self.regions.split(key, &mut self.parts);
+        self.add_up(0)
+    }
+
     /// Whether `side` likes a board at least as well as `target`.
     pub fn board_reaches(
         &mut self,
@@ -86,8 +92,7 @@ impl<'a> Search<'a> {
         side: Side,
         target: Value,
     ) -> Result<bool, Failure> {
-        self.regions.split(key, &mut self.parts);
-        let sum = self.add_up(0)?;
+        let sum = self.board_sum(key)?;
         self.reaches(&sum, side, target)
     }
 

@@ -31,7 +31,9 @@ impl Drafter<'_> {
             let (kind, place) =
                 (&self.interpreter.terms[term].kind, self.interpreter.terms[term].place.clone());
             match kind {
-                Kind::Name(meaning) => term = *meaning,
+                Kind::Name(meaning) | Kind::Label(meaning) | Kind::Quoted(meaning) => {
+                    term = *meaning
+                }
                 Kind::Braces(_) | Kind::PlusMinus(_) if loops || self.as_written => {
                     let number = *self.numbers.entry((term, negated)).or_insert(self.met.len());
                     if number == self.met.len() {
@@ -48,16 +50,18 @@ impl Drafter<'_> {
                         .map_err(|_| place.refuse("the integer is too large for a loop"))?;
                     (term, label, negated) = (next, next, negated != minus);
                 }
-                _ if loops => return Err(self.interpreter.no_form(label, "to use here")),
+                _ if loops => {
+                    return Err(self.interpreter.terms[label]
+                        .place
+                        .refuse("this loopy game has no thermograph: only kos have one"));
+                }
                 _ => {
                     let value = self.interpreter.value_of(term)?;
                     return Ok((Follower::Value(self.interpreter.signed(value, negated)?), points));
                 }
             }
         }
-        Err(self.interpreter.terms[first]
-            .place
-            .refuse("this is defined by itself, with no move between"))
+        Err(self.interpreter.circular(first))
     }
 
     /// The one term of a sum that is to be walked, and the integer that the others come to.

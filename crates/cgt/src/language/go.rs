@@ -6,9 +6,9 @@ use std::sync::Arc;
 use zermelo_go::{RegionGame, State};
 use zermelo_thermography::{Side, Tree};
 
-use super::functions::Library;
 use super::place::Place;
 use super::problem::Problem;
+use super::sources::GoSum;
 use super::terms::{Kind, Term};
 use crate::{Dyadic, Failure, Store, Value};
 
@@ -23,13 +23,12 @@ pub(super) struct Region {
 }
 
 /// Adds a term for each region and for the settled points, and gives their sum.
-pub(super) fn open(
-    path: &str,
+pub(super) fn terms_of(
+    sum: GoSum,
     call: &Place,
-    library: &Library,
+    store: &Store,
     terms: &mut Vec<Term>,
 ) -> Result<Kind, Problem> {
-    let sum = library.sources.go(path, library.store.bytes())?;
     let settled = Dyadic::from_ratio(&sum.settled.to_big()).ok_or_else(|| {
         Problem::input("the komi is no game's value: its denominator must be a power of 2")
     })?;
@@ -40,7 +39,7 @@ pub(super) fn open(
     };
     for (name, game) in sum.regions {
         let mut region = Region { game, board: Arc::clone(&board), has_form: false };
-        region.has_form = region.value(library.store)?.is_some();
+        region.has_form = region.value(store)?.is_some();
         add(&name, Kind::Region(Box::new(region)));
     }
     add("settled points", Kind::Literal(settled.into()));

@@ -1,10 +1,11 @@
-//! Finds a move that wins a sum.
+//! Finds who wins a sum, and a move that wins it.
 
 use super::evaluate::Summand;
 use super::interpreter::Interpreter;
 use super::problem::Problem;
 use super::terms::Kind;
-use crate::{Failure, Side, Value};
+use crate::boards::{BoardError, Summed};
+use crate::{Failure, Outcome, Side, Value};
 
 /// A move that wins a sum.
 pub struct Winner {
@@ -25,9 +26,40 @@ impl Interpreter {
         board.game.drawing(&board.key)
     }
 
+    /// Who wins the sum of some short parts less others, without its canonical form.
+    pub fn search_outcome(
+        &mut self,
+        added: &[Summand],
+        subtracted: &[Summand],
+    ) -> Result<Outcome, Problem> {
+        let (mut boards, mut values) = (Vec::new(), Vec::new());
+        for (parts, minus) in [(added, false), (subtracted, true)] {
+            for part in parts {
+                match self.meaning(part.term) {
+                    Kind::Board(board) if !board.rules().can_loop() => {
+                        boards.push((board.clone(), part.negated != minus))
+                    }
+                    _ => {
+                        let value = self.value_of_part(part)?;
+                        values.push(self.signed(value, minus)?);
+                    }
+                }
+            }
+        }
+        let summed: Vec<_> = boards
+            .iter()
+            .map(|(board, negated)| Summed {
+                rules: board.rules(),
+                key: &board.key,
+                negated: *negated,
+            })
+            .collect();
+        Ok(self.boards.outcome(&summed, &values)?)
+    }
+
     /// Whether a part has moves with names.
     pub fn is_board(&self, part: &Summand) -> bool {
-        matches!(self.meaning(part.term), Kind::Board(_) | Kind::Region(_))
+        matches!(self.meaning(part.term), Kind::Board(_) | Kind::Position(_) | Kind::Region(_))
     }
 
     /// A move on a board if there is one, and otherwise in another part.
@@ -53,11 +85,27 @@ impl Interpreter {
             {
                 let after = self.store.text(self.signed(after, negated)?)?;
                 return Ok(Some(Winner { part, name: Some(name), after, drawing: None }));
+            } else if let Kind::Position(position) = game
+                && !position.rules.may_loop()
+            {
+                // A vast heap has a nimber, but too many moves to list.
+                let found =
+                    match position.winning_move(&self.store, mover, self.signed(rest, !negated)?) {
+                        Err(BoardError::Failure(Failure::Memory)) => None,
+                        found => found?,
+                    };
+                if let Some((name, after)) = found {
+                    let after = self.store.text(self.signed(after, negated)?)?;
+                    return Ok(Some(Winner { part, name: Some(name), after, drawing: None }));
+                }
             } else if let Kind::Board(board) = game {
                 let rest = self.signed(rest, negated)?;
-                if let Some(mv) =
-                    self.boards.winning_move(board.rules(), &board.key, mover, rest)?
-                {
+                // A board that loops may still be worth a short game.
+                let found = match self.boards.winning_move(board.rules(), &board.key, mover, rest) {
+                    Err(BoardError::Loops(_)) => None,
+                    found => found?,
+                };
+                if let Some(mv) = found {
                     let (after, drawing) = (board.position(&mv.key), board.game.drawing(&mv.key));
                     return Ok(Some(Winner { part, name: Some(mv.name), after, drawing }));
                 }

@@ -1,48 +1,57 @@
 //! The grammar of expressions.
 //!
 //! ```text
-//! expression  (name "=" sum ";")* (name "=" sum | sum (relation sum)?) ";"?
-//! sum         signed ("+" signed | "-" signed | "±" …)*
-//! signed      "-" signed | "+" signed | "±" signed | "±" "(" sum ("," sum)* ")" | primary ("." call)*
-//! primary     literal | name | call | "(" sum ")" | "{" lists of sums, with bars between "}"
+//! expression  (name "=" game ";")* (name "=" game | game (relation game)?) ";"?
+//! game        sum (function sum)*
+//! sum         sided ("+" sided | "-" sided | "±" …)*
+//! sided       ordinal ("&" ordinal)?
+//! ordinal     product (":" ordinal)?
+//! product     signed ("*" signed | "/" signed)*
+//! signed      "-" signed | "+" signed | "±" signed | "±" list in ( ) or { } | primary ("." call)*
+//! primary     literal | string | name | call | "(" game ")" | label? "{" lists, with bars between "}"
+//!             | "'" braces "'" | "*[" misère game "]"
 //! ```
 
 use std::sync::Arc;
 
-use super::functions::{Argument, Library};
+use super::functions::{self, DIVIDE, ORDINAL_SUM, SIDES, TIMES};
 use super::names::{Scope, Variables};
 use super::place::Place;
 use super::problem::Problem;
 use super::terms::{Kind, Question, Term, TermId};
-use super::tokens::{Lexer, Token};
+use super::tokens::{Lexer, Token, is_star};
 use crate::{Nus, Store};
 
 /// The most brackets, braces and signs that may be open at once.
 pub(super) const MAX_DEPTH: usize = 1000;
 
 pub(super) struct Parser<'a> {
-    lexer: Lexer,
-    token: Token,
-    place: Place,
+    pub lexer: Lexer,
+    pub token: Token,
+    pub place: Place,
     /// The place of the token before.
-    last: Place,
+    pub last: Place,
     depth: usize,
-    terms: &'a mut Vec<Term>,
-    scope: Scope,
-    library: &'a Library<'a>,
-    store: &'a Store,
+    pub terms: &'a mut Vec<Term>,
+    pub scope: Scope,
+    /// Each label of the braces that are open, its term, and whether it has been used.
+    pub labels: Vec<(String, TermId, bool)>,
+    /// The names of the caller's boards.
+    pub literals: &'a [&'static str],
+    pub store: &'a Store,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(
         source: &str,
         terms: &'a mut Vec<Term>,
-        library: &'a Library<'a>,
+        literals: &'a [&'static str],
+        store: &'a Store,
     ) -> Result<Parser<'a>, Problem> {
         let mut lexer = Lexer::new(Arc::from(source));
         let (token, place) = lexer.next()?;
-        let (last, scope, store) = (place.clone(), Scope::default(), library.store);
-        Ok(Parser { lexer, token, place, last, depth: 0, terms, scope, library, store })
+        let (last, scope, labels) = (place.clone(), Scope::default(), Vec::new());
+        Ok(Parser { lexer, token, place, last, depth: 0, terms, scope, labels, literals, store })
     }
 
     /// Reads it all, and gives what it asks and what it defines. With `comments`, a `;` after what
@@ -58,7 +67,7 @@ impl<'a> Parser<'a> {
             }
             let name = self.advance()?;
             self.advance()?;
-            let term = self.sum()?;
+            let term = self.game()?;
             self.scope.define(name.clone(), term);
             let named = self.push(Kind::Name(term), name);
             if !self.accept(';')? || self.token == Token::End {
@@ -75,29 +84,29 @@ impl<'a> Parser<'a> {
                 return Err(self.unexpected("the end"));
             }
         }
-        Ok((question, self.scope.resolve(self.terms, earlier, self.library)?))
+        Ok((question, self.scope.resolve(self.terms, earlier, self.literals)?))
     }
 
     fn question(&mut self) -> Result<Question, Problem> {
-        let term = self.sum()?;
+        let term = self.game()?;
         let Token::Relation(relation) = self.token else { return Ok(Question::Value(term)) };
         self.advance()?;
-        Ok(Question::Comparison(term, relation, self.sum()?))
+        Ok(Question::Comparison(term, relation, self.game()?))
     }
 
     /// Passes the token, and gives its place.
-    fn advance(&mut self) -> Result<Place, Problem> {
+    pub fn advance(&mut self) -> Result<Place, Problem> {
         let (token, place) = self.lexer.next()?;
         self.token = token;
         self.last = std::mem::replace(&mut self.place, place);
         Ok(self.last.clone())
     }
 
-    fn accept(&mut self, sign: char) -> Result<bool, Problem> {
+    pub fn accept(&mut self, sign: char) -> Result<bool, Problem> {
         Ok(self.token == Token::Sign(sign) && self.advance().map(|_| true)?)
     }
 
-    fn close(&mut self, opening: &Place, sign: char) -> Result<(), Problem> {
+    pub fn close(&mut self, opening: &Place, sign: char) -> Result<(), Problem> {
         match self.token {
             Token::End | Token::Sign(';') => {
                 Err(opening.refuse(format_args!("this {} is never closed", opening.text())))
@@ -107,7 +116,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn unexpected(&self, wanted: &str) -> Problem {
+    pub fn unexpected(&self, wanted: &str) -> Problem {
         let hint = match self.token {
             Token::End => {
                 return self
@@ -117,6 +126,11 @@ impl<'a> Parser<'a> {
             Token::Sign('=') => "; to compare write ==, and to define put a name before it",
             Token::Bars(_) => "; bars go inside { }, and <> asks whether games are confused",
             Token::Relation(_) => "; there can be one comparison, outside all brackets",
+            Token::Name | Token::Sign('(')
+                if self.is_attached() && self.last.text().ends_with('^') =>
+            {
+                "; ^ is up, and a power is written power(2, n)"
+            }
             Token::Literal(_) | Token::Name | Token::Sign('{' | '(') => {
                 "; a sum needs a + between its parts"
             }
@@ -126,16 +140,16 @@ impl<'a> Parser<'a> {
         self.place.refuse(format_args!("expected {wanted}{hint}"))
     }
 
-    fn push(&mut self, kind: Kind, place: Place) -> TermId {
+    pub fn push(&mut self, kind: Kind, place: Place) -> TermId {
         self.terms.push(Term { kind, place });
         self.terms.len() - 1
     }
 
-    fn push_since(&mut self, start: &Place, kind: Kind) -> TermId {
+    pub fn push_since(&mut self, start: &Place, kind: Kind) -> TermId {
         self.push(kind, start.to(&self.last))
     }
 
-    fn nested<T>(
+    pub fn nested<T>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
@@ -150,45 +164,119 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Whether the token follows the last with no space between.
+    pub fn is_attached(&self) -> bool {
+        self.last.bytes.end == self.place.bytes.start
+    }
+
+    /// CGSuite's `G Heat 2` is `heat(G, 2)`.
+    pub fn game(&mut self) -> Result<TermId, Problem> {
+        let (start, mut term) = (self.place.clone(), self.sum()?);
+        while self.token == Token::Name
+            && functions::named(self.place.text())
+                .is_some_and(|function| functions::takes(function.usage, 2))
+        {
+            let name = self.advance()?;
+            let other = self.sum()?;
+            term = self.applied(&start, &name, vec![term, other])?;
+        }
+        Ok(term)
+    }
+
     fn sum(&mut self) -> Result<TermId, Problem> {
         let start = self.place.clone();
-        let mut terms = vec![(self.signed()?, false)];
+        let mut terms = vec![(self.sided()?, false)];
         while let Token::Sign(sign @ ('+' | '-' | '±')) = self.token {
             if sign != '±' {
                 self.advance()?;
             }
-            terms.push((self.signed()?, sign == '-'));
+            terms.push((self.sided()?, sign == '-'));
         }
         Ok(if terms.len() == 1 { terms[0].0 } else { self.push_since(&start, Kind::Sum(terms)) })
     }
 
+    fn sided(&mut self) -> Result<TermId, Problem> {
+        let (start, onside) = (self.place.clone(), self.ordinal()?);
+        if !self.accept('&')? {
+            return Ok(onside);
+        }
+        let offside = self.ordinal()?;
+        Ok(self.push_since(&start, Kind::Call(&SIDES, vec![onside, offside])))
+    }
+
+    fn ordinal(&mut self) -> Result<TermId, Problem> {
+        let (start, base) = (self.place.clone(), self.product()?);
+        if !self.accept(':')? {
+            return Ok(base);
+        }
+        let branch = self.nested(Self::ordinal)?;
+        Ok(self.push_since(&start, Kind::Call(&ORDINAL_SUM, vec![base, branch])))
+    }
+
+    fn product(&mut self) -> Result<TermId, Problem> {
+        let (start, mut term) = (self.place.clone(), self.signed()?);
+        loop {
+            let function = if self.accept('/')? {
+                &DIVIDE
+            } else if self.accept('×')? || self.accept_star()? {
+                &TIMES
+            } else {
+                return Ok(term);
+            };
+            let other = self.signed()?;
+            term = self.push_since(&start, Kind::Call(function, vec![term, other]));
+        }
+    }
+
+    /// A star after a game multiplies, if it has a space on both sides or on neither.
+    fn accept_star(&mut self) -> Result<bool, Problem> {
+        let Some(star) = self.place.text().chars().next().filter(|&first| is_star(first)) else {
+            return Ok(false);
+        };
+        let after = self.place.bytes.start + star.len_utf8();
+        let (rest, is_attached) = (&self.place.source[after..], self.is_attached());
+        // `G* + 1` and `G*-1` look like sums with a star.
+        let has_factor = rest
+            .trim_start()
+            .starts_with(|next| !"+|,;)}]<>=".contains(next) && (next != '-' || !is_attached));
+        if !has_factor || rest.starts_with(char::is_whitespace) == is_attached {
+            return Err(self.place.refuse("to add a nimber write G + *, and for copies 2*G"));
+        }
+        self.lexer.go_to(after);
+        self.advance().map(|_| true)
+    }
+
     fn signed(&mut self) -> Result<TermId, Problem> {
         let start = self.place.clone();
-        let term = match self.token {
-            Token::Sign(sign @ ('+' | '-' | '±')) => {
-                self.advance()?;
-                let kind = match (sign, &self.token) {
-                    // As values are printed, `-1^` is −1 + ↑.
-                    ('-', Token::Literal(nus))
-                        if self.place.text().starts_with(char::is_numeric) =>
-                    {
-                        let negative = Nus { number: -&nus.number, ..nus.clone() };
-                        self.advance()?;
-                        Kind::Literal(negative)
-                    }
-                    ('±', Token::Sign('(')) => {
-                        let opening = self.advance()?;
-                        let options = self.nested(Self::list)?;
-                        self.close(&opening, ')')?;
-                        Kind::PlusMinus(options)
-                    }
-                    ('±', _) => Kind::PlusMinus(vec![self.nested(Self::signed)?]),
-                    _ => Kind::Sum(vec![(self.nested(Self::signed)?, sign == '-')]),
-                };
-                self.push_since(&start, kind)
-            }
-            _ => self.primary()?,
+        let Token::Sign(sign @ ('+' | '-' | '±')) = self.token else {
+            let term = self.primary()?;
+            return self.methods(&start, term);
         };
+        self.advance()?;
+        let kind = match (sign, &self.token) {
+            // As values are printed, `-1^` is −1 + ↑.
+            ('-', Token::Literal(nus)) if self.place.text().starts_with(char::is_numeric) => {
+                let negative = Nus { number: -&nus.number, ..nus.clone() };
+                let term = self.literal(&start, negative)?;
+                return self.methods(&start, term);
+            }
+            ('±', Token::Sign('(')) => {
+                let opening = self.advance()?;
+                let options = self.nested(Self::list)?;
+                self.close(&opening, ')')?;
+                Kind::PlusMinus(options)
+            }
+            ('±', Token::Sign('{')) => {
+                let (opening, braces) = (self.place.clone(), self.braces(true)?);
+                match &self.terms[braces].kind {
+                    Kind::PlusMinus(options) => Kind::PlusMinus(options.clone()),
+                    _ => Kind::PlusMinus(vec![self.methods(&opening, braces)?]),
+                }
+            }
+            ('±', _) => Kind::PlusMinus(vec![self.nested(Self::signed)?]),
+            _ => Kind::Sum(vec![(self.nested(Self::signed)?, sign == '-')]),
+        };
+        let term = self.push_since(&start, kind);
         self.methods(&start, term)
     }
 
@@ -199,110 +287,8 @@ impl<'a> Parser<'a> {
                 return Err(self.unexpected("the name of a function"));
             }
             let name = self.advance()?;
-            term = self.call(start, &name, vec![Argument::Game(term)])?;
+            term = self.call(start, &name, vec![term])?;
         }
         Ok(term)
-    }
-
-    fn primary(&mut self) -> Result<TermId, Problem> {
-        match self.token.clone() {
-            Token::Literal(nus) => {
-                let place = self.advance()?;
-                Ok(self.push(Kind::Literal(nus), place))
-            }
-            Token::Name => {
-                let name = self.advance()?;
-                if self.token == Token::Sign('(') {
-                    return self.call(&name, &name, Vec::new());
-                }
-                // The scope will say what it stands for.
-                let term = self.push(Kind::Name(TermId::MAX), name);
-                self.scope.mention(term);
-                Ok(term)
-            }
-            Token::Sign('(') => {
-                let opening = self.advance()?;
-                let term = self.nested(Self::sum)?;
-                self.close(&opening, ')')?;
-                Ok(term)
-            }
-            Token::Sign('{') => {
-                let opening = self.advance()?;
-                self.nested(|parser| parser.braces(&opening))
-            }
-            _ => Err(self.unexpected("a game")),
-        }
-    }
-
-    fn call(
-        &mut self,
-        start: &Place,
-        name: &Place,
-        mut arguments: Vec<Argument>,
-    ) -> Result<TermId, Problem> {
-        let opening = self.place.clone();
-        if self.accept('(')? {
-            let mut more = self.token != Token::Sign(')');
-            while more {
-                arguments.push(match self.token.clone() {
-                    Token::Text(text) => self.advance().map(|_| Argument::Text(text))?,
-                    _ => Argument::Game(self.nested(Self::sum)?),
-                });
-                more = self.accept(',')?;
-            }
-            self.close(&opening, ')')?;
-        }
-        let place = start.to(&self.last);
-        let kind = self.library.call(name, &place, &arguments, self.terms)?;
-        Ok(self.push(kind, place))
-    }
-
-    /// Sums with commas between, or nothing.
-    fn list(&mut self) -> Result<Vec<TermId>, Problem> {
-        let mut terms = Vec::new();
-        let mut more = !matches!(self.token, Token::Bars(_) | Token::Sign('}' | ')') | Token::End);
-        while more {
-            terms.push(self.sum()?);
-            more = self.accept(',')?;
-        }
-        Ok(terms)
-    }
-
-    fn braces(&mut self, opening: &Place) -> Result<TermId, Problem> {
-        let (mut lists, mut bars) = (vec![self.list()?], Vec::new());
-        while let Token::Bars(count) = self.token {
-            bars.push((count, self.advance()?));
-            lists.push(self.list()?);
-        }
-        self.close(opening, '}')?;
-        let place = opening.to(&self.last);
-        if bars.is_empty() {
-            return Err(place.refuse("braces need a | between Left's options and Right's"));
-        }
-        let term = self.divide(&lists, &bars)?[0];
-        self.terms[term].place = place;
-        Ok(term)
-    }
-
-    /// The longest run of bars divides Left from Right: `{3||2|1}` is `{3|{2|1}}`.
-    fn divide(
-        &mut self,
-        lists: &[Vec<TermId>],
-        bars: &[(usize, Place)],
-    ) -> Result<Vec<TermId>, Problem> {
-        let Some(middle) = (0..bars.len()).max_by_key(|&index| bars[index].0) else {
-            return Ok(lists[0].clone());
-        };
-        if bars[..middle].iter().any(|(count, _)| *count == bars[middle].0) {
-            return Err(bars[middle].1.refuse(
-                "it is unclear which bar divides Left from Right: lengthen one, or add braces",
-            ));
-        }
-        let left = self.store.deeper(|| self.divide(&lists[..=middle], &bars[..middle]))?;
-        let right = self.store.deeper(|| self.divide(&lists[middle + 1..], &bars[middle + 1..]))?;
-        let end =
-            |term: Option<&TermId>| term.map_or(&bars[middle].1, |&term| &self.terms[term].place);
-        let place = end(left.first()).to(end(right.last()));
-        Ok(vec![self.push(Kind::Braces([left, right]), place)])
     }
 }

@@ -7,6 +7,7 @@ use zermelo_network::DynRules;
 use zermelo_thermography::Rational;
 
 use super::problem::Problem;
+use crate::rulesets::BoardGame;
 
 /// Opens the boards and the files that an expression names.
 pub trait Sources: Send + Sync {
@@ -30,15 +31,6 @@ pub enum BoardArgument {
     Text(String),
     /// A whole number.
     Number(u64),
-}
-
-/// A game that has boards.
-pub trait BoardGame: Send + Sync {
-    /// Its rules.
-    fn rules(&self) -> &dyn DynRules;
-
-    /// A position as lines of text, if it has a board to draw.
-    fn drawing(&self, key: &[u64]) -> Option<String>;
 }
 
 /// A position of a game.

@@ -7,6 +7,7 @@ use dashu_int::UBig;
 use super::place::Place;
 use super::problem::Problem;
 use super::terms::Relation;
+use crate::misere::is_compact;
 use crate::{Dyadic, Nus};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,10 +17,16 @@ pub(super) enum Token {
     Name,
     /// What stands between quotation marks.
     Text(String),
+    /// What stands inside `*[ ]`, in Conway's notation.
+    Misere(String),
+    /// The `*[` before a list.
+    MisereList,
+    /// The `'` of `'{`.
+    OpeningQuote,
     /// So many `|` in a row.
     Bars(usize),
     Relation(Relation),
-    /// One of `{ } ( ) , ; . = + - ±`.
+    /// One of `{ } ( ) [ ] , ; . : & / = + - ± ×`, or the `'` of `}'`.
     Sign(char),
     End,
 }
@@ -27,6 +34,17 @@ pub(super) enum Token {
 pub(super) struct Lexer {
     source: Arc<str>,
     at: usize,
+    /// How many braces in quotes are open.
+    quotes: usize,
+}
+
+/// What follows the arrow in `^[3]*` or `^<3>*`.
+pub(super) struct Exponent {
+    /// Whether it has square brackets.
+    pub is_sum: bool,
+    pub height: Place,
+    pub nimber: u64,
+    pub whole: Place,
 }
 
 const SPELLINGS: &[(&[&str], Token)] = &[
@@ -40,7 +58,11 @@ const SPELLINGS: &[(&[&str], Token)] = &[
     (&["+-", "+−", "±"], Token::Sign('±')),
     (&["-", "−", "–", "—", "‐", "‑"], Token::Sign('-')),
     (&[":="], Token::Sign('=')),
+    (&["×", "·", "⋅"], Token::Sign('×')),
 ];
+
+/// CGSuite's packages, which may stand before the name of a ruleset.
+const PACKAGES: [&str; 4] = ["game.grid.", "game.strip.", "game.heap.", "game.graph."];
 
 /// Each sign for a fraction, with its numerator and denominator.
 pub const FRACTIONS: &[(char, u8, u8)] = &[
@@ -60,6 +82,25 @@ const MAX_DIGITS: usize = 20_000;
 
 const STARS: &str = "*∗⋆★⁎✱";
 
+pub(super) fn is_star(letter: char) -> bool {
+    STARS.contains(letter)
+}
+
+/// Text that is just one literal, perhaps with a minus sign on its number.
+pub(super) fn read_nus(text: &str) -> Option<Nus> {
+    let size = text.strip_prefix('-');
+    let mut lexer = Lexer::new(size.unwrap_or(text).into());
+    let (Token::Literal(nus), Token::End) = (lexer.next().ok()?.0, lexer.next().ok()?.0) else {
+        return None;
+    };
+    Some(if size.is_some() { Nus { number: -&nus.number, ..nus } } else { nus })
+}
+
+/// Whether text is one name.
+pub fn is_name(text: &str) -> bool {
+    matches!(Lexer::new(text.into()).next(), Ok((Token::Name, place)) if place.text() == text)
+}
+
 fn is_in_name(letter: char) -> bool {
     letter.is_alphabetic()
         || letter.is_ascii_digit()
@@ -74,7 +115,7 @@ fn ups_of(arrow: char) -> Option<i64> {
 
 impl Lexer {
     pub fn new(source: Arc<str>) -> Lexer {
-        Lexer { source, at: 0 }
+        Lexer { source, at: 0, quotes: 0 }
     }
 
     fn rest(&self) -> &str {
@@ -117,8 +158,49 @@ impl Lexer {
 
     pub fn next(&mut self) -> Result<(Token, Place), Problem> {
         self.skip_spaces();
+        self.at += PACKAGES
+            .iter()
+            .find(|name| self.rest().starts_with(**name))
+            .map_or(0, |name| name.len());
         let start = self.at;
         Ok((self.token(start)?, self.since(start)))
+    }
+
+    /// Reads on from another place.
+    pub fn go_to(&mut self, at: usize) {
+        self.at = at;
+    }
+
+    /// Passes an exponent, if the last word ended in an arrow and one follows it.
+    pub fn exponent(&mut self) -> Result<Option<Exponent>, Problem> {
+        let (start, is_sum) = (self.at, self.peek() == Some('['));
+        if self.source[..start].ends_with(|last| ups_of(last).is_some()) && self.skip("[<") {
+            self.take_while(|letter| is_in_name(letter) || letter == '/');
+            let height = self.since(start + 1);
+            if !height.text().is_empty() && self.skip(if is_sum { "]" } else { ">" }) {
+                let nimber = self.nimber()?;
+                return Ok(Some(Exponent { is_sum, height, nimber, whole: self.since(start) }));
+            }
+        }
+        self.at = start;
+        Ok(None)
+    }
+
+    /// What follows `*[`.
+    fn misere(&mut self) -> Token {
+        let mut depth = 0;
+        let ends = |sign: char| {
+            depth += i64::from(sign == '[') - i64::from(sign == ']');
+            depth < 0 || !(sign.is_ascii_digit() || "#()[]-".contains(sign))
+        };
+        let end = self.rest().find(ends).filter(|&end| self.rest()[end..].starts_with(']'));
+        let Some(text) =
+            end.map(|end| self.rest()[..end].to_owned()).filter(|text| is_compact(text))
+        else {
+            return Token::MisereList;
+        };
+        self.at += text.len() + 1;
+        Token::Misere(text)
     }
 
     fn token(&mut self, start: usize) -> Result<Token, Problem> {
@@ -129,8 +211,18 @@ impl Lexer {
                 return Ok(token.clone());
             }
         }
-        if self.skip("{}(),;.=+") {
+        if self.skip("{}()[],;.:&/=+") {
             return Ok(Token::Sign(first));
+        } else if self.skip(STARS) && self.skip("[") {
+            return Ok(self.misere());
+        }
+        self.at = start;
+        if self.quotes > 0 && self.source[..start].ends_with('}') && self.skip("'") {
+            self.quotes -= 1;
+            return Ok(Token::Sign('\''));
+        } else if self.rest().starts_with("'{") && self.skip("'") {
+            self.quotes += 1;
+            return Ok(Token::OpeningQuote);
         }
         let bars = self.take_while(|letter| "|∣‖⦀".contains(letter));
         if !bars.is_empty() {
@@ -160,17 +252,24 @@ impl Lexer {
             return Ok(Token::Literal(nus));
         }
         self.at += first.len_utf8();
-        let hint = match first {
-            '/' => ": a fraction is two whole numbers, as in 3/4",
-            '[' | ']' => ": options go in { }, and sums in ( )",
-            _ => "",
-        };
-        Err(self.since(start).refuse(format_args!("{first:?} has no meaning here{hint}")))
+        Err(self.since(start).refuse(format_args!("{first:?} has no meaning here")))
     }
 
     fn literal(&mut self) -> Result<Nus, Problem> {
-        let number = self.number()?;
+        let (first, number) = (self.at, self.number()?);
         let start = self.at;
+        // In `5*G` the star multiplies.
+        let begins_game = |next: char| {
+            next.is_alphabetic()
+                || ups_of(next).is_some()
+                || is_star(next)
+                || "{(\"'".contains(next)
+        };
+        if start > first
+            && self.rest().strip_prefix(is_star).is_some_and(|rest| rest.starts_with(begins_game))
+        {
+            return Ok(number.into());
+        }
         let (mut ups, mut arrows) = (0, 0);
         while let Some(more) = self.take(ups_of) {
             (ups, arrows) = (ups + more, arrows + 1);
@@ -184,11 +283,15 @@ impl Lexer {
             ups *= i64::try_from(count)
                 .map_err(|_| self.since(start).refuse("the limit for ups is 2^63 - 1"))?;
         }
+        Ok(Nus { number, ups, nimber: self.nimber()? })
+    }
+
+    /// `*` or `*3`; 0 if there is none.
+    fn nimber(&mut self) -> Result<u64, Problem> {
         let start = self.at;
         let nimber = if self.skip(STARS) { self.whole()?.unwrap_or(UBig::ONE) } else { UBig::ZERO };
-        let nimber = u64::try_from(nimber)
-            .map_err(|_| self.since(start).refuse("the limit for a nimber is 2^64 - 1"))?;
-        Ok(Nus { number, ups, nimber })
+        u64::try_from(nimber)
+            .map_err(|_| self.since(start).refuse("the limit for a nimber is 2^64 - 1"))
     }
 
     fn whole(&mut self) -> Result<Option<UBig>, Problem> {
@@ -239,6 +342,11 @@ impl Lexer {
             return Ok((whole, UBig::ONE));
         }
         self.skip_spaces();
+        if self.peek().is_some_and(|next| next.is_alphabetic() || next == '(') {
+            // The parser will divide.
+            self.at = end;
+            return Ok((whole, UBig::ONE));
+        }
         let denominator = self.whole()?;
         Ok((
             whole,

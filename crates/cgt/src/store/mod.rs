@@ -29,6 +29,8 @@ pub struct Store {
     /// What its own tables hold.
     pub(crate) lease: Lease,
     pub(crate) steps: AtomicU64,
+    /// The count of steps at which work is abandoned.
+    pub(crate) last_step: AtomicU64,
     pub(crate) records: Records,
     pub(crate) comparisons: Comparisons,
     pub(crate) sums: Memo,
@@ -49,6 +51,7 @@ impl Store {
             capacity,
             lease,
             steps: AtomicU64::new(0),
+            last_step: AtomicU64::new(u64::MAX),
         })
     }
 

@@ -29,7 +29,7 @@ macro_rules! reachable {
 
 fn page_reports() -> Vec<Definition> {
     reachable!(SchemaSettings::default().for_serialize();
-        Auction, BidReport, Check, GameInfo, GameReview, GoEndgame, Ledger, PayolaAdvice, Proper,
+        Auction, BidReport, Check, GameInfo, GameReview, GoEndgame, Heaps, Ledger, PayolaAdvice, Proper,
         RefereeQuestion, Scoresheet, Solution, Thermograph, ValueAnswer, Verdict,
     )
 }
@@ -37,7 +37,7 @@ fn page_reports() -> Vec<Definition> {
 fn python_reports() -> Vec<Definition> {
     reachable!(SchemaSettings::default().for_serialize();
         Auction, BidReport, Check, Cost, DesignReport, EndgamePlan, Endgames, GameInfo, GameValue,
-        GoEndgame, Ledger, Map, Openings, PayolaAdvice, Perft, Proper, Records, RefereeQuestion,
+        GoEndgame, Heaps, Ledger, Map, Openings, PayolaAdvice, Perft, Proper, Records, RefereeQuestion,
         Reply, Review, Row, Scoresheet, SizeEstimate, Solution, Standing, Thermograph, Verified,
     )
 }

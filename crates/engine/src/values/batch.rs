@@ -17,7 +17,7 @@ use zermelo_core::text::Lines;
 pub struct ValueBatch<'a> {
     calculator: &'a mut Calculator,
     lines: Option<Lines<'a>>,
-    reading: Reading,
+    reading: Reading<'static>,
 }
 
 /// The answer for one line.
@@ -61,7 +61,11 @@ impl<'a> ValueBatch<'a> {
         forgets: bool,
     ) -> Result<ValueBatch<'a>, Error> {
         let lines = Some(Lines::new(Stoppable::new(input, calculator.store().context())));
-        Ok(ValueBatch { calculator, lines, reading: Reading { comments: true, forgets } })
+        Ok(ValueBatch {
+            calculator,
+            lines,
+            reading: Reading { comments: true, forgets, bindings: &[] },
+        })
     }
 }
 

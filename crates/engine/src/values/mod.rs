@@ -5,8 +5,10 @@
 
 mod answer;
 mod batch;
+mod heaps;
 mod report;
 mod sources;
+mod table;
 
 use std::fmt;
 use std::path::Path;
@@ -21,10 +23,13 @@ use zermelo_core::text::TextFormat;
 use crate::input::InputFile;
 use crate::{Error, Resources};
 pub use batch::{ValueBatch, ValueEntry};
+pub use heaps::{Heaps, HeapsOptions, heaps};
 pub use report::{
-    GameValue, Incentives, Komaster, OutcomeClass, ValueAnswer, ValueComparison, ValueFigures,
-    ValuePart, WinningMove,
+    GameValue, Incentives, Komaster, LoopyValue, MisereValue, OutcomeClass, ValueAnswer,
+    ValueComparison, ValueFigures, ValueList, ValueOutcome, ValuePart, ValueProperty, ValueText,
+    WinningMove,
 };
+pub use table::{ValueRange, ValueRow, ValueTable};
 
 use answer::{Answering, context_beside};
 use sources::Games;
@@ -39,6 +44,15 @@ pub struct ValueOptions {
     /// differ.
     #[cfg_attr(feature = "clap", arg(long, value_name = "SIDE", ignore_case = true))]
     pub komaster: Option<Komaster>,
+    /// Finds only who wins, by a search that needs no canonical form.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub outcome: bool,
+    /// Whoever can't move wins. The game is taken as it is written.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub misere: bool,
+    /// Gives the value for LaTeX's math mode.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub latex: bool,
     /// Refuses `go("FILE")`, and files in `game(…)`. Set it for expressions from strangers.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -59,6 +73,7 @@ pub struct ValueOptions {
 /// assert_eq!(value("{0|^} == ^^*")?.to_string(), "true");
 /// assert_eq!(value("cool({2|-1}, 1)")?.to_string(), "{1|0}");
 /// assert_eq!(value("atomic_weight(^3*2)")?.to_string(), "3");
+/// assert_eq!(value("on + off")?.to_string(), "dud");
 /// assert_eq!(value("left_incentives(^*)")?.to_string(), "v, v*");
 /// # Ok::<(), zermelo::Error>(())
 /// ```
@@ -114,10 +129,10 @@ impl Calculator {
     }
 
     fn ask(&mut self, expression: &str, reading: Reading) -> Result<ValueAnswer, Error> {
-        let komaster = self.options.komaster;
+        let options = &self.options;
         let answer = self.interpreter.ask(expression, reading, |interpreter, question| {
             let store = Arc::clone(interpreter.store());
-            Answering { interpreter, store, komaster }.answer(question)
+            Answering { interpreter, store, options }.answer(question)
         });
         answer.map_err(Error::value)
     }

@@ -1,18 +1,31 @@
 //! The boards and the Go files of expressions, and the library's error for an expression.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use zermelo_catalogue::{Argument, LITERALS, read_literal};
 use zermelo_cgt::Failure;
 use zermelo_cgt::boards::BoardError;
-use zermelo_cgt::language::{Board, BoardArgument, BoardGame, Cause, GoSum, Problem, Sources};
+use zermelo_cgt::language::{Board, BoardArgument, Cause, GoSum, Problem, Sources};
+use zermelo_cgt::rulesets::BoardGame;
 use zermelo_network::DynRules;
 
 use crate::error::{Error, ErrorKind};
 use crate::game::{Game, Setup};
 use crate::go_endgame::go_sum;
 use crate::resources::Resources;
+
+/// The rule files that an expression can name as functions.
+const RULE_FILES: [(&str, &str); 5] = [
+    ("col", include_str!("../../../../examples/rules/col.toml")),
+    ("cram", include_str!("../../../../examples/rules/cram.toml")),
+    ("konane", include_str!("../../../../examples/rules/konane.toml")),
+    ("nogo", include_str!("../../../../examples/rules/nogo.toml")),
+    ("snort", include_str!("../../../../examples/rules/snort.toml")),
+];
+
+static NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| LITERALS.into_iter().chain(RULE_FILES.map(|(name, _)| name)).collect());
 
 /// The built-in games, and the user's files unless they are forbidden.
 pub(super) struct Games {
@@ -22,7 +35,7 @@ pub(super) struct Games {
 
 impl Sources for Games {
     fn literals(&self) -> &[&'static str] {
-        &LITERALS
+        &NAMES
     }
 
     fn literal(&self, name: &str, arguments: &[BoardArgument]) -> Result<Board, Problem> {
@@ -31,7 +44,11 @@ impl Sources for Games {
             BoardArgument::Number(number) => Argument::Number(*number),
         });
         let literal = read_literal(name, &arguments.collect::<Vec<_>>()).map_err(Problem::input)?;
-        board_of(Game::new(&literal.game), literal.position.as_deref())
+        let Some((_, rules)) = RULE_FILES.iter().find(|(known, _)| *known == name) else {
+            return board_of(Game::new(&literal.game), literal.position.as_deref());
+        };
+        let rows = literal.position.map(|rows| rows.replace('|', "/"));
+        board_of(Game::from_rules_with(*rules, &literal.game[name.len()..]), rows.as_deref())
     }
 
     fn board(&self, game: &str, position: Option<&str>) -> Result<Board, Problem> {
@@ -56,7 +73,15 @@ fn board_of(game: Result<Game, Error>, position: Option<&str>) -> Result<Board, 
     if !game.rules().is_won_by_last_move() {
         return Err(BoardError::NoValues.into());
     }
-    let key = game.key_at(&position.map_or_else(Setup::start, Setup::position));
+    // In a sum it is nobody's turn, so the counts of the pieces need not say whose it is.
+    let key = game.key_at(&position.map_or_else(Setup::start, Setup::position)).or_else(|error| {
+        match position {
+            Some(rows) if !rows.trim().contains(' ') => {
+                game.key_at(&Setup::position(format!("{rows} X")))
+            }
+            _ => Err(error),
+        }
+    });
     Ok(Board { key: key.map_err(Problem::source)?, game: Arc::new(game) })
 }
 

@@ -172,7 +172,7 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Game for Partisan
     }
 
     fn regions(&self) -> Option<Box<dyn Regions>> {
-        Some(Box::new(Partisan { ..*self }))
+        Some(Box::new(regions::Sums { game: Partisan { ..*self }, in_full: false }))
     }
 
     fn with_other_turn(&self, position: &Self::Position) -> Option<Self::Position> {

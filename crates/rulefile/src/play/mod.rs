@@ -12,7 +12,7 @@ mod turns;
 
 use std::ops::ControlFlow;
 
-use zermelo_core::{Game, Player, Score};
+use zermelo_core::{Game, Player, Regions, Score};
 
 use crate::key::Key;
 use crate::mask::{Bits, Cell};
@@ -163,7 +163,11 @@ impl<M: Bits> Game for RuleGame<M> {
                 && !side.passes_when_stuck
                 && first.is_some_and(|v| v.count.is_none() && v.when.is_empty() && v.result == 1)
         };
-        !self.loops && self.turns_are_free() && self.sides.iter().all(is_normal)
+        self.turns_are_free() && self.sides.iter().all(is_normal)
+    }
+
+    fn regions(&self) -> Option<Box<dyn Regions>> {
+        self.last_move_wins().then(|| self.as_placement())?
     }
 
     fn may_loop(&self) -> bool {

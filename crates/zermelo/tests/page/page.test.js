@@ -171,6 +171,21 @@ scenario("a ko has a thermograph, with a slider for the tax", "values", async (p
   assert.equal(await page.getByLabel("Exactly").inputValue(), "1/4");
 });
 
+scenario("the calculator has loopy and misère games, tables and heaps", "values", async (page) => {
+  await page.getByLabel("Expression").fill("over + under");
+  await page.keyboard.press("Enter");
+  await figure(page, "Offside", "under");
+  await page.getByLabel("Expression").fill("kayles(5)");
+  await page.getByLabel("Misère").check();
+  await figure(page, "Genus", "4^146");
+  await page.getByLabel("Expression").fill("kayles(n)");
+  await page.getByLabel("Table for").fill("n=8..9");
+  await page.keyboard.press("Enter");
+  await page.getByRole("cell", { name: "4^046" }).waitFor();
+  await page.getByRole("button", { name: "Kayles" }).click();
+  await page.getByRole("img", { name: "period 12 from heap 71" }).waitFor();
+});
+
 scenario("a dropped SGF file has its values on the board", "go", async (page) => {
   await drop(page, ".drop", "corridors.sgf", example("go/corridors.sgf"));
   await sees(page, "Forecast:");

@@ -1,5 +1,6 @@
 //! The evaluator against the definition, on seeded boards of every game that splits.
 
+mod sums;
 mod whole;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -45,7 +46,7 @@ fn evaluator(threads: usize, memory: usize) -> (Evaluator, Arc<Store>) {
 struct NoneSmall(Box<dyn Regions>);
 
 impl Regions for NoneSmall {
-    fn family(&self) -> &'static str {
+    fn family(&self) -> &str {
         self.0.family()
     }
 

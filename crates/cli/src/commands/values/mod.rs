@@ -1,13 +1,15 @@
-//! Combinatorial values: `zermelo value`.
+//! Combinatorial values: `zermelo value` and `zermelo heaps`.
 
+mod heaps;
 mod prompt;
+mod table;
 mod words;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use zermelo_engine::{Calculator, ErrorKind, ValueOptions};
+use zermelo_engine::{Calculator, Error, ErrorKind, ValueOptions, ValueRange};
 
 use crate::input::Input;
 use crate::{Failure, Run, unanswered};
@@ -17,6 +19,9 @@ pub enum Command {
     /// Find the canonical form, outcome, mean and temperature of a combinatorial game
     #[command(after_help = words::LANGUAGE)]
     Value(Value),
+    /// List the nimbers of an octal or subtraction game, and prove their period
+    #[command(after_help = "Try: zermelo heaps 0.77")]
+    Heaps(heaps::Heaps),
 }
 
 #[derive(Args)]
@@ -28,6 +33,14 @@ pub struct Value {
     /// Answer each line of a file (- for standard input), and print JSON Lines
     #[arg(long, value_name = "FILE", conflicts_with = "expression")]
     batch: Option<PathBuf>,
+
+    /// Make a table, with a row for each value of a name, as in n=1..20; may be repeated
+    #[arg(long = "for", value_name = "NAME=RANGE", requires = "expression")]
+    ranges: Vec<ValueRange>,
+
+    /// How to print that table [default: text on a terminal, and otherwise jsonl]
+    #[arg(long, requires = "ranges", ignore_case = true)]
+    format: Option<table::Format>,
 
     #[command(flatten)]
     options: ValueOptions,
@@ -50,12 +63,20 @@ pub fn expression(argument: &str) -> Result<String, Failure> {
 
 impl Command {
     pub fn run(&self, run: &Run) -> Result<(), Failure> {
-        let Command::Value(args) = self;
+        let args = match self {
+            Command::Value(args) => args,
+            Command::Heaps(args) => return args.run(run),
+        };
         let mut calculator = Calculator::new(&args.options, &run.resources)?;
         match (&args.expression, &args.batch) {
+            (Some(argument), _) if !args.ranges.is_empty() => table::print(
+                run,
+                calculator.table(&expression(argument)?, &args.ranges)?,
+                args.format,
+            ),
             (Some(argument), _) => {
                 let answer = calculator.value(&expression(argument)?)?;
-                run.report(&answer, || words::answer(&answer))
+                run.report(&answer, || words::answer(&answer, &args.options))
             }
             (None, None) if io::stdin().is_terminal() => prompt::converse(run, &mut calculator),
             (None, batch) => answer_lines(run, &mut calculator, batch.as_deref()),
@@ -70,7 +91,7 @@ fn answer_lines(
     batch: Option<&Path>,
 ) -> Result<(), Failure> {
     let input = Input::open(batch.unwrap_or(Path::new("-")), &run.interrupt, run.console)?;
-    let (name, mut lines, mut bad_lines, mut worst) = (input.name.clone(), 0, 0, None);
+    let (name, mut tally) = (input.name.clone(), Tally::default());
     let entries = if batch.is_some() { calculator.batch(input) } else { calculator.script(input) };
     for entry in entries? {
         let entry = entry?;
@@ -83,12 +104,35 @@ fn answer_lines(
         }
         // The next line may take long, and Ctrl-C would lose what hasn't gone out.
         run.console.flush()?;
-        lines += 1;
-        if let Err(error) = entry.result {
-            run.console.complain(&format_args!("{name}, {error}"));
-            bad_lines += 1;
-            worst = worst.or(Some(error).filter(|error| error.kind() != ErrorKind::BadInput));
+        tally.note(run, &name, entry.result.err());
+    }
+    tally.result(&name)
+}
+
+/// What has become of the lines of a batch, or the rows of a table.
+#[derive(Default)]
+struct Tally {
+    lines: usize,
+    bad_lines: usize,
+    /// The first error that is not the input's fault.
+    worst: Option<Error>,
+}
+
+impl Tally {
+    fn note(&mut self, run: &Run, place: &str, error: Option<Error>) {
+        self.lines += 1;
+        if let Some(error) = error {
+            run.console.complain(&format_args!("{place}, {error}"));
+            self.bad_lines += 1;
+            self.worst = self
+                .worst
+                .take()
+                .or(Some(error).filter(|error| error.kind() != ErrorKind::BadInput));
         }
     }
-    worst.map_or_else(|| unanswered(&name, bad_lines, lines), |error| Err(error.into()))
+
+    fn result(self, name: &str) -> Result<(), Failure> {
+        self.worst
+            .map_or_else(|| unanswered(name, self.bad_lines, self.lines), |error| Err(error.into()))
+    }
 }

@@ -1,5 +1,6 @@
 //! Fractions that stay in two machine words while they can, and grow when they must.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
@@ -45,7 +46,7 @@ impl Rational {
         };
         let twos = (n | d).trailing_zeros();
         let (mut n, mut d) = (n >> twos, d >> twos);
-        // Only a ko brings in a denominator that isn't a power of two.
+        // Most denominators are powers of two.
         if d & (d - 1) != 0 {
             let (mut a, mut b) = (n.abs(), d);
             while a != 0 {
@@ -66,12 +67,31 @@ impl Rational {
 
     /// The same number in dashu's form.
     pub fn to_big(&self) -> RBig {
+        self.big().into_owned()
+    }
+
+    fn big(&self) -> Cow<'_, RBig> {
         match &self.0 {
             Form::Small(n, d) => {
-                RBig::from_parts(IBig::from(*n), UBig::from(d.get().unsigned_abs()))
+                Cow::Owned(RBig::from_parts(IBig::from(*n), UBig::from(d.get().unsigned_abs())))
             }
-            Form::Big(big) => (**big).clone(),
+            Form::Big(big) => Cow::Borrowed(big),
         }
+    }
+
+    /// `1 / whole`. Panics if that is 0.
+    #[inline]
+    pub fn reciprocal(whole: u64) -> Rational {
+        match i64::try_from(whole).ok().and_then(NonZeroI64::new) {
+            Some(denominator) => Rational(Form::Small(1, denominator)),
+            None => RBig::from_parts(IBig::ONE, whole.into()).into(),
+        }
+    }
+
+    /// Whether it is 0.
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Form::Small(0, _))
     }
 
     /// The nearest float.
@@ -117,7 +137,8 @@ impl Rational {
     }
 
     /// The bytes that it holds outside itself.
-    pub(crate) fn heap_bytes(&self) -> usize {
+    #[inline]
+    pub fn heap_bytes(&self) -> usize {
         match &self.0 {
             Form::Small(..) => 0,
             Form::Big(big) => {
@@ -151,7 +172,7 @@ impl FromStr for Rational {
 
     fn from_str(text: &str) -> Result<Rational, ()> {
         const MAX_DIGITS: usize = 10_000;
-        zermelo_core::text::read_number(text, MAX_DIGITS).map(Rational::from).map_err(drop)
+        crate::text::read_number(text, MAX_DIGITS).map(Rational::from).map_err(drop)
     }
 }
 
@@ -160,7 +181,7 @@ impl Ord for Rational {
     fn cmp(&self, other: &Rational) -> Ordering {
         match (self.small(), other.small()) {
             (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
-            _ => self.to_big().cmp(&other.to_big()),
+            _ => self.big().cmp(&other.big()),
         }
     }
 }
@@ -186,7 +207,7 @@ macro_rules! operator {
                         let (numerator, denominator) = $terms;
                         Rational::reduced(numerator, denominator)
                     }
-                    _ => self.to_big().$method(other.to_big()).into(),
+                    _ => (&*self.big()).$method(&*other.big()).into(),
                 }
             }
         }
@@ -241,6 +262,15 @@ impl Sum for Rational {
     }
 }
 
+impl<'a> Sum<&'a Rational> for Rational {
+    #[inline]
+    fn sum<I: Iterator<Item = &'a Rational>>(terms: I) -> Rational {
+        let add =
+            |sum: Rational, term: &Rational| if sum.is_zero() { term.clone() } else { sum + term };
+        terms.filter(|term| !term.is_zero()).fold(Rational::ZERO, add)
+    }
+}
+
 impl fmt::Display for Rational {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.to_big().to_string())
@@ -250,5 +280,29 @@ impl fmt::Display for Rational {
 impl fmt::Debug for Rational {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_and_comparisons_agree_with_plain_fractions_across_overflow() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (bits, mut pool) = (random.u32(1..64), vec![(Rational::ZERO, RBig::ZERO)]);
+            for whole in [(); 3].map(|()| random.u64(1..=u64::MAX >> bits)) {
+                pool.push((Rational::reciprocal(whole), RBig::ONE / RBig::from(whole)));
+            }
+            for _ in 0..150 {
+                let (a, b) = (&pool[pool.len() - 1], &pool[random.usize(..pool.len())]);
+                let b = if random.bool() { a } else { b };
+                assert_eq!((a.0.cmp(&b.0), b.0.cmp(&a.0)), (a.1.cmp(&b.1), b.1.cmp(&a.1)));
+                let sum: (Rational, _) = ([&a.0, &b.0].into_iter().sum(), &a.1 + &b.1);
+                assert_eq!(sum.0.to_big(), sum.1);
+                pool.push(sum);
+            }
+        }
     }
 }

@@ -1,0 +1,88 @@
+use fastrand::Rng;
+
+use super::{Asker, assert_prints};
+
+fn random_game(random: &mut Rng, depth: u32) -> String {
+    const LEAVES: [&str; 14] = [
+        "0",
+        "*",
+        "^",
+        "v*",
+        "*2",
+        "1",
+        "-3/2^",
+        "-2",
+        "+-1",
+        "^[2]",
+        "v<2>*",
+        "Tiny(1)",
+        "1Miny(1/2)",
+        "+-(1*)",
+    ];
+    if depth == 0 || random.u8(..5) == 0 {
+        return (*random.choice(&LEAVES).unwrap()).into();
+    }
+    let mut list = || {
+        (0..random.u8(1..3)).map(|_| random_game(random, depth - 1)).collect::<Vec<_>>().join(",")
+    };
+    let (left, right) = (list(), list());
+    if random.u8(..5) == 0 { format!("+-({left})") } else { format!("{{{left}|{right}}}") }
+}
+
+#[test]
+fn every_value_reads_back_from_the_notation_of_papers() {
+    let (mut asker, mut random) = (Asker::new(), Rng::with_seed(6));
+    for round in 0..600 {
+        let sum = format!(
+            "{} - {}",
+            random_game(&mut random, round % 4),
+            random_game(&mut random, round % 2)
+        );
+        let printed = asker.ask(&sum);
+        assert_eq!(asker.ask(&format!("{printed} == {sum}")), "true", "{printed}");
+    }
+}
+
+#[test]
+fn tinies_uptimals_and_switches_print_by_name() {
+    assert_prints(&[
+        ("{2|{2|0}}", "2Tiny(2)"),
+        ("{0|v*}", "^<2>"),
+        ("{^|*}", "^[2]"),
+        ("{3|{2|1}}", "{3||2|1}"),
+        ("+-(0,{2|0})", "+-{0,{2|0}}"),
+        ("uptimal_expansion(^[3] - ^<2> - ^<2> + *)", "*.11-1"),
+    ]);
+}
+
+#[test]
+fn products_and_ordinal_sums_have_their_textbook_values() {
+    assert_prints(&[
+        ("5*^", "^5"),
+        ("3*5", "3*5"),
+        ("3 * 5", "15"),
+        ("1:-1", "1/2"),
+        ("*:1", "^*"),
+        ("*2:*3", "*5"),
+        ("norton_product(1/2, ^)", "{^^*|v*}"),
+        ("conway_product(*2, *2)", "*3"),
+        ("conway_product(3/4, -1/2)", "-3/8"),
+        ("birthday(3/4)", "3"),
+        ("atomic_weight(Tiny(1))", "0"),
+        ("left_options(^*)", "[*, 0]"),
+    ]);
+}
+
+#[test]
+fn hackenbush_and_toppling_dominoes_have_their_textbook_values() {
+    assert_prints(&[
+        ("hackenbush(\"LLRLR\")", "13/8"),
+        ("hackenbush(\"E(E;E)\")", "*"),
+        ("hackenbush(\":A EEE:A\")", "*"),
+        ("hackenbush(\"EL\")", "^*"),
+        ("toppling_dominoes(\"LRL\")", "1/2"),
+        ("toppling_dominoes(\"LLRR\")", "+-1"),
+        ("toppling_dominoes(\"LRLR\")", "*2"),
+        ("impartial(toppling_dominoes(\"LLRLL\"))", "*5"),
+    ]);
+}

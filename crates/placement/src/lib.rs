@@ -1,0 +1,149 @@
+//! Placement games, in which a piece is put on the board and never moves: Col, Snort, Cram, NoGo
+//! and their kin. This crate is internal: the supported API is the `zermelo` crate.
+//!
+//! It makes [`Regions`] of a game's [`Rules`]. `law` has the play, on any `geometry`. Where the
+//! rules are the same all over a grid, that is a `lattice`, on which a region is known again
+//! wherever it lies. The tests are those of the rule files that use it.
+
+mod geometry;
+mod lattice;
+mod law;
+mod rules;
+mod shape;
+
+use std::sync::Arc;
+
+use zermelo_core::{Choice, Part, Player, Region, Regions};
+
+use geometry::Graph;
+use lattice::Grid;
+use law::Law;
+pub use rules::{Cells, Moves, Rules};
+use shape::{Shape, graph_part, narrow_part, unpack, wide_part};
+
+/// Gives X's pieces, O's and the neutral ones, from a position's key.
+pub type Reader = dyn Fn(&[u64]) -> [Cells; 3] + Send + Sync;
+
+/// A game as a sum of regions.
+pub fn regions(rules: Rules, reader: Box<Reader>) -> Box<dyn Regions> {
+    let (law, grid) = (Law::new(&rules), Grid::of(&rules));
+    let family = match &grid {
+        Some(grid) => format!("{law:?} {:?}", grid.pattern),
+        None => format!(
+            "{law:?} {:?} {:?}",
+            rules.moves.each_ref().map(|moves| &moves.figures),
+            rules.neighbours
+        ),
+    };
+    Box::new(Placement(Arc::new(Game { family, law, grid, rules, reader })))
+}
+
+struct Game {
+    family: String,
+    law: Law,
+    grid: Option<Grid>,
+    rules: Rules,
+    reader: Box<Reader>,
+}
+
+#[derive(Clone)]
+struct Placement(Arc<Game>);
+
+/// Does the same on a region's sets, whichever geometry they are in.
+macro_rules! on_region {
+    ($game:expr, $region:expr, |$geometry:ident, $sets:ident| $work:expr) => {
+        match $game.grid.as_ref().map(|grid| (grid, Shape::of($region))) {
+            Some((grid, Shape::Narrow($sets))) => {
+                let $geometry = &grid.narrow;
+                $work
+            }
+            Some((grid, Shape::Wide(width, $sets))) => {
+                let $geometry = grid.wide(width);
+                $work
+            }
+            None => {
+                let ($geometry, $sets) = (&Graph(&$game.rules), unpack($region));
+                $work
+            }
+        }
+    };
+}
+
+impl Game {
+    fn split_wide(&self, grid: &Grid, width: u32, sets: [Cells; 2], parts: &mut Vec<Part>) {
+        self.law.split(grid.wide(width), sets, |part| {
+            parts.push(wide_part(part, width, &grid.symmetries, self.law.size(part)))
+        });
+    }
+
+    fn split_graph(&self, sets: [Cells; 2], parts: &mut Vec<Part>) {
+        self.law.split(&Graph(&self.rules), sets, |part| {
+            parts.push(graph_part(part, self.law.is_fair, self.law.size(part)))
+        });
+    }
+}
+
+impl Regions for Placement {
+    fn family(&self) -> &str {
+        &self.0.family
+    }
+
+    fn split(&self, key: &[u64], parts: &mut Vec<Part>) {
+        let Game { law, grid, rules, reader, .. } = &*self.0;
+        let sets = law.sets(rules, reader(key));
+        match grid {
+            Some(grid) => {
+                self.0.split_wide(grid, grid.width, sets.map(|set| grid.laid_out(set)), parts)
+            }
+            None => self.0.split_graph(sets, parts),
+        }
+    }
+
+    fn choices(&self, region: &Region, side: Player, choices: &mut Vec<Choice>) {
+        on_region!(self.0, region, |geometry, sets| self.0.law.choices(
+            geometry,
+            sets,
+            side as usize,
+            choices
+        ));
+    }
+
+    fn play(&self, region: &Region, side: Player, choice: u32, parts: &mut Vec<Part>) {
+        let (Game { law, grid, rules, .. }, side) = (&*self.0, side as usize);
+        match grid.as_ref().map(|grid| (grid, Shape::of(region))) {
+            Some((grid, Shape::Narrow(sets))) => {
+                let after = law.play(&grid.narrow, sets, side, choice);
+                law.split(&grid.narrow, after, |part| {
+                    parts.push(narrow_part(part, &grid.symmetries, law.size(part)))
+                });
+            }
+            Some((grid, Shape::Wide(width, sets))) => {
+                self.0.split_wide(
+                    grid,
+                    width,
+                    law.play(grid.wide(width), sets, side, choice),
+                    parts,
+                );
+            }
+            None => {
+                self.0.split_graph(law.play(&Graph(rules), unpack(region), side, choice), parts)
+            }
+        }
+    }
+
+    fn floor(&self, region: &Region, side: Player) -> i32 {
+        on_region!(self.0, region, |geometry, sets| self.0.law.floor(geometry, sets, side as usize))
+    }
+
+    fn small(&self) -> u32 {
+        8
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.0.law.is_impartial
+    }
+
+    fn in_full(&self) -> Option<Box<dyn Regions>> {
+        Some(Box::new(self.clone()))
+    }
+}
