@@ -112,7 +112,7 @@ def test_out_replaces_only_an_earlier_output_of_its_kind(tmp_path):
     game, network = "mnk:2x2,k=2", tmp_path / "network"
     zermelo.map(game, out=network)
     writers = {
-        "html": lambda out: zermelo.report(game, out=out),
+        "html": lambda out: zermelo.report(game, out=out, games=1),
         "efg": lambda out: zermelo.efg(game, out=out),
         "json": lambda out: zermelo.proper_strategies(game, format="json", out=out),
         "csv": lambda out: zermelo.export(network, out=out),
@@ -228,7 +228,9 @@ def test_the_page_is_served_until_it_is_stopped():
 
 
 def test_a_designers_report(tmp_path):
-    design = zermelo.report("hex:2", "minimancala", out=tmp_path / "page.html", time=600)
+    design = zermelo.report(
+        "hex:2..2", "minimancala", out=tmp_path / "page.html", time=600, games=1
+    )
     assert [(game.name, game.proved.fair) for game in design.games] == [
         ("hex:2", False),
         ("minimancala", True),

@@ -207,7 +207,7 @@ impl<'a> Study<'a> {
         let proved = self.prove(&openings)?;
         let wants_sample = self.options.sample || proved.shape.is_none();
         // A game that is solved at once should not take the whole time, however long it is played.
-        let [for_ladder, for_course] = if wants_sample { [0.25, 0.3] } else { [0.1, 0.1] };
+        let [for_ladder, for_course] = if wants_sample { [0.25, 0.3] } else { [0.05, 0.05] };
         let ladder = self.ladder(for_ladder)?;
         Ok(GameReport {
             course: self.course(self.quick_strength(&ladder), for_course)?,
