@@ -4,6 +4,7 @@
 pub mod families;
 mod proving;
 mod search;
+mod successors;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use zermelo_search::{Failure, WithTablebase};
 
 use search::unpack;
 pub use search::{Look, MONTE_CARLO_PART, Sampler, Searchable, Searches};
+pub use successors::Expansion;
 
 /// Any game.
 pub trait DynGame: Searchable {

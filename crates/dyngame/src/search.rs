@@ -14,6 +14,7 @@ use zermelo_search::{
 };
 
 use crate::proving::Provers;
+use crate::successors::{self, Expansion};
 
 /// The table of the depth-limited search may take this part of the memory, up to so many bytes.
 /// Where play can loop it takes the second, to leave room for networks, tablebases and fortresses.
@@ -59,6 +60,10 @@ pub trait Searchable: Send + Sync {
 
     /// See [`Evaluator::has_evaluation`](zermelo_core::Evaluator::has_evaluation).
     fn evaluates(&self) -> bool;
+
+    /// What a test against `target` would search next, from a position that is not a leaf. The
+    /// game must be one that can't loop.
+    fn expansion(&self, key: &[u64], target: Value) -> Expansion;
 
     /// The searches that keep tables from one position to the next. They take no memory until
     /// they are used.
@@ -174,6 +179,13 @@ impl<G: Playable> Searchable for G {
 
     fn evaluates(&self) -> bool {
         self.has_evaluation()
+    }
+
+    fn expansion(&self, key: &[u64], target: Value) -> Expansion {
+        if const { G::ALWAYS_LOOPS } {
+            return Expansion::default();
+        }
+        successors::expand(self, &unpack(self, key), target)
     }
 
     fn searches(self: Arc<Self>) -> Box<dyn Searches> {

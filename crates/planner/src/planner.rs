@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tracing::debug;
 use zermelo_core::{Bounds, Context, INFINITY, quoted};
 use zermelo_dyngame::{DynSliced, Searchable};
-use zermelo_network::{self as network, Identity, Job, Library, Network};
+use zermelo_network::{self as network, Identity, Job, Library, Lookup, Network, Truth};
 use zermelo_search::{Failure, MAX_MOVES, MAX_PLIES};
 
 use crate::cache::{NetworkCache, SMALL};
@@ -64,6 +64,24 @@ impl Planner {
     /// The networks that it has coloured.
     pub fn networks(&self) -> &NetworkCache {
         &self.workspace.networks
+    }
+
+    /// The truth of a position, if a library, or a network or tablebase in hand, holds it.
+    pub fn look_up(&mut self, key: &[u64]) -> Result<Option<Truth>, Error> {
+        let (game, mut truth) = (Arc::clone(&self.workspace.game), None);
+        if let Some(mapped) = self.workspace.networks.holding(&game, key) {
+            return Ok(mapped.truth(key));
+        }
+        let mut ask = |held: &dyn Lookup| {
+            truth = held.truth(key)?;
+            Ok(truth.is_some())
+        };
+        if !self.workspace.ask_stored(&mut ask)?
+            && let Some(tablebases) = &mut self.workspace.tablebases
+        {
+            tablebases.ask_built(&*game, &mut ask)?;
+        }
+        Ok(truth)
     }
 
     /// Answers `request` for the position with this key.
