@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from distributed import Client, WorkerPlugin
 from tictactoe import TicTacToe
 
 import zermelo
-from conftest import EXAMPLES, files, timeless
+from conftest import EXAMPLES, command, files, timeless
 
 PATIENCE = 300
 
@@ -175,6 +176,43 @@ def test_a_cluster_divides_a_file_into_the_same_games(cluster, tmp_path):
     local = zermelo.solve("chess", batch=path, depth=1)
     assert [s.outcome for s in shared] == ["win", "unknown", None]
     assert [(s.input, s.error) for s in shared] == [(s.input, s.error) for s in local]
+
+
+class Doom(WorkerPlugin):
+    """Kills the first worker to begin its fifth task of a proof."""
+
+    def __init__(self, mark):
+        self.mark, self.begun = mark, 0
+
+    def transition(self, key, start, finish, **_):
+        self.begun += finish == "executing" and key.startswith("zermelo-prove")
+        if self.begun == 5:
+            with suppress(FileExistsError):
+                self.mark.touch(exist_ok=False)
+                os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_proof_outlasts_a_killed_worker(cluster, tmp_path):
+    options = {"weak": True, "task_time": 0.005, "threads": 1, "work": tmp_path / "work"}
+    cluster.client.register_plugin(Doom(tmp_path / "mark"), name="doom")
+    try:
+        shared = zermelo.solve("connect4:6x6", moves="33", client=cluster.client, **options)
+    finally:
+        cluster.client.unregister_worker_plugin("doom")
+    wait_until(lambda: len(cluster.living()) == 1)
+    assert shared.exact and shared.outcome == zermelo.solve("connect4:6x6", moves="33").outcome
+    assert zermelo.solve("connect4:6x6", moves="33", **options).nodes == 0
+
+
+def test_the_command_and_a_class_can_use_a_cluster(cluster):
+    game, address = EXAMPLES / "rules/hexapawn.toml", cluster.client.scheduler.address
+    assert json.loads(command("solve", game, "--scheduler", address, "--json"))["outcome"] == "loss"
+    finite = TicTacToe()
+    finite.may_loop = False
+    shared = zermelo.solve(finite, all_moves=True, client=cluster.client)
+    assert [move.score for move in shared.moves.values()] == [0] * 9
+    with pytest.raises(zermelo.BadInput, match="play can loop"):
+        zermelo.solve("minimancala", client=cluster.client)
 
 
 def test_a_workers_error_reaches_the_caller(cluster):

@@ -25,7 +25,7 @@ from ._errors import (
 )
 from ._game import Game, games
 from ._grading import Grade, grade
-from ._networks import Network, endgames, export, map, openings, probe, records, verify
+from ._networks import Certificate, Network, endgames, export, map, openings, probe, records, verify
 from ._openspiel import OpenSpiel
 from ._play import BiddingMatch, Match, play
 from ._report import Picture, Report
@@ -46,6 +46,7 @@ __all__ = [
     "Bid",
     "BiddingMatch",
     "Calculator",
+    "Certificate",
     "Chunk",
     "ClusterError",
     "Damaged",

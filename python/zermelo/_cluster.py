@@ -4,16 +4,22 @@ A task is a call of one of our own functions. Each can be repeated, because a fo
 finished and the system frees a dead worker's locks. So Dask's own retries are all the recovery.
 """
 
+import atexit
 import os
+import pickle
+import queue
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from . import _native
 from ._arguments import folders
 from ._errors import BadInput, ClusterError, Error, FileError
+from ._game import Game, prepare
 from ._shapes import Endgames, Openings
 
 Result = TypeVar("Result")
@@ -27,6 +33,11 @@ LEAST_TASKS = 16
 
 # Dask pauses a worker at 80% of its limit, and kills it at 95%.
 PART_OF_MEMORY_LIMIT = 0.6
+
+# The seconds for which a proof waits for a task before it looks for a stop, and for which it
+# takes the number of workers to be the same.
+PATIENCE = 0.2
+COUNT_EVERY = 1.0
 
 
 class Task:
@@ -160,3 +171,141 @@ def batch(
     for first in range(0, len(records), size):
         job.submit(str(first), solve, [], records=records[first : first + size])
     return [solution for part in job.results() for solution in part]
+
+
+class Seat:
+    """One thread of a worker. Its solver's table lasts from task to task of a proof."""
+
+    def __init__(self, token: str, solver: _native.Solver) -> None:
+        self.token, self.solver = token, solver
+        self.number: int | None = None
+
+
+# In a worker: the seat of each thread.
+_seats: dict[int, Seat] = {}
+
+
+def prove(token: str, number: int, task: str, game: bytes, **limits: Any) -> tuple[str, str]:
+    """Does one task of a proof, and gives this worker's address and the report."""
+    from distributed import get_worker
+
+    thread = threading.get_ident()
+    if thread not in _seats or _seats[thread].token != token:
+        _seats.pop(thread, None)
+        _seats[thread] = Seat(
+            token, _native.Solver(*prepare({**limits, "game": pickle.loads(game)}))
+        )
+    seat = _seats[thread]
+    seat.number = number
+    try:
+        return get_worker().address, seat.solver.task(task)
+    finally:
+        seat.number = None
+
+
+def stop(token: str, number: int | None) -> None:
+    """Stops a task if this worker has it in hand; or all of a proof's, and frees their tables."""
+    for thread, seat in list(_seats.items()):
+        if seat.token == token and number in (None, seat.number):
+            seat.solver.stop()
+            if number is None:
+                _seats.pop(thread, None)
+
+
+class Pool(Job):
+    """The workers of one proof. The native coordinator chooses the tasks, and calls the methods."""
+
+    def __init__(self, client: Any, game: Game, threads: int | None, memory: object) -> None:
+        import cloudpickle
+
+        # A worker opens the game once, and not for each task.
+        arguments = {"game": cloudpickle.dumps(game), "threads": threads, "memory": memory}
+        super().__init__(client, arguments)
+        self.running: dict[int, Any] = {}
+        self.ended: queue.SimpleQueue[int] = queue.SimpleQueue()
+        self.last: dict[int | None, str] = {}
+        self.count, self.counted = 0, -COUNT_EVERY
+        self.error: Exception | None = None
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """Keeps an exception, of which the coordinator passes on only the text."""
+        try:
+            with self.talking():
+                yield
+        except Exception as error:
+            self.error = error
+            raise
+
+    def slots(self) -> int:
+        if time.monotonic() >= self.counted + COUNT_EVERY:
+            with self.keeping():
+                self.count, self.counted = sum(self.client.nthreads().values()), time.monotonic()
+        return self.count
+
+    def begin(self, number: int, task: str, after: int | None) -> None:
+        call = Task(prove, {**self.arguments, "token": self.token, "number": number, "task": task})
+        worker = self.last.get(after)
+        near = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        with self.keeping():
+            future = self.client.submit(call, key=f"zermelo-prove-{self.token}-{number}", **near)
+        self.running[number] = future
+        future.add_done_callback(lambda _: self.ended.put(number))
+
+    def cancel(self, number: int) -> None:
+        # Dask can't end a task that has begun. A worker that has just died has nothing to end.
+        with self.keeping():
+            self.client.run(stop, self.token, number, on_error="ignore")
+
+    def wait(self) -> tuple[int, str] | None:
+        try:
+            number = self.ended.get(timeout=PATIENCE)
+        except queue.Empty:
+            return None
+        with self.keeping():
+            worker, report = self.running.pop(number).result()
+        self.last = {number: worker}
+        return number, report
+
+    def close(self) -> None:
+        # A scheduler that is lost can cancel nothing, and must not hide the first error.
+        with suppress(Exception):
+            if self.client.status == "running":
+                self.client.cancel(list(self.running.values()))
+                self.client.run(stop, self.token, None, on_error="ignore")
+
+
+@contextmanager
+def sharing(client: Any, solver: _native.Solver, arguments: Arguments) -> Iterator[None]:
+    """Has the workers of `client`, if there is one, do a solver's searches."""
+    if client is None:
+        yield
+        return
+    pool = Pool(client, arguments["game"], arguments["threads"], arguments["memory"])
+    solver.set_pool(pool)
+    try:
+        yield
+    except Error as error:
+        raise pool.error or error from None
+    finally:
+        pool.close()
+
+
+def connect(
+    address: str, name: str, source: str | None, threads: int | None, memory: int | None
+) -> Pool:
+    """The pool of the command's `--scheduler`, which lasts as long as the process."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BadInput("--scheduler needs Dask: pip install 'zermelo[cluster]'") from None
+    game = Game(name) if source is None else Game._read(name, source)
+    try:
+        client = Client(address, set_as_default=False)
+    except ValueError as error:
+        raise BadInput(f"--scheduler {address!r}: {error}") from None
+    except OSError as error:
+        raise ClusterError(f"can't reach Dask's scheduler at {address}: {error}") from None
+    pool = Pool(client, game, threads, memory)
+    atexit.register(pool.close)
+    return pool

@@ -14,7 +14,7 @@ class TooLarge(Error):
 
 
 class Damaged(Error):
-    """A stored network is changed, cut short, unfinished, or of a newer format."""
+    """A stored network is changed, cut short, unfinished or too new; or a certificate fails."""
 
 
 class NotStored(Error, LookupError):

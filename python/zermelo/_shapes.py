@@ -272,6 +272,52 @@ class CentreAdvice(Report):
     """The theatre that has it. An attack has none if it is hopeless, or its units do better elsewhere."""
 
 
+class Certified(Report):
+    """What a certificate proves, from the side of the player to move."""
+
+    bytes: int
+    """The size of the file."""
+    game: str
+    """The game's full name, or the kind of the game file that the certificate holds."""
+    lower: Score | None
+    """The score that the mover's strategy forces, if it has one."""
+    mover: Player
+    """The player to move."""
+    outcome: Outcome
+    """The result of best play."""
+    position: str
+    """The position that it is of."""
+    positions: int
+    """The positions that the checker came to, each time that it did."""
+    score: Score | None
+    """The score, if it has a strategy for each side and they meet."""
+    seconds: float
+    """The time taken to write it, or to check it."""
+    stored: int
+    """Those of them whose scores are a library's."""
+    upper: Score | None
+    """The score to which the opponent's strategy holds the mover, if it has one."""
+
+
+class CertifiedPosition(Report):
+    """What a certificate says of one position, from the side of the player to move."""
+
+    best: str | None
+    """The move of the mover's strategy."""
+    lower: Score | None
+    """The score is at least this, if the mover's strategy covers the position."""
+    mover: Player
+    """The player to move."""
+    outcome: Outcome
+    """The result of best play, if the bounds tell it."""
+    position: str
+    """The position."""
+    score: Score | None
+    """The score, if the bounds meet."""
+    upper: Score | None
+    """The score is at most this, if the opponent's does."""
+
+
 class CheapestMistake(Report):
     """Of the opponent's first mistakes below a move, one that gains the least on average."""
 
@@ -1595,6 +1641,8 @@ class Solution(Report):
     """A best move, or the best found if the verdict is not exact. None at a leaf."""
     bounds: ScoreBounds
     """What is proved of the score, even if `exact` is false."""
+    certificate: Certified | None
+    """What was written, if a certificate was asked for."""
     depth: int | None
     """How many plies ahead the estimate looked."""
     distance: int | None
@@ -1865,12 +1913,18 @@ class SolveOptions(TypedDict, total=False):
     """Give the value of every legal move."""
     depth: int | None
     """Look at most this many plies ahead; without a proof, the result is an estimate."""
+    proof: str | None
+    """Write a certificate of the answer, which anyone can check with `verify`."""
     seed: int
     """The seed of the random games behind an estimate, in a game that has no evaluation."""
+    task_time: float | None
+    """In a folder or on a cluster, split a task that takes this long: 2 seconds by default."""
     time: float | None
     """Spend at most this long on a position; without a proof, the result is an estimate."""
     weak: bool
     """Prove only the outcome, which is quicker than the score."""
+    work: str | None
+    """Keep the proof's progress in this folder, from which the same request resumes."""
 
 
 BidGoal: TypeAlias = Literal['win', 'draw']

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _cluster, _native
-from ._arguments import Folders, Lines, Memory, Moves, folders, read_lines, settle
+from ._arguments import FilePath, Folders, Lines, Memory, Moves, folders, read_lines, settle
 from ._errors import BadInput
 from ._game import GameLike, as_game, prepare
 from ._results import Solution
@@ -70,6 +70,7 @@ def solve(
     library: Folders = ...,
     threads: int | None = ...,
     memory: Memory = ...,
+    client: Any = ...,
     **options: Unpack[SolveOptions],
 ) -> Solution: ...
 @overload
@@ -95,6 +96,9 @@ def solve(
     time: float | None = None,
     seed: int = 0,
     algorithm: Algorithm = "tuned",
+    proof: FilePath | None = None,
+    work: FilePath | None = None,
+    task_time: float | None = None,
     library: Folders = None,
     threads: int | None = None,
     memory: Memory = None,
@@ -103,22 +107,21 @@ def solve(
     """Proves who wins, and finds the best move and the line of best play.
 
     `batch` is a file, or a list, of move lists and positions. It gives a solution for each line
-    that isn't blank, with its `input`; a bad line has only that and an `error`. A Dask `client`
-    shares a batch among its workers.
+    that isn't blank, with its `input`; a bad line has only that and an `error`.
+
+    `proof` is a file for a certificate, and `work` a folder from which the same call resumes. A
+    Dask `client` shares the proof among its workers; or the lines of a batch that has no `work`.
     """
-    arguments = dict(locals())
-    if batch is None:
-        if client is not None:
-            raise BadInput("a client shares out a batch; give one, or leave out the client")
-        solver, args = _solver(arguments)
-        return Solution(solver.solve(args))
-    if position is not None or moves is not None:
-        raise BadInput("a batch has its own positions; leave out position and moves")
+    arguments = {**locals(), "game": as_game(game, memory)}
     del arguments["batch"], arguments["client"]
-    if client is None:
+    if batch is not None and (position is not None or moves is not None):
+        raise BadInput("a batch has its own positions; leave out position and moves")
+    if batch is None or client is None or work is not None or proof is not None:
         solver, args = _solver(arguments)
-        return [Solution(entry) for entry in solver.batch(read_lines(batch), args)]
-    arguments["game"] = as_game(game, memory)
+        with _cluster.sharing(client, solver, arguments):
+            if batch is None:
+                return Solution(solver.solve(args))
+            return [Solution(entry) for entry in solver.batch(read_lines(batch), args)]
     records = prepare(arguments)[0].records(read_lines(batch))
     return _cluster.batch(client, solve_records, records, arguments)
 

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
+use zermelo_engine::internal::{Cluster, is_certificate};
 use zermelo_engine::{
     ErrorKind, Game, Network, OutputFile, OutputKind, Phase, Resources, Setup, Solver,
 };
@@ -37,6 +38,14 @@ enum Failure {
 /// Runs the command as the whole work of a process, and gives its exit status. It takes over
 /// Ctrl-C, and may end the process. It is for the binary and the Python wheel, and is not API.
 pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
+    run_command_with(args, None)
+}
+
+/// Reaches the scheduler at an address, whose workers will solve a game within these resources.
+type Connect = fn(&str, &Game, &Resources) -> Result<Box<dyn Cluster>, zermelo_engine::Error>;
+
+/// As [`run_command`], for the wheel, which can reach a cluster.
+pub fn run_command_with(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
     let (cli, console, interrupt) = (Cli::parse_from(args), Console::new(), Interrupt::watch());
     let mut resources = Resources::default();
     resources.threads = cli.threads;
@@ -50,8 +59,8 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
     let listener = console.clone();
     resources.on_notice(move |text| listener.remark(&format_args!("note: {text}")));
 
-    let result =
-        Run { json: cli.json, console: &console, interrupt, resources }.command(&cli.command);
+    let result = Run { json: cli.json, console: &console, interrupt, resources, connect }
+        .command(&cli.command);
     let (status, failure) = match console.flush().map_err(Failure::from).and(result) {
         Ok(()) => return 0,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -73,6 +82,7 @@ struct Run<'a> {
     console: &'a Console,
     interrupt: Interrupt,
     resources: Resources,
+    connect: Option<Connect>,
 }
 
 impl Run<'_> {
@@ -108,10 +118,14 @@ impl Run<'_> {
         match command {
             Command::Solve(args) => {
                 self.with_solver(&args.subject.game, &args.library, |game, solver| {
+                    self.connect(args, solver)?;
                     if let Some(path) = &args.batch {
                         return self.batch(args, path, solver);
                     }
                     let setup = args.subject.place.setup();
+                    if let (Some(work), [_, ..]) = (&args.options.work, &args.simulate[..]) {
+                        return self.simulate(&args.simulate, (&setup, work), solver);
+                    }
                     let (board, solution) =
                         (game.draw(&setup)?, solver.solve(&setup, &args.options)?);
                     self.report(&solution, || text::solution(&solution, &board))
@@ -129,16 +143,15 @@ impl Run<'_> {
             }
             Command::Endgames(command) => command.run(self),
             Command::Openings(command) => command.run(self),
+            Command::Probe(args) if is_certificate(&args.dir) => self.probe_certificate(args),
+            Command::Export(args) if is_certificate(&args.dir) => self.export_certificate(args),
             Command::Probe(args) => {
                 let mut network = Network::open(&args.dir)?;
                 let setup = args.place.given().unwrap_or_else(|| network.start().clone());
                 let (board, row) = (network.game().draw(&setup)?, network.probe(&setup)?);
                 self.report(&row, || text::probe(&row, &board))
             }
-            Command::Verify { dir } => {
-                let verified = Network::open(dir)?.verify(resources)?;
-                self.report(&verified, || text::verified(&verified))
-            }
+            Command::Verify(command) => command.run(self),
             Command::Records { dir, options } => {
                 let mut network = Network::open(dir)?;
                 let records = network.records(options, resources)?;

@@ -40,8 +40,15 @@ impl Solver {
         options: &SolveOptions,
     ) -> Result<Batch<'a>, Error> {
         options.request()?;
+        if options.proof.is_some() {
+            return Err(Error::bad_input("a certificate is of one position, not of a batch"));
+        }
         let records = Records::new(&self.game, FileKind::Batch, input, self.context());
-        Ok(Batch { solver: self, records, options: options.clone() })
+        Ok(Batch {
+            solver: self,
+            records,
+            options: SolveOptions { is_batch: true, ..options.clone() },
+        })
     }
 
     /// The answer for one record of a batch file.

@@ -77,7 +77,11 @@ pub use report::{
 pub use resources::{Phase, Progress, Resources, Stop};
 pub use review::{GameReview, Grades, Mistake, PlayerGrades, PlyGrades, Review, ReviewOptions};
 pub use sample::{Sample, SampleOptions, SampleOutcome, Split};
-pub use solution::{MoveVerdict, Outcome, Player, Score, ScoreBounds, Solution, Verdict};
+pub use solution::{
+    Certified, CertifiedPosition, MoveVerdict, Outcome, Player, Score, ScoreBounds, Solution,
+    Verdict,
+};
+pub use solver::proofs::{Certificate, Simulation};
 pub use solver::{Algorithm, SolveOptions, Solver};
 pub use thermographs::{
     AtTax, Contestant, EconomistOptions, FollowerClass, FollowerCounts, Ledger, LedgerEntry,
@@ -101,6 +105,7 @@ pub mod internal {
     pub use crate::options::parse_seconds;
     pub use crate::report::{Basis, counted};
     pub use crate::sample::{Candidate, Selection};
+    pub use crate::solver::proofs::{Cluster, game_of_library, is_certificate};
     pub use crate::thermographs::SemiStable;
     pub use crate::values::read_expression;
     pub use zermelo_core::text::{Lines, Record};

@@ -31,6 +31,8 @@ pub enum OutputKind {
     Dot,
     /// A tree for Gambit.
     Efg,
+    /// A certificate.
+    Certificate,
 }
 
 impl OutputKind {
@@ -46,6 +48,7 @@ impl OutputKind {
             Self::JsonLines => ("a JSON Lines file", "{\"position\":\"", "\",\"mover\":\""),
             Self::Json => ("a strategy", "{\"positions\":[\n", ""),
             Self::Dot => ("a DOT file", "digraph network {\n  node [shape=box, fontname=", ""),
+            Self::Certificate => ("a certificate", zermelo_checker::MAGIC, ""),
             Self::Efg => ("an .efg file", "EFG 2 R ", ". Written by Zermelo.\""),
         }
     }

@@ -1,7 +1,9 @@
 //! Solving positions.
 
+pub(crate) mod proofs;
+
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use zermelo_core::Context;
 use zermelo_network::{self as network, Lookup};
 use zermelo_planner::{self as planner, Builds, NetworkCache, Planner, Request};
 
+use self::proofs::{Proofs, is_certificate};
 use crate::{Error, Game, Network, Resources, Setup, Solution};
 
 /// Which search to run. All three prove the same things.
@@ -56,6 +59,21 @@ pub struct SolveOptions {
     /// The seed of the random games behind an estimate, in a game that has no evaluation.
     #[cfg_attr(feature = "clap", arg(long, value_name = "S", default_value = "0"))]
     pub seed: u64,
+    /// Write a certificate of the answer, which anyone can check with `verify`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub proof: Option<PathBuf>,
+    /// Keep the proof's progress in this folder, from which the same request resumes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub work: Option<PathBuf>,
+    /// In a folder or on a cluster, split a task that takes this long: 2 seconds by default.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds))]
+    #[serde(deserialize_with = "crate::options::some_seconds")]
+    #[cfg_attr(test, schemars(with = "Option<f64>"))]
+    pub task_time: Option<Duration>,
+    /// Whether the position is one of a batch.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub(crate) is_batch: bool,
     /// See [`Request::first_best`].
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -93,7 +111,8 @@ impl SolveOptions {
 pub struct Solver {
     #[doc(hidden)]
     pub game: Game,
-    planner: Planner,
+    pub(crate) planner: Planner,
+    pub(crate) proofs: Proofs,
 }
 
 impl planner::Stored for Network {
@@ -132,7 +151,7 @@ impl Solver {
         if let Some(sliced) = zermelo_catalogue::sliced(game.name()) {
             planner.allow_tablebases(sliced, Arc::clone(&game.identity));
         }
-        Ok(Solver { game: game.clone(), planner })
+        Ok(Solver { game: game.clone(), planner, proofs: Proofs::default() })
     }
 
     /// What it may use.
@@ -146,8 +165,12 @@ impl Solver {
     }
 
     /// Answers from this stored network, from now on, for the positions that it holds. If it is an
-    /// endgame library, the search for any other position ends where play enters it.
+    /// endgame library, the search for any other position ends where play enters it. It may also
+    /// be a [certificate](crate::Certificate), which is checked and then followed.
     pub fn add_library(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        if is_certificate(folder.as_ref()) {
+            return self.add_certificate(folder.as_ref());
+        }
         let (folder, library) = (folder.as_ref(), Network::open(&folder)?);
         let (held, wanted) = (&library.game().identity, &self.game.identity);
         if held != wanted {
@@ -159,17 +182,14 @@ impl Solver {
         }
         let slices = library.library.clone();
         self.planner.add_library(Box::new(library), slices);
+        self.proofs.libraries.push(folder.to_owned());
         Ok(())
     }
 
     /// Solves a position. If a limit or a stop comes first, the solution holds the bounds proved
     /// so far and an estimate.
     pub fn solve(&mut self, setup: &Setup, options: &SolveOptions) -> Result<Solution, Error> {
-        let (request, key) = (options.request()?, self.game.key_at(setup)?);
-        let analysis =
-            self.game.guarded(|| self.planner.solve(&key, &request).map_err(Error::planner))?;
-        let rules = self.game.rules();
-        Ok(Solution::new(analysis, rules.node(&key), &request, rules.score_denominator()))
+        self.solve_and_prove(setup, options)
     }
 
     /// The same, for a caller who will go on to later positions of the game. Networks and

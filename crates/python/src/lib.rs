@@ -10,6 +10,7 @@ mod network;
 mod options;
 mod output;
 mod play;
+mod proofs;
 mod report;
 mod rules;
 mod run;
@@ -27,7 +28,7 @@ use pyo3::prelude::*;
 #[pyfunction]
 fn run_command(py: Python, args: Vec<OsString>) -> u8 {
     py.detach(|| {
-        let status = zermelo::run_command(args);
+        let status = zermelo::run_command_with(args, Some(proofs::Pool::connect));
         // A Rust program does this as it ends. If it fails, the reader has gone.
         let _ = io::stdout().flush();
         status
@@ -43,6 +44,7 @@ mod _native {
         network::Network,
         output::Output,
         play::{BiddingMatch, Match, design_report, sweep},
+        proofs::{Certificate, is_certificate},
         run_command,
         server::Server,
         solver::{Selection, Solver},

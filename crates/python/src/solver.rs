@@ -10,6 +10,7 @@ use zermelo::{BatchEntry, Error, ErrorKind, Outcome, ReviewOptions, SampleOption
 
 use crate::args::{Args, checked};
 use crate::game::{Game, SentRecord};
+use crate::proofs::Pool;
 use crate::report::{Object, report};
 use crate::run::lock;
 
@@ -55,6 +56,21 @@ impl Solver {
     fn solve<'py>(&self, args: Args<'py>) -> PyResult<Object<'py>> {
         let (setup, options) = (args.setup()?, args.options(&[])?);
         self.answer(args.py(), |solver| solver.solve(&setup, &options))
+    }
+
+    /// From now on, the workers of a `Pool` do its searches.
+    fn set_pool(&self, pool: Py<PyAny>) {
+        lock(&self.solver).set_cluster(Box::new(Pool(pool)));
+    }
+
+    /// Does a task of a pool.
+    fn task(&self, py: Python, task: &str) -> PyResult<String> {
+        self.game.run(py, &self.stop, || lock(&self.solver).run_task(task))
+    }
+
+    /// Stops the task in hand, or else the next.
+    fn stop(&self) {
+        self.stop.request();
     }
 
     fn batch<'py>(&self, lines: &[u8], args: Args<'py>) -> PyResult<Object<'py>> {

@@ -140,6 +140,20 @@ export interface CentreAdvice {
   theatre: string | null;
 }
 
+export interface Certified {
+  bytes: number;
+  game: string;
+  lower: Score | null;
+  mover: Player;
+  outcome: Outcome;
+  position: string;
+  positions: number;
+  score: Score | null;
+  seconds: number;
+  stored: number;
+  upper: Score | null;
+}
+
 export interface CheapestMistake {
   chance: Probability;
   cost: Score;
@@ -550,6 +564,7 @@ export type SeasonResult = "won" | "lost";
 export interface Solution {
   best: string | null;
   bounds: ScoreBounds;
+  certificate?: Certified;
   depth?: number;
   distance: number | null;
   estimate?: number;

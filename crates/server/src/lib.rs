@@ -29,7 +29,7 @@ use std::{fmt, io};
 use jobs::Jobs;
 use serde::Deserialize;
 use zermelo_core::Context;
-use zermelo_engine::{Error, ErrorKind, Network, Resources};
+use zermelo_engine::{Error, ErrorKind, Resources};
 
 const USUAL_PORT: u16 = 1913;
 const MIN_MEMORY: u64 = 64 << 20;
@@ -46,7 +46,7 @@ pub struct ServeOptions {
     /// The port on 127.0.0.1, or 0 for any free one. The default is 1913, or else any free one.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub port: Option<u16>,
-    /// Folders of stored networks and libraries. Each is used for its own game.
+    /// Folders of stored networks and libraries, or certificates. Each is used for its own game.
     /// The flag may be repeated.
     #[cfg_attr(feature = "clap", arg(long = "library", value_name = "DIR"))]
     #[serde(skip)]
@@ -98,7 +98,7 @@ impl Server {
         }
         let (resources, context) = (resources.clone(), resources.context()?);
         for folder in &options.libraries {
-            Network::open(folder)?;
+            zermelo_engine::internal::game_of_library(folder)?;
         }
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match options.port {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
-use zermelo_engine::{Error, Network, PlayOptions, ReviewOptions};
+use zermelo_engine::{Error, PlayOptions, ReviewOptions};
 
 use crate::tools::{Answer, Tools};
 use crate::verdicts::Place;
@@ -46,7 +46,8 @@ impl Turn {
         let ((game, setup, _), (error_rate, time)) =
             (self.place.open(tools)?, self.strength.limits());
         let is_own = |folder: &&PathBuf| {
-            Network::open(folder).is_ok_and(|library| library.game().identity == game.identity)
+            zermelo_engine::internal::game_of_library(folder)
+                .is_ok_and(|of| of.identity == game.identity)
         };
         let libraries = tools.shared.libraries.iter().filter(is_own).cloned().collect();
         let mut options = PlayOptions::default();

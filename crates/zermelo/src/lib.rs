@@ -46,7 +46,7 @@
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use zermelo_cli::run_command;
+pub use zermelo_cli::{run_command, run_command_with};
 pub use zermelo_engine::*;
 #[cfg(feature = "serve")]
 pub use zermelo_server::{ServeOptions, Server};

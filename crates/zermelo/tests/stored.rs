@@ -2,6 +2,8 @@
 
 mod common;
 mod ground_truth;
+#[path = "stored/proofs.rs"]
+mod proofs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -47,13 +47,10 @@ pub enum Command {
     Endgames(commands::endgames::Command),
     #[command(flatten)]
     Openings(commands::openings::Command),
-    /// Look up a position and its moves in a stored network
+    /// Look up a position and its moves in a stored network or a certificate
     Probe(Probe),
-    /// Check a stored network against its checksums and the rules
-    Verify {
-        /// A folder that `map` or `endgames` wrote
-        dir: PathBuf,
-    },
+    /// Check a stored network or a certificate against its checksums and the rules
+    Verify(commands::proofs::Verify),
     /// Find the longest win and the mutual zugzwangs of a stored network
     Records {
         /// A folder that `map` or `endgames` wrote
@@ -62,7 +59,7 @@ pub enum Command {
         #[command(flatten)]
         options: RecordsOptions,
     },
-    /// Write a stored network, or a branch of it, as CSV, JSON Lines, DOT or .efg
+    /// Write a stored network, or a branch of it, as CSV, JSON Lines, DOT or .efg; or a certificate as JSON Lines
     Export(Export),
     /// Prove random positions and their moves, and print JSON Lines
     Sample(Sample),
@@ -113,9 +110,17 @@ pub struct Solve {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     pub batch: Option<PathBuf>,
 
-    /// Use a stored network, or search on into an endgame library; may be repeated
+    /// Use a stored network or a certificate, or search on into an endgame library; may be repeated
     #[arg(long, value_name = "DIR")]
     pub library: Vec<PathBuf>,
+
+    /// Share the proof among the workers of a Dask scheduler, such as tcp://head:8786
+    #[arg(long, value_name = "ADDRESS")]
+    pub scheduler: Option<String>,
+
+    /// Replay the finished proof in --work on so many workers, such as 16,256, and show the speed-up
+    #[arg(long, value_name = "N,…", value_delimiter = ',', requires = "work", conflicts_with_all = ["batch", "proof", "scheduler"])]
+    pub simulate: Vec<usize>,
 }
 
 #[derive(Args)]

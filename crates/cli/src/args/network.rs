@@ -22,7 +22,7 @@ pub struct Map {
 
 #[derive(Args)]
 pub struct Probe {
-    /// A folder that `map --out` wrote
+    /// A folder that `map --out` wrote, or a certificate
     pub dir: PathBuf,
 
     #[command(flatten)]
@@ -31,12 +31,12 @@ pub struct Probe {
 
 #[derive(Args)]
 pub struct Export {
-    /// A folder that `map --out` wrote
+    /// A folder that `map --out` wrote, or a certificate
     pub dir: PathBuf,
 
-    /// The form of the output [default: csv, or jsonl with --json]
+    /// The form of the output [default: csv, or jsonl with --json or for a certificate]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<ExportFormat>,
+    pub format: Option<ExportFormat>,
 
     #[command(flatten)]
     options: ExportOptions,

@@ -7,6 +7,7 @@ pub mod go_endgame;
 pub mod openings;
 pub mod payola;
 pub mod play;
+pub mod proofs;
 pub mod proper;
 pub mod protocols;
 pub mod report;

@@ -1,6 +1,7 @@
 //! Reports as text for a person: the answer in a sentence, then the board, then the detail.
 
 mod network;
+mod proofs;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -11,6 +12,7 @@ use zermelo_engine::{
 };
 
 pub use network::{estimate, map, percent, probe, records, verified};
+pub use proofs::{certified, certified_position, simulations};
 pub(crate) use zermelo_engine::internal::counted;
 
 /// The width to which a line of play is folded.
@@ -64,6 +66,7 @@ pub fn solution(solution: &Solution, board: &str) -> String {
             (effort(solution.nodes, solution.seconds), solution.method.join(", "));
         detail.push(("Search", format!("{effort} ({method})")));
     }
+    detail.extend(solution.certificate.as_ref().map(|written| ("Proof", proofs::size(written))));
 
     let mut parts = vec![answer, indent(board, 2), labelled(&detail)];
     parts.extend(
@@ -168,10 +171,10 @@ fn guess(verdict: &Verdict) -> String {
 
 pub fn progress(progress: &Progress) -> String {
     let (seconds, Progress { phase, nodes, .. }) = (progress.elapsed.as_secs_f64(), progress);
+    let left =
+        progress.remaining.map(|left| format!(", about {} left", duration(left.as_secs_f64())));
+    let left = left.unwrap_or_default();
     let Some(bounds) = progress.bounds else {
-        let left =
-            progress.remaining.map(|left| format!(", about {} left", duration(left.as_secs_f64())));
-        let left = left.unwrap_or_default();
         return format!(
             "{phase:?}: {} after {}{left}",
             counted(*nodes, "position", "positions"),
@@ -179,7 +182,7 @@ pub fn progress(progress: &Progress) -> String {
         );
     };
     let depth = progress.depth.map_or(String::new(), |depth| format!("Depth {depth}. "));
-    format!("{depth}Score {}. {}", range(bounds), effort(*nodes, seconds))
+    format!("{depth}Score {}. {}{left}", range(bounds), effort(*nodes, seconds))
 }
 
 pub fn perft(perft: &Perft, depth: u32) -> String {

@@ -52,6 +52,9 @@ pub struct ExportOptions {
     /// Write only what play reaches within this many plies.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub depth: Option<u32>,
+    /// Of a certificate, write this side's strategy: by default the winner's, or both in a draw.
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
+    pub side: Option<Player>,
 }
 
 impl Network {
@@ -62,6 +65,9 @@ impl Network {
         resources: &Resources,
         output: impl Write,
     ) -> Result<(), Error> {
+        if options.side.is_some() {
+            return Err(Error::bad_input("only a certificate has sides; leave out the side"));
+        }
         let root = self.game.key_at(options.branch.as_ref().unwrap_or(&self.start))?;
         let whole = options.branch.is_none() && options.depth.is_none();
         let title = self.game.name().to_owned();

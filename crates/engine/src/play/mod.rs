@@ -60,7 +60,7 @@ pub struct PlayOptions {
     /// The seed of its choices.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub seed: u64,
-    /// Stored networks and libraries to play from. The flag may be repeated.
+    /// Stored networks, libraries and certificates to play from. The flag may be repeated.
     #[cfg_attr(feature = "clap", arg(long = "library", value_name = "DIR"))]
     #[serde(skip)]
     pub libraries: Vec<PathBuf>,

@@ -79,6 +79,14 @@ impl Opponent {
     /// Chooses a move in a position that is not a leaf.
     pub fn choose(&mut self, sheet: &Sheet) -> Result<Reply, Error> {
         let may_err = self.random.f64() < self.options.error_rate;
+        // A certificate's win is sure only for as long as its own moves are played.
+        if let Some(mut won) = self.solver.by_certificates(sheet.key(), false)?
+            && won.finding.lower > 0
+            && !may_err
+        {
+            let verdict = Verdict::new(won.finding, false, sheet.rules().score_denominator());
+            return Ok(Reply { name: won.line.remove(0), verdict, proper: false, erred: false });
+        }
         let solution = self.search(sheet, false, self.options.time)?;
         let Choices { verdict, mut best, mut worse } =
             match self.solver.network_holding(sheet.key()) {

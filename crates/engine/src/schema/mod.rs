@@ -36,7 +36,7 @@ fn page_reports() -> Vec<Definition> {
 
 fn python_reports() -> Vec<Definition> {
     reachable!(SchemaSettings::default().for_serialize();
-        Auction, BidReport, Check, Cost, DesignReport, EndgamePlan, Endgames, GameInfo, GameValue,
+        Auction, BidReport, CertifiedPosition, Check, Cost, DesignReport, EndgamePlan, Endgames, GameInfo, GameValue,
         GoEndgame, Heaps, Ledger, Map, Openings, PayolaAdvice, Perft, Proper, Records, RefereeQuestion,
         Reply, Review, Row, Scoresheet, SizeEstimate, Solution, Standing, Thermograph, Verified,
     )

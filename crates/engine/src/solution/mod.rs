@@ -1,11 +1,13 @@
 //! What a solve reports.
 
+mod certified;
 mod score;
 
 use serde::{Deserialize, Serialize, Serializer};
 use zermelo_network::Node;
 use zermelo_planner::{Analysis, Finding, Request};
 
+pub use certified::{Certified, CertifiedPosition};
 pub use score::Score;
 
 /// One of the two players.
@@ -150,6 +152,9 @@ pub struct Solution {
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_map_if_present")]
     #[cfg_attr(test, schemars(with = "Option<crate::schema::ByName<MoveVerdict>>"))]
     pub moves: Option<Vec<MoveVerdict>>,
+    /// What was written, if a certificate was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<Certified>,
 }
 
 impl Solution {
@@ -175,6 +180,7 @@ impl Solution {
             nodes: analysis.nodes,
             seconds: analysis.elapsed.as_secs_f64(),
             moves: request.all_moves.then(|| analysis.moves.into_iter().map(judge).collect()),
+            certificate: None,
         }
     }
 }
