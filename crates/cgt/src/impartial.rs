@@ -25,6 +25,11 @@ pub trait ImpartialGame {
         visit: impl FnMut(&[(Self::Key, u32)]) -> bool,
     ) -> Result<(), Self::Error>;
 
+    /// The key as one word, if it is so short.
+    fn as_word(_key: &Self::Key) -> Option<u64> {
+        None
+    }
+
     /// The bytes that a key holds outside itself.
     fn heap_bytes(key: &Self::Key) -> usize;
 }
@@ -49,6 +54,26 @@ impl Knowledge {
     }
 }
 
+/// What is known of one game's positions. Most keys are one word, so those are kept apart.
+pub struct Known<K> {
+    short: Cache<u64, Knowledge>,
+    long: Cache<K, Knowledge>,
+}
+
+impl<K: Eq + Hash> Known<K> {
+    pub fn new(store: &Store) -> Known<K> {
+        Known { short: Cache::new(store), long: Cache::new(store) }
+    }
+
+    #[inline(always)]
+    fn get<G: ImpartialGame<Key = K>>(&self, key: &K) -> Knowledge {
+        G::as_word(key)
+            .map_or_else(|| self.long.get(key), |word| self.short.get(&word))
+            .copied()
+            .unwrap_or_default()
+    }
+}
+
 /// A move whose result isn't known yet.
 struct Pending {
     /// The nimber that its open parts must add up to.
@@ -61,7 +86,7 @@ struct Pending {
 pub struct NimberSearch<'a, G: ImpartialGame> {
     store: &'a Store,
     pub game: G,
-    known: &'a mut Cache<G::Key, Knowledge>,
+    known: &'a mut Known<G::Key>,
     // Stacks that the levels of the recursion share.
     moves: Vec<Pending>,
     parts: Vec<(G::Key, u32)>,
@@ -71,7 +96,7 @@ pub struct NimberSearch<'a, G: ImpartialGame> {
 }
 
 impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
-    pub fn new(store: &'a Store, game: G, known: &'a mut Cache<G::Key, Knowledge>) -> Self {
+    pub fn new(store: &'a Store, game: G, known: &'a mut Known<G::Key>) -> Self {
         NimberSearch {
             store,
             game,
@@ -84,7 +109,7 @@ impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
     }
 
     pub fn knowledge(&self, key: &G::Key) -> Knowledge {
-        self.known.get(key).copied().unwrap_or_default()
+        self.known.get::<G>(key)
     }
 
     fn learn(
@@ -92,15 +117,15 @@ impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
         key: &G::Key,
         change: impl FnOnce(Knowledge) -> Knowledge,
     ) -> Result<(), Failure> {
-        match self.known.get_mut(key) {
-            Some(knowledge) => *knowledge = change(*knowledge),
-            None => self.known.set_holding(
-                key.clone(),
-                change(Knowledge::default()),
-                G::heap_bytes(key),
-            )?,
+        let knowledge = change(self.knowledge(key));
+        match G::as_word(key) {
+            Some(word) => self.known.short.set(word, knowledge),
+            None if let Some(known) = self.known.long.get_mut(key) => {
+                *known = knowledge;
+                Ok(())
+            }
+            None => self.known.long.set_holding(key.clone(), knowledge, G::heap_bytes(key)),
         }
-        Ok(())
     }
 
     pub fn nimber(&mut self, key: &G::Key) -> Result<u64, G::Error> {
@@ -146,7 +171,8 @@ impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
         if self.list(key, nimber)? {
             return Ok(true);
         }
-        self.moves[first..].sort_by_key(|pending| pending.difficulty);
+        self.moves[first..]
+            .sort_unstable_by_key(|pending| (pending.difficulty, pending.parts.start));
         for index in first..self.moves.len() {
             let (mut nimber, parts) = (self.moves[index].nimber, self.moves[index].parts.clone());
             for part in parts.start..parts.end - 1 {
@@ -166,7 +192,7 @@ impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
         game.options(key, |option| {
             let (first, mut nimber, mut last) = (parts.len(), wanted, Knowledge::default());
             for part in option {
-                let knowledge = known.get(&part.0).copied().unwrap_or_default();
+                let knowledge = known.get::<G>(&part.0);
                 match knowledge.nimber() {
                     Some(own) => nimber ^= own,
                     None => {
@@ -180,11 +206,11 @@ impl<'a, G: ImpartialGame> NimberSearch<'a, G> {
                 [_] if last.is(nimber).is_some() => parts.truncate(first),
                 open => {
                     open.sort_unstable_by_key(|part| part.1);
-                    moves.push(Pending {
-                        nimber,
-                        difficulty: open[open.len() - 1].1,
-                        parts: first..parts.len(),
-                    });
+                    // To have a nimber, a position must be shown not to have each one below it.
+                    let unproved =
+                        (0..nimber.min(63)).filter(|&lower| last.is(lower).is_none()).count();
+                    let difficulty = open[open.len() - 1].1 + 2 * unproved as u32;
+                    moves.push(Pending { nimber, difficulty, parts: first..parts.len() });
                 }
             }
             is_found

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::geometry::{Geometry, Word};
 use crate::rules::{Cells, Rules};
-use crate::shape::{MAX_CELLS, Symmetry};
+use crate::shape::{MAX_CELLS, Symmetries, Symmetry};
 
 /// So many columns to the right, and rows down.
 type Offset = (i32, i32);
@@ -105,6 +105,20 @@ fn spread<B: Word>(shifts: &[Shift<B>], set: B) -> B {
     shifts.iter().fold(B::NONE, |all, shift| all | shift.of(set))
 }
 
+/// Shifts in fours, so that a loop over them is unrolled. The last four may have repeats.
+struct Fan<B>(Vec<[Shift<B>; 4]>);
+
+impl<B: Word> Fan<B> {
+    fn new(shifts: Vec<Shift<B>>) -> Fan<B> {
+        Fan(shifts.chunks(4).map(|some| std::array::from_fn(|n| some[n % some.len()])).collect())
+    }
+
+    #[inline(always)]
+    fn of(&self, set: B) -> B {
+        self.0.iter().fold(B::NONE, |all, four| all | spread(four, set))
+    }
+}
+
 /// The shifts from a shape's first cell to its others, and back.
 struct Piece<B> {
     forth: Vec<Shift<B>>,
@@ -128,8 +142,8 @@ impl<B: Word> Piece<B> {
 /// plus its first cell.
 pub struct Lattice<B> {
     pieces: [Vec<Piece<B>>; 2],
-    mates: [Vec<Shift<B>>; 2],
-    neighbours: Vec<Shift<B>>,
+    mates: [Fan<B>; 2],
+    neighbours: Fan<B>,
 }
 
 impl<B: Word> Lattice<B> {
@@ -143,12 +157,14 @@ impl<B: Word> Lattice<B> {
             let pairs = shapes.iter().flat_map(|shape| {
                 shape.iter().flat_map(move |&from| shape.iter().map(move |&to| between(from, to)))
             });
-            tidy(pairs.filter(|&offset| offset != (0, 0))).into_iter().map(shift).collect()
+            Fan::new(
+                tidy(pairs.filter(|&offset| offset != (0, 0))).into_iter().map(shift).collect(),
+            )
         };
         Lattice {
             pieces: pattern.shapes.each_ref().map(|shapes| shapes.iter().map(piece).collect()),
             mates: pattern.shapes.each_ref().map(mates),
-            neighbours: pattern.neighbours.iter().copied().map(shift).collect(),
+            neighbours: Fan::new(pattern.neighbours.iter().copied().map(shift).collect()),
         }
     }
 }
@@ -182,20 +198,19 @@ impl<B: Word> Geometry for Lattice<B> {
 
     #[inline(always)]
     fn mates(&self, side: usize, set: B) -> B {
-        spread(&self.mates[side], set)
+        self.mates[side].of(set)
     }
 
     #[inline(always)]
     fn beside(&self, set: B) -> B {
-        spread(&self.neighbours, set)
+        self.neighbours.of(set)
     }
 }
 
 /// A board whose rules have a pattern.
 pub struct Grid {
     pub pattern: Pattern,
-    /// Those that keep the pattern, or negate it.
-    pub symmetries: Vec<Symmetry>,
+    pub symmetries: Symmetries,
     pub width: u32,
     /// The place of each cell in a frame of that width.
     places: Vec<u32>,
@@ -218,10 +233,7 @@ impl Grid {
             (!symmetry.negates || first == second) && pattern.image(*symmetry) == pattern
         };
         Some(Grid {
-            symmetries: Symmetry::all()
-                .filter(is_sound)
-                .filter(|it| !(it.negates && rules.is_impartial()))
-                .collect(),
+            symmetries: Symmetries::new(|it| is_sound(it) && !(it.negates && rules.is_impartial())),
             width,
             places: rules
                 .spots

@@ -54,10 +54,15 @@ impl Law {
         }
     }
 
-    /// Roughly how much play there is.
+    /// Roughly how much play there is. The search for nimbers tries the smallest first, and does
+    /// best if moves count as well as cells.
     #[inline(always)]
-    pub fn size<B: Word>(&self, [first, second]: [B; 2]) -> u32 {
-        if self.needs_liberties { first & second } else { first | second }.count()
+    fn size<G: Geometry>(&self, geometry: &G, [first, second]: [G::Set; 2]) -> u32 {
+        match () {
+            _ if self.needs_liberties => (first & second).count(),
+            _ if self.is_impartial => first.count() + geometry.count(0, first),
+            _ => (first | second).count(),
+        }
     }
 
     /// The cells on which a side may put a piece.
@@ -103,21 +108,23 @@ impl Law {
         choices: &mut Vec<Choice>,
     ) {
         geometry.figures(side, self.room(geometry, sets, side), |id, figure| {
+            if self.is_impartial {
+                return choices.push(Choice { id, promise: 0 });
+            }
             let after = self.after(geometry, sets, side, figure);
             let rooms = if self.needs_liberties { lawful_points(geometry, after) } else { after };
             let moves = |side: usize| geometry.count(side, rooms[side]) as i32;
-            let promise = if self.is_impartial { -moves(0) } else { moves(side) - moves(1 - side) };
-            choices.push(Choice { id, promise });
+            choices.push(Choice { id, promise: moves(side) - moves(1 - side) });
         });
     }
 
-    /// Shows `visit` each independent part in which there may be a move.
+    /// Shows `visit` each independent part in which there may be a move, and its size.
     #[inline(always)]
     pub fn split<G: Geometry>(
         &self,
         geometry: &G,
         sets: [G::Set; 2],
-        mut visit: impl FnMut([G::Set; 2]),
+        mut visit: impl FnMut([G::Set; 2], u32),
     ) {
         let sets = match () {
             _ if self.needs_liberties => sets,
@@ -131,7 +138,8 @@ impl Law {
                 false => flood(rest.lowest(), |set| self.linked(geometry, sets, set)),
             };
             rest = rest ^ part;
-            visit(sets.map(|set| set & part));
+            let part = sets.map(|set| set & part);
+            visit(part, self.size(geometry, part));
         }
     }
 

@@ -71,14 +71,14 @@ macro_rules! on_region {
 
 impl Game {
     fn split_wide(&self, grid: &Grid, width: u32, sets: [Cells; 2], parts: &mut Vec<Part>) {
-        self.law.split(grid.wide(width), sets, |part| {
-            parts.push(wide_part(part, width, &grid.symmetries, self.law.size(part)))
+        self.law.split(grid.wide(width), sets, |part, size| {
+            parts.push(wide_part(part, width, &grid.symmetries, size))
         });
     }
 
     fn split_graph(&self, sets: [Cells; 2], parts: &mut Vec<Part>) {
-        self.law.split(&Graph(&self.rules), sets, |part| {
-            parts.push(graph_part(part, self.law.is_fair, self.law.size(part)))
+        self.law.split(&Graph(&self.rules), sets, |part, size| {
+            parts.push(graph_part(part, self.law.is_fair, size))
         });
     }
 }
@@ -113,8 +113,8 @@ impl Regions for Placement {
         match grid.as_ref().map(|grid| (grid, Shape::of(region))) {
             Some((grid, Shape::Narrow(sets))) => {
                 let after = law.play(&grid.narrow, sets, side, choice);
-                law.split(&grid.narrow, after, |part| {
-                    parts.push(narrow_part(part, &grid.symmetries, law.size(part)))
+                law.split(&grid.narrow, after, |part, size| {
+                    parts.push(narrow_part(part, &grid.symmetries, size))
                 });
             }
             Some((grid, Shape::Wide(width, sets))) => {

@@ -28,7 +28,7 @@ pub struct Symmetry {
 
 impl Symmetry {
     /// Those that transpose come last.
-    pub fn all() -> impl Iterator<Item = Symmetry> {
+    fn all() -> impl Iterator<Item = Symmetry> {
         (0..16).map(|bits| Symmetry {
             negates: bits & 1 != 0,
             mirrors: [bits & 2 != 0, bits & 4 != 0],
@@ -41,6 +41,23 @@ impl Symmetry {
         let column = if self.mirrors[0] { last.0 - column } else { column };
         let row = if self.mirrors[1] { last.1 - row } else { row };
         if self.transposes { (row, column) } else { (column, row) }
+    }
+}
+
+/// Those that keep a game's rules, or negate them.
+pub struct Symmetries {
+    all: Vec<Symmetry>,
+    /// How many of them don't transpose.
+    upright: usize,
+    /// Whether every rotation and reflection keeps the rules.
+    is_square: bool,
+}
+
+impl Symmetries {
+    pub fn new(is_sound: impl Fn(&Symmetry) -> bool) -> Symmetries {
+        let all: Vec<Symmetry> = Symmetry::all().filter(is_sound).collect();
+        let upright = all.partition_point(|symmetry| !symmetry.transposes);
+        Symmetries { upright, is_square: all.iter().filter(|it| !it.negates).count() == 8, all }
     }
 }
 
@@ -75,16 +92,15 @@ fn pack([first, second]: [u128; 2]) -> Region {
 /// taller than it is wide.
 #[inline(always)]
 fn least<B: Word>(
-    symmetries: &[Symmetry],
+    symmetries: &Symmetries,
     (width, height): (u32, u32),
     image: impl Fn(Symmetry) -> [B; 2],
 ) -> ([B; 2], bool, u32) {
-    let (upright, turned) =
-        symmetries.split_at(symmetries.partition_point(|symmetry| !symmetry.transposes));
+    let (upright, turned) = symmetries.all.split_at(symmetries.upright);
     let (symmetries, width) = match () {
         _ if turned.is_empty() || width > height => (upright, width),
         _ if width < height => (turned, height),
-        _ => (symmetries, width),
+        _ => (&symmetries.all[..], width),
     };
     let mut least = ([!B::NONE; 2], true);
     for &symmetry in symmetries {
@@ -110,32 +126,37 @@ fn transposed(mut set: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn narrow_part(sets: [u64; 2], symmetries: &[Symmetry], size: u32) -> Part {
+pub fn narrow_part(sets: [u64; 2], symmetries: &Symmetries, size: u32) -> Part {
     let cells = sets[0] | sets[1];
     let columns = [32, 16, 8].iter().fold(cells, |rows, half| rows | rows >> half) as u8;
     let (left, top) = (columns.trailing_zeros(), cells.trailing_zeros() / 8);
     let (width, height) = (8 - columns.leading_zeros() - left, 8 - cells.leading_zeros() / 8 - top);
     let [first, second] = sets.map(|set| set >> (8 * top + left));
-    let image = |mut set: u64, symmetry: Symmetry| {
-        if symmetry.mirrors[0] {
-            set = set.reverse_bits().swap_bytes() >> (8 - width);
-        }
-        if symmetry.mirrors[1] {
-            set = set.swap_bytes() >> (8 * (8 - height));
-        }
+    let mirrored = |set: u64| {
+        let turned = set.reverse_bits().swap_bytes() >> (8 - width);
+        let upside_down = |set: u64| set.swap_bytes() >> (8 * (8 - height));
+        [set, turned, upside_down(set), upside_down(turned)]
+    };
+    let image = |mirrored: &[u64; 4], symmetry: Symmetry| {
+        let set = mirrored[usize::from(symmetry.mirrors[0]) + 2 * usize::from(symmetry.mirrors[1])];
         if symmetry.transposes { transposed(set) } else { set }
     };
-    let ([first, second], negated, _) = match first == second {
-        true => least(symmetries, (width, height), |symmetry| [image(first, symmetry); 2]),
-        false => least(symmetries, (width, height), |symmetry| {
-            [image(first, symmetry), image(second, symmetry)]
-        }),
-    };
+    let (firsts, sides) = (mirrored(first), (width, height));
+    if first == second && symmetries.is_square {
+        // All eight images are the same game, and each needs only one word.
+        let least = |images: [u64; 4]| images.into_iter().fold(u64::MAX, u64::min);
+        let upright = if width >= height { least(firsts) } else { u64::MAX };
+        let turned = if width <= height { least(firsts.map(transposed)) } else { u64::MAX };
+        return Part::Region { region: [upright.min(turned), 0, 0, 0], negated: false, size };
+    }
+    let seconds = mirrored(second);
+    let ([first, second], negated, _) =
+        least(symmetries, sides, |symmetry| [image(&firsts, symmetry), image(&seconds, symmetry)]);
     Part::Region { region: [first, first ^ second, 0, 0], negated, size }
 }
 
 /// A part in a frame whose rows have `pitch` cells.
-pub fn wide_part(sets: [u128; 2], pitch: u32, symmetries: &[Symmetry], size: u32) -> Part {
+pub fn wide_part(sets: [u128; 2], pitch: u32, symmetries: &Symmetries, size: u32) -> Part {
     let cells = sets[0] | sets[1];
     let rows = cells.first() / pitch..=cells.ilog2() / pitch;
     let line = |set: u128, row: u32| (set >> (row * pitch)) % (1 << pitch);

@@ -19,8 +19,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zermelo_core::{Context, Fault, Player, Region, Regions};
 use zermelo_network::DynRules;
 
-use crate::cache::Cache;
-use crate::impartial::{Knowledge, NimberSearch};
+use crate::impartial::{Known, NimberSearch};
 use crate::{Failure, Outcome, Side, Store, Value};
 use contest::{Contest, Parts};
 use job::{Job, Threads, check_whole_board};
@@ -71,7 +70,7 @@ pub struct Evaluator {
     store: Arc<Store>,
     threads: Threads,
     families: Mutex<Vec<(String, Arc<Table>)>>,
-    nimbers: Mutex<HashMap<String, Cache<Region, Knowledge>>>,
+    nimbers: Mutex<HashMap<String, Known<Region>>>,
 }
 
 impl Evaluator {
@@ -116,7 +115,7 @@ impl Evaluator {
     ) -> Result<T, Failure> {
         let mut families = self.nimbers.lock().unwrap_or_else(PoisonError::into_inner);
         let known =
-            families.entry(regions.family().into()).or_insert_with(|| Cache::new(&self.store));
+            families.entry(regions.family().into()).or_insert_with(|| Known::new(&self.store));
         work(&mut NimberSearch::new(&self.store, AnyMove::new(regions), known))
     }
 

@@ -37,9 +37,7 @@ impl ImpartialGame for AnyMove<'_> {
                 self.regions.play(region, side, choice.id, &mut self.parts);
                 self.open.clear();
                 self.open.extend(self.parts.drain(..).filter_map(|part| match part {
-                    Part::Region { region, size, .. } => {
-                        Some((region, (256 * size).saturating_add_signed(-choice.promise)))
-                    }
+                    Part::Region { region, size, .. } => Some((region, size)),
                     _ => None,
                 }));
                 if visit(&self.open) {
@@ -48,6 +46,11 @@ impl ImpartialGame for AnyMove<'_> {
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn as_word(region: &Region) -> Option<u64> {
+        (region[1] | region[2] | region[3] == 0).then_some(region[0])
     }
 
     fn heap_bytes(_: &Region) -> usize {

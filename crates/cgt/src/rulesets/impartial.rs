@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Key, Position, Ruleset};
 use crate::boards::BoardError;
-use crate::cache::{Cache, heap_bytes};
-use crate::impartial::{ImpartialGame, NimberSearch};
+use crate::cache::heap_bytes;
+use crate::impartial::{ImpartialGame, Known, NimberSearch};
 use crate::{Side, Store, Value};
 
 struct Impartial(Arc<dyn Ruleset>);
@@ -70,7 +70,7 @@ impl Position {
             return version.value(store);
         }
         let nimber =
-            NimberSearch::new(store, Moves(&*version.rules, store), &mut Cache::new(store))
+            NimberSearch::new(store, Moves(&*version.rules, store), &mut Known::new(store))
                 .nimber(&self.key)?;
         Ok(store.nimber(nimber)?)
     }
