@@ -127,7 +127,8 @@ def small_position(game: Any, rng: random.Random, units: int, season: str) -> tu
     for place in rng.sample(sorted(zone), min(units, len(zone))):
         kinds = [f"{arm} {coast}" for arm in "AF" for coast in sorted(board.find_coasts(place))]
         placed[rng.choice(powers)].append(rng.choice(list(filter(board.is_valid_unit, kinds))))
-    centres = {power: [] for power in game.powers} | {rng.choice(powers): [centre]}
+    centres: dict[str, list[str]] = {power: [] for power in game.powers}
+    centres[rng.choice(powers)] = [centre]
     return {"name": f"{season}1905M", "units": placed, "centers": centres}, powers[0]
 
 
@@ -147,7 +148,8 @@ class Referee:
         if key not in self.known:
             self.game.set_state(state)
             is_retreat = self.game.phase_type == "R"
-            ours, theirs = [], []
+            ours: list[list[tuple[str, str]]] = []
+            theirs: list[list[tuple[str, str]]] = []
             for power, menu in menus(self.game):
                 orders = [(power, order) for order in [o for o in menu if o in bought] or menu]
                 (ours if is_retreat and power == self.power else theirs).append(orders)

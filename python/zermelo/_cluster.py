@@ -79,7 +79,7 @@ class Job:
     @contextmanager
     def talking(self) -> Iterator[None]:
         """Names the scheduler if it is lost, which Dask reports in many ways."""
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield
@@ -216,7 +216,7 @@ class Pool(Job):
     """The workers of one proof. The native coordinator chooses the tasks, and calls the methods."""
 
     def __init__(self, client: Any, game: Game, threads: int | None, memory: object) -> None:
-        import cloudpickle
+        import cloudpickle  # type: ignore[import-untyped]
 
         # A worker opens the game once, and not for each task.
         arguments = {"game": cloudpickle.dumps(game), "threads": threads, "memory": memory}
@@ -301,7 +301,7 @@ def connect(
         raise BadInput("--scheduler needs Dask: pip install 'zermelo[cluster]'") from None
     game = Game(name) if source is None else Game._read(name, source)
     try:
-        client = Client(address, set_as_default=False)
+        client = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError as error:
         raise BadInput(f"--scheduler {address!r}: {error}") from None
     except OSError as error:

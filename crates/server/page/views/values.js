@@ -1,6 +1,17 @@
 // The calculator for combinatorial values.
 
-import { card, copyButton, examples, field, figures, fill, form, h, headline, input } from "../dom.js";
+import {
+  card,
+  copyButton,
+  examples,
+  field,
+  figures,
+  fill,
+  form,
+  h,
+  headline,
+  input,
+} from "../dom.js";
 import { note, submit, table, view } from "../dom.js";
 import { Task } from "../task.js";
 import { SIDE } from "../words.js";
@@ -84,7 +95,8 @@ function tabulate({ headings, rows }) {
 /** @param {Answers["value"]} answer */
 function describe({ report, drawings }) {
   if ("result" in report) {
-    const words = "relation" in report && `The first game is ${RELATIONS[report.relation]} the second.`;
+    const words =
+      "relation" in report && `The first game is ${RELATIONS[report.relation]} the second.`;
     return [value(String(report.result)), words && headline(words)];
   }
   if ("incentives" in report) return [value(report.incentives.join(", ") || "none")];
@@ -92,10 +104,17 @@ function describe({ report, drawings }) {
   if ("text" in report) return [value(report.text)];
   if ("genus" in report) {
     const words = `In misère play: ${winner(report)}`;
-    return [value(report.value), latexOf(report), headline(words), figures({ Genus: report.genus })];
+    return [
+      value(report.value),
+      latexOf(report),
+      headline(words),
+      figures({ Genus: report.genus }),
+    ];
   }
   if ("onside" in report) {
-    const sides = report.onside !== report.offside && figures({ Onside: report.onside, Offside: report.offside });
+    const sides =
+      report.onside !== report.offside &&
+      figures({ Onside: report.onside, Offside: report.offside });
     return [value(report.value), latexOf(report), headline(winner(report)), sides];
   }
   if ("left_starts" in report) return [headline(winner(report))];
@@ -167,8 +186,14 @@ export class Values {
   }
 
   #send(expression = this.#expression.value) {
-    const ticks = Object.fromEntries(this.#ticks.map(({ name, box }) => [name, box.checked ? 1 : null]));
-    const place = { expression, for: this.#ranges.value.trim() || null, komaster: this.#komaster.value };
+    const ticks = Object.fromEntries(
+      this.#ticks.map(({ name, box }) => [name, box.checked ? 1 : null]),
+    );
+    const place = {
+      expression,
+      for: this.#ranges.value.trim() || null,
+      komaster: this.#komaster.value,
+    };
     this.#address.set({ ...place, ...ticks, tax: null });
     this.#evaluate();
   }
@@ -184,7 +209,12 @@ export class Values {
     this.#komaster.value = this.#address.get("komaster") ?? "";
     this.#ticks.forEach(({ name, box }) => (box.checked = ticked(name)));
     const game = { expression: this.#expression.value, komaster: this.#komaster.value || null };
-    const sum = { ...game, outcome: ticked("outcome"), misere: ticked("misere"), latex: ticked("latex") };
+    const sum = {
+      ...game,
+      outcome: ticked("outcome"),
+      misere: ticked("misere"),
+      latex: ticked("latex"),
+    };
     this.#thermographs.hide();
     fill(this.#answer);
     if (this.#ranges.value) {
@@ -197,6 +227,7 @@ export class Values {
     const answer = await this.#task.ask("Evaluating", "value", sum);
     if (!answer) return;
     fill(this.#answer, card("Value", describe(answer)));
-    if ("mean" in answer.report) this.#thermographs.show({ ...game, scaffolds: ticked("scaffolds") });
+    if ("mean" in answer.report)
+      this.#thermographs.show({ ...game, scaffolds: ticked("scaffolds") });
   }
 }
