@@ -19,7 +19,7 @@ use zermelo_core::{Bounds, EndgameTable, INFINITY, OrderingScratch, Provable, Su
 use crate::busy::Busy;
 use crate::clock::SearchClock;
 use crate::history::{History, Setting};
-use crate::table::Table;
+use crate::table::TranspositionTable;
 
 /// The effort between polls. Effort counts positions entered and successors listed.
 const POLL_EFFORT: u64 = 1024;
@@ -36,7 +36,7 @@ pub enum Halt {
 /// What the threads of one test share.
 pub struct Task<'a, G: Provable> {
     pub game: &'a G,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub endings: &'a [EndgameTable],
     pub clock: &'a SearchClock,
     /// Present when there are several threads.
@@ -118,7 +118,7 @@ enum Exit {
 struct Worker<'a, G: Provable, S> {
     task: &'a Task<'a, G>,
     game: &'a G,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     simd: S,
     nodes: Vec<Node<G::Position>>,
     path: Vec<Frame>,

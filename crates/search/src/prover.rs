@@ -17,7 +17,7 @@ use crate::clock::SearchClock;
 use crate::endgame_tables::EndgameTables;
 use crate::history::History;
 use crate::limits::UNLIMITED;
-use crate::table::Table;
+use crate::table::TranspositionTable;
 use crate::threads::on_threads;
 
 /// A test that takes less effort than this is over before more threads would help.
@@ -32,7 +32,7 @@ const BEST_FIRST_PARTS: u64 = 3;
 
 /// Tests positions of a game that can't loop. What one test proves speeds up the next.
 pub struct Prover<G: Provable> {
-    table: Table,
+    table: TranspositionTable,
     /// The memory that the table has grown into.
     grown: Lease,
     _stacks: Lease,
@@ -74,7 +74,7 @@ impl<G: Provable> Prover<G> {
         let memory = memory.saturating_sub(stacks);
         let endings = EndgameTables::new(game.table_builder(), memory / 2, context);
         Ok(Prover {
-            table: Table::new(key_words, memory - endings.most_bytes())?,
+            table: TranspositionTable::new(key_words, memory - endings.most_bytes())?,
             grown: context.account.lease_up_to(0),
             _stacks: context.account.lease_up_to(stacks),
             endings,

@@ -91,23 +91,25 @@ impl Layout {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     words: Zeroed<AtomicU64>,
     layout: Layout,
     buckets: usize,
     most_buckets: usize,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table that may grow to `bytes`, or to as much of that as the system will reserve.
-    pub fn new(key_words: usize, bytes: usize) -> io::Result<Table> {
+    pub fn new(key_words: usize, bytes: usize) -> io::Result<TranspositionTable> {
         let layout = Layout::new(key_words);
         let in_buckets = |bytes: usize| (bytes / (layout.words * 8)).max(1);
         let mut most_buckets = in_buckets(bytes);
         let buckets = in_buckets(FIRST_BYTES).min(most_buckets);
         loop {
             match Zeroed::reserve(most_buckets * layout.words) {
-                Ok(words) => return Ok(Table { words, layout, buckets, most_buckets }),
+                Ok(words) => {
+                    return Ok(TranspositionTable { words, layout, buckets, most_buckets });
+                }
                 Err(error) if most_buckets / 2 < buckets => return Err(error),
                 Err(_) => most_buckets /= 2,
             }
@@ -146,7 +148,7 @@ impl Table {
                 let entry = Entry((old[word] >> shift) as u32);
                 if entry.0 != 0 {
                     let key = &old[layout.header + way * layout.key_words..][..layout.key_words];
-                    Table::write(layout, self.bucket(layout, hash(key)), key, entry);
+                    TranspositionTable::write(layout, self.bucket(layout, hash(key)), key, entry);
                 }
             }
         }
@@ -205,7 +207,7 @@ impl Table {
             return;
         }
         fence(Release);
-        Table::write(layout, bucket, key, Entry::new(bounds, (effort | 2).ilog2()));
+        TranspositionTable::write(layout, bucket, key, Entry::new(bounds, (effort | 2).ilog2()));
         let next_version = u64::from((idle as u32).wrapping_add(2));
         bucket[0].store(bucket[0].load(Relaxed) & (u64::MAX << 32) | next_version, Release);
     }
@@ -237,18 +239,18 @@ impl Table {
 mod tests {
     use super::*;
 
-    fn store(table: &Table, key: &[u64], bounds: Bounds) {
+    fn store(table: &TranspositionTable, key: &[u64], bounds: Bounds) {
         table.store(key, hash(key), bounds, 1);
     }
 
-    fn probe(table: &Table, key: &[u64]) -> Bounds {
+    fn probe(table: &TranspositionTable, key: &[u64]) -> Bounds {
         table.probe(key, hash(key))
     }
 
     #[test]
     fn bounds_for_one_key_merge() {
         for key in [&[0][..], &[0, 0], &[7, 8, 9]] {
-            let table = Table::new(key.len(), 1 << 20).unwrap();
+            let table = TranspositionTable::new(key.len(), 1 << 20).unwrap();
             assert_eq!(probe(&table, key), Bounds::UNKNOWN);
             store(&table, key, Bounds::new(-3, INFINITY));
             store(&table, key, Bounds::new(-INFINITY, 5));
@@ -258,7 +260,7 @@ mod tests {
 
     #[test]
     fn values_past_the_limit_are_stored_as_weaker_bounds() {
-        let table = Table::new(1, 1 << 20).unwrap();
+        let table = TranspositionTable::new(1, 1 << 20).unwrap();
         store(&table, &[1], Bounds::exactly(1_000_000));
         store(&table, &[2], Bounds::exactly(-1_000_000));
         assert_eq!(probe(&table, &[1]), Bounds::new(4095, INFINITY));
@@ -267,7 +269,7 @@ mod tests {
 
     #[test]
     fn the_entry_that_took_least_work_is_replaced() {
-        let table = Table::new(2, 64).unwrap();
+        let table = TranspositionTable::new(2, 64).unwrap();
         for (name, effort) in [(1, 1000), (2, 10), (3, 100), (4, 1)] {
             table.store(&[name, 0], hash(&[name, 0]), Bounds::exactly(0), effort);
         }
@@ -277,10 +279,12 @@ mod tests {
 
     #[test]
     fn growing_keeps_every_entry() {
-        let mut table = Table::new(2, 1 << 20).unwrap();
+        let mut table = TranspositionTable::new(2, 1 << 20).unwrap();
         let keys: Vec<[u64; 2]> = (0..2000).map(|i| [i, i * i]).collect();
         keys.iter().for_each(|key| store(&table, key, Bounds::exactly(key[0] as Value)));
-        let contents = |table: &Table| keys.iter().map(|key| probe(table, key)).collect::<Vec<_>>();
+        let contents = |table: &TranspositionTable| {
+            keys.iter().map(|key| probe(table, key)).collect::<Vec<_>>()
+        };
         let before = contents(&table);
         assert!(before.iter().filter(|bounds| bounds.exact().is_some()).count() > 1500);
         while table.can_grow() {
@@ -292,7 +296,7 @@ mod tests {
 
     #[test]
     fn threads_that_fight_for_one_bucket_never_mix_entries() {
-        let table = Table::new(2, 64).unwrap();
+        let table = TranspositionTable::new(2, 64).unwrap();
         let value = |key: [u64; 2]| Bounds::exactly((key[0] * 4 + key[1]) as Value);
         std::thread::scope(|scope| {
             for seed in 0..4 {

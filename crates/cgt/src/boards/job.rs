@@ -11,7 +11,7 @@ use zermelo_network::DynRules;
 use crate::store::Store;
 
 /// A board is judged after this many steps, which take a few seconds.
-const STEPS_BEFORE_JUDGING: u64 = 1 << 24;
+const STEPS_BEFORE_JUDGING: u64 = 1 << 22;
 
 /// A board that doesn't split is out of reach if it has this many positions for each byte free.
 const HOPELESS_POSITIONS_PER_BYTE: f64 = 1000.0;

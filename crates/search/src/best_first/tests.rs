@@ -7,7 +7,7 @@ use super::BestFirst;
 use crate::alphabeta::{Allowance, Halt, Task};
 use crate::clock::SearchClock;
 use crate::limits::UNLIMITED;
-use crate::table::Table;
+use crate::table::TranspositionTable;
 use crate::web::Web;
 
 #[test]
@@ -16,7 +16,8 @@ fn every_answer_bounds_the_score_in_short_turns_on_several_threads() {
     for seed in 0..100 {
         let (game, threads) = (&Web::random(seed, 60, 3, false), 1 + seed as usize % 3);
         let (scores, context) = (game.scores(), Context::new(threads, 1 << 24));
-        let (clock, table) = (&SearchClock::start(&context), &Table::new(1, 1 << 10).unwrap());
+        let (clock, table) =
+            (&SearchClock::start(&context), &TranspositionTable::new(1, 1 << 10).unwrap());
         let mut search = BestFirst::new(&context, 1 << 23);
         for (root, vertex) in game.vertices.iter().enumerate().step_by(7) {
             for target in (-2..=3).filter(|_| !vertex.moves.is_empty()) {
