@@ -83,6 +83,8 @@ struct Scope<'a> {
     levels: u32,
     captives: Captives,
     permits: u8,
+    /// How many places the one that is being read stands within.
+    depth: usize,
     notes: &'a RefCell<Notes>,
 }
 
@@ -192,6 +194,7 @@ impl<'a> Scope<'a> {
             levels: 1,
             captives,
             permits,
+            depth: 0,
             notes,
         }
     }

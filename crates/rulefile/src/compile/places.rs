@@ -27,6 +27,9 @@ const BEGINNINGS: [&str; 13] = [
     "height",
 ];
 
+/// Reading a place, and playing by it, recurse this deep at most.
+const MAX_DEPTH: usize = 32;
+
 /// The words that end a list of names.
 pub const JOINTS: [&str; 6] = ["in", "except", "joined", "where", "and", "or"];
 
@@ -145,6 +148,15 @@ impl Scope<'_> {
 
     /// One name of some cells, if one is next.
     fn term(&self, words: &mut Words) -> Read<Option<Place>> {
+        if self.depth == MAX_DEPTH {
+            return Err(words.field.fail(format_args!(
+                "it is too deep; keep to {MAX_DEPTH} places within each other"
+            )));
+        }
+        Scope { depth: self.depth + 1, ..*self }.inner_term(words)
+    }
+
+    fn inner_term(&self, words: &mut Words) -> Read<Option<Place>> {
         let board = self.board;
         if ["of", "from"].contains(&words.peek_second())
             && let Some(headings) = self.heading(words)

@@ -127,7 +127,7 @@ fn files_past_the_limits_are_refused() {
         ("[[piece]]\n".repeat(16), "at most 16 of [[piece]]"),
         (format!("within = \"{}\"", "a1 ".repeat(400)), "at most 1000 bytes"),
         (format!("within = [{}]", "'beside edge',".repeat(201)), "keep to 200 words"),
-        (format!("within = '{}'", "(".repeat(990)), "keep to 200 words"),
+        (format!("within = '{}'", "(".repeat(990)), "keep to 32 places"),
         (format!("within = 'near {}1'", "(".repeat(990)), "too many brackets"),
         ("[[piece]]\ntraits = ['a b', 'c d', 'e f', 'g h', 'i j']".into(), "keep to 4 pairs"),
         (format!("within = {}", "[".repeat(30_000)), "line 12"),
