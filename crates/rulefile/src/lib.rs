@@ -13,6 +13,7 @@ mod key;
 mod loops;
 mod mask;
 mod notation;
+mod permutation;
 mod phrases;
 mod placement;
 mod play;
@@ -30,9 +31,9 @@ pub use audit::Audit;
 use board::Shape;
 use image::Image;
 pub use mask::{Bits, Mask};
+use permutation::Symmetry;
 pub use read::FORMAT;
 pub use rules::{RuleGame, RuleKind};
-use symmetry::Symmetry;
 
 /// What the name of every such game begins with.
 pub const NAME: &str = "rules";

@@ -5,9 +5,9 @@ use zermelo_core::Player;
 use crate::board::{Board, Rays};
 use crate::key::Layout;
 use crate::mask::{Bits, Cell, Mask};
+use crate::permutation::Symmetry;
 use crate::phrases::{Condition, Contents, Kinds, Patterns, Place, Sum};
 use crate::position::{Position, Stage};
-use crate::symmetry::Symmetry;
 
 /// A rule's place among the [`Label`]s.
 pub type Id = usize;

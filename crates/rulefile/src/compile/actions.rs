@@ -5,11 +5,11 @@ use super::{Permits, Scope, contents, lengths};
 use crate::board::{COMPASS, KNIGHT, MAX_RAY, Rays, Shape, tidy};
 use crate::mask::{Bits, Cell, Mask, cells_of, mask_of};
 use crate::phrases::{ALL_KINDS, ANYBODY, EMPTY, ENEMY, NEUTRAL};
-use crate::read::{Field, Read, Table};
+use crate::read::{Field, Read, Section};
 use crate::rules::{Action, Distance, Lengths, Way};
 
 impl Scope<'_> {
-    pub(super) fn action(&self, table: &Table, kind: Type) -> Read<Action> {
+    pub(super) fn action(&self, table: &Section, kind: Type) -> Read<Action> {
         let directions = self.directions(table)?;
         let rays = |longest| self.board.rays(directions, longest);
         let has_shape = table.get("shape").is_some();
@@ -72,7 +72,7 @@ impl Scope<'_> {
         })
     }
 
-    fn slide(&self, table: &Table, rays: impl Fn(usize) -> Rays) -> Read<Way> {
+    fn slide(&self, table: &Section, rays: impl Fn(usize) -> Rays) -> Read<Way> {
         let over = contents(table, "over", ANYBODY | EMPTY, EMPTY)?;
         let distance = table.read("distance", |field| self.distance(field))?;
         Ok(match distance.unwrap_or(Distance::Any(Lengths::MAX)) {
@@ -129,7 +129,7 @@ impl Scope<'_> {
         self.board.cells().zip(rays).map(of_cell).collect()
     }
 
-    fn jump(&self, table: &Table, rays: impl Fn(usize) -> Rays) -> Read<Way> {
+    fn jump(&self, table: &Section, rays: impl Fn(usize) -> Rays) -> Read<Way> {
         let hurdle = if self.usual_owner(ALL_KINDS) == NEUTRAL { NEUTRAL } else { ENEMY };
         let over = contents(table, "over", ANYBODY | EMPTY, hurdle)?;
         let (takes, long) = (table.flag("takes", true)?, table.flag("long", false)?);
@@ -150,7 +150,7 @@ impl Scope<'_> {
     }
 
     /// Rays of which no two from one cell meet.
-    pub(super) fn apart(&self, table: &Table, rays: Rays) -> Read<Rays> {
+    pub(super) fn apart(&self, table: &Section, rays: Rays) -> Read<Rays> {
         let meeting = |a: &[Cell], b: &[Cell]| a.iter().copied().find(|cell| b.contains(cell));
         if self.board.is_graph() || self.board.wraps != [false; 2] {
             self.refuse_twins(table, &rays, "lines", meeting)?;
@@ -161,7 +161,7 @@ impl Scope<'_> {
     /// A move names only its ends, so they must tell its ray.
     fn refuse_twins(
         &self,
-        table: &Table,
+        table: &Section,
         all: &Rays,
         what: &str,
         meeting: impl Fn(&[Cell], &[Cell]) -> Option<Cell>,
@@ -183,7 +183,7 @@ impl Scope<'_> {
     }
 
     /// The cells that a piece falls through in each column.
-    fn columns(&self, table: &Table) -> Read<Vec<(Mask, Vec<Cell>)>> {
+    fn columns(&self, table: &Section) -> Read<Vec<(Mask, Vec<Cell>)>> {
         let board = self.board;
         if !matches!(board.shape, Shape::Square | Shape::Cube) {
             return Err(table.fail("pieces drop only on a square board; use type = \"place\""));
@@ -197,7 +197,7 @@ impl Scope<'_> {
     }
 
     /// The one turning in which the pieces of all the `rings` move on by a cell.
-    fn rings(&self, table: &Table) -> Read<Vec<(Cell, Cell)>> {
+    fn rings(&self, table: &Section) -> Read<Vec<(Cell, Cell)>> {
         let field = table.require("rings", "")?;
         if table.get("blocks").is_some() {
             return Err(field.fail("a move turns blocks or rings; write a [[move]] for each"));
@@ -227,7 +227,7 @@ impl Scope<'_> {
     }
 
     /// Each way to turn each of the `blocks`: a square by a quarter, and a row or column by a cell.
-    fn turnings(&self, table: &Table) -> Read<Vec<Vec<(Cell, Cell)>>> {
+    fn turnings(&self, table: &Section) -> Read<Vec<Vec<(Cell, Cell)>>> {
         let (board, example) = (self.board, "[\"top-left 3\", \"top-right 3\"]");
         let (field, mut all) = (table.require("blocks", example)?, Vec::new());
         for block in self.fixed_places(table, "blocks", example)? {

@@ -8,7 +8,7 @@ use crate::board::{
 };
 use crate::mask::{Bits, Cell};
 use crate::position::STORE;
-use crate::read::{Field, Parameters, Read, Size, Table, read_size};
+use crate::read::{Field, Parameters, Read, Section, Size, read_size};
 
 /// The most points that a graph's lines may name, counting repeats.
 const MAX_LINE_POINTS: usize = 512;
@@ -32,7 +32,7 @@ const WRAPS: [(&str, [bool; 2]); 4] = [
     ("both", [true, true]),
 ];
 
-pub fn read(root: &Table, parameters: &Parameters) -> Read<Board> {
+pub fn read(root: &Section, parameters: &Parameters) -> Read<Board> {
     if root.get("board").is_none() {
         return Err(root.fail("the game has no board; add [board] and, say, size = \"3x3\""));
     }

@@ -4,7 +4,7 @@ use super::{Boards, Kinded, Scope, lengths};
 use crate::board::{MAX_RAY, Rays, heading};
 use crate::mask::Cell;
 use crate::phrases::{ALL_KINDS, ANYBODY, NEUTRAL, Place};
-use crate::read::{Read, Table};
+use crate::read::{Read, Section};
 use crate::rules::{Capture, Method, RuleKind};
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ const TYPES: [Kinded<Type>; 10] = [
 ];
 
 impl Scope<'_> {
-    pub(super) fn capture(&self, table: &Table) -> Read<Option<Capture>> {
+    pub(super) fn capture(&self, table: &Section) -> Read<Option<Capture>> {
         if !self.is_mine(table)? {
             return Ok(None);
         }
@@ -95,7 +95,7 @@ impl Scope<'_> {
     }
 
     /// The way down from each cell, which must be the only one, and have an end.
-    fn falls(&self, table: &Table) -> Read<Rays> {
+    fn falls(&self, table: &Section) -> Read<Rays> {
         let down = table.read("directions", |field| self.headings(field))?.unwrap_or(heading(0, 1));
         let rays = self.board.rays(down, MAX_RAY);
         let goes_round = |ray: &Vec<Cell>| !rays[usize::from(ray[ray.len() - 1])].is_empty();
@@ -110,7 +110,7 @@ impl Scope<'_> {
     }
 
     /// The kind that a claim is made `with`: by default the players' first.
-    fn claimer(&self, table: &Table) -> Read<u8> {
+    fn claimer(&self, table: &Section) -> Read<u8> {
         if let Some(field) = table.get("with") {
             return self.new_kind(field);
         }

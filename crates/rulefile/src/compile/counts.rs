@@ -7,7 +7,7 @@ use crate::phrases::{
     ALL_KINDS, Condition, Contents, Count, EMPTY, ENEMY, Kinds, Measure, NEUTRAL, OWN, Place, Sum,
 };
 use crate::position::{MOVES, QUIET, STORE};
-use crate::read::{Field, Read, Table, Words};
+use crate::read::{Field, Read, Section, Words};
 
 /// The most counts in one sum, and conditions in one rule.
 const MAX_TERMS: usize = 16;
@@ -49,7 +49,7 @@ const COMPARISONS: [(&str, [bool; 3]); 7] = [
 
 impl Scope<'_> {
     /// The conditions that a key holds, if it is there.
-    pub(super) fn conditions_of(&self, table: &Table, key: &str) -> Read<Vec<Condition>> {
+    pub(super) fn conditions_of(&self, table: &Section, key: &str) -> Read<Vec<Condition>> {
         Ok(table.read(key, |field| self.conditions(field))?.unwrap_or_default())
     }
 

@@ -6,7 +6,7 @@ use super::Scope;
 use crate::board::{MAX_SIDE, Point, read_square, tidy};
 use crate::mask::{Bits, Mask, cells_of, mask_of};
 use crate::phrases::Patterns;
-use crate::read::{Field, Read, Table};
+use crate::read::{Field, Read, Section};
 
 /// The most patterns, shapes, blocks or places to connect that one rule lists.
 const MAX_LISTED: usize = 32;
@@ -25,18 +25,23 @@ impl Scope<'_> {
     }
 
     /// A rule's straight lines, of its `length` and `extra` cells more.
-    pub(super) fn lines(&self, table: &Table, extra: usize) -> Read<Vec<Mask>> {
+    pub(super) fn lines(&self, table: &Section, extra: usize) -> Read<Vec<Mask>> {
         let length = table.require("length", "3")?.number(1..=MAX_SIDE)?;
         Ok(self.board.runs(self.directions(table)?, length + extra))
     }
 
     /// The places of a list, each by itself.
-    pub(super) fn fixed_places(&self, table: &Table, key: &str, example: &str) -> Read<Vec<Mask>> {
+    pub(super) fn fixed_places(
+        &self,
+        table: &Section,
+        key: &str,
+        example: &str,
+    ) -> Read<Vec<Mask>> {
         listed(table, key, example)?.each(|item| self.fixed_place(item))
     }
 
     /// The `patterns`, with their `copies`.
-    pub(super) fn copied_patterns(&self, table: &Table) -> Read<Vec<Mask>> {
+    pub(super) fn copied_patterns(&self, table: &Section) -> Read<Vec<Mask>> {
         let mut patterns = self.fixed_places(table, "patterns", "[\"a1 b1 a2 b2\"]")?;
         let points =
             |&pattern: &Mask| cells_of(pattern).map(|cell| self.board.point(cell)).collect();
@@ -46,7 +51,7 @@ impl Scope<'_> {
     }
 
     /// Where a `shape` fits. It is drawn on squared paper, so it may be larger than the board.
-    pub(super) fn shapes(&self, table: &Table) -> Read<Vec<Mask>> {
+    pub(super) fn shapes(&self, table: &Section) -> Read<Vec<Mask>> {
         let board = self.board;
         let point = |field: Field, word: &str| match read_square(word) {
             Some((column, rank)) if rank >= 0 => Ok([column, board.rank(rank), 0]),
@@ -67,7 +72,7 @@ impl Scope<'_> {
     }
 
     /// Where some figures lie when they are moved as a rule's `copies` allows.
-    fn copies(&self, table: &Table, figures: &[Vec<Point>]) -> Read<Vec<Mask>> {
+    fn copies(&self, table: &Section, figures: &[Vec<Point>]) -> Read<Vec<Mask>> {
         let choices = [("turned", usize::MAX), ("shifted", 1), ("none", 0)];
         let (turnings, mut copies) = (table.choice("copies", &choices)?, Vec::new());
         for figure in figures {
@@ -79,7 +84,7 @@ impl Scope<'_> {
     }
 
     /// The figures that `within` and `not_within` allow.
-    pub(super) fn confined(&self, table: &Table, mut figures: Vec<Mask>) -> Read<Vec<Mask>> {
+    pub(super) fn confined(&self, table: &Section, mut figures: Vec<Mask>) -> Read<Vec<Mask>> {
         let within = table.read("within", |field| self.fixed_place(field))?.unwrap_or(Mask::ALL);
         let barred = table.read("not_within", |field| self.fixed_place(field))?.unwrap_or_default();
         figures.retain(|figure| figure.is_within(within) && !figure.is_within(barred));
@@ -87,7 +92,7 @@ impl Scope<'_> {
     }
 }
 
-fn listed<'a>(table: &Table<'a>, key: &str, example: &str) -> Read<Field<'a>> {
+fn listed<'a>(table: &Section<'a>, key: &str, example: &str) -> Read<Field<'a>> {
     let field = table.require(key, example)?;
     if field.items().len() > MAX_LISTED {
         return Err(field.fail(format_args!("the list is too long; keep to {MAX_LISTED}")));
@@ -95,7 +100,7 @@ fn listed<'a>(table: &Table<'a>, key: &str, example: &str) -> Read<Field<'a>> {
     Ok(field)
 }
 
-fn within_limit(table: &Table, figures: Vec<Mask>) -> Read<Vec<Mask>> {
+fn within_limit(table: &Section, figures: Vec<Mask>) -> Read<Vec<Mask>> {
     let figures = tidy(figures);
     if figures.iter().map(|figure| figure.count()).sum::<u32>() > MAX_FIGURE_CELLS {
         return Err(table.fail(format_args!(

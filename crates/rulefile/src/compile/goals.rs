@@ -4,7 +4,7 @@ use super::{Boards, Head, Kinded, Permits, Scope, contents};
 use crate::board::MAX_CELLS;
 use crate::mask::{Bits, Mask};
 use crate::phrases::{ALL_KINDS, ANYBODY};
-use crate::read::{Read, Table};
+use crate::read::{Read, Section};
 use crate::rules::{Goal, RuleKind, Side, Test, Verdict};
 
 /// The most that a count may reach if its margin is the score.
@@ -62,7 +62,7 @@ impl Side {
 
 impl Scope<'_> {
     /// Adds a goal to the player's rules.
-    pub(super) fn goal(&self, table: &Table, side: &mut Side) -> Read<()> {
+    pub(super) fn goal(&self, table: &Section, side: &mut Side) -> Read<()> {
         if !self.is_mine(table)? {
             side.verdicts.push(None);
             return Ok(());
@@ -98,7 +98,7 @@ impl Scope<'_> {
         Ok(())
     }
 
-    fn test(&self, table: &Table, kind: Type) -> Read<Test> {
+    fn test(&self, table: &Section, kind: Type) -> Read<Test> {
         Ok(match kind {
             Type::Line if table.flag("exact", false)? => {
                 let longer = self.lines(table, 1)?;
@@ -138,7 +138,7 @@ impl Scope<'_> {
         })
     }
 
-    fn verdict(&self, table: &Table, head: Head<Type>) -> Read<Verdict> {
+    fn verdict(&self, table: &Section, head: Head<Type>) -> Read<Verdict> {
         let (mut count, by_margin) = (None, table.flag("margin", false)?);
         if head.kind == Type::Most {
             let field = table.require("count", "\"pieces\"")?;

@@ -6,7 +6,7 @@ use super::{Scope, counts};
 use crate::board::tidy;
 use crate::mask::members;
 use crate::phrases::{ALL_KINDS, Contents, Kinds, MAX_KINDS, NEUTRAL, OWN};
-use crate::read::{Field, Read, Table};
+use crate::read::{Field, Read, Section};
 use crate::rules::{Captives, Kind};
 
 /// Each pair of traits doubles the kinds.
@@ -31,7 +31,7 @@ impl Kind {
 }
 
 /// Adds the kinds of one `[[piece]]`, which is the file's `entry`.
-pub fn add(table: &Table, entry: usize, kinds: &mut Vec<Kind>) -> Read<()> {
+pub fn add(table: &Section, entry: usize, kinds: &mut Vec<Kind>) -> Read<()> {
     let new = match table.get("traits") {
         Some(field) => with_traits(table, field, kinds)?,
         None => vec![single(table, kinds)?],
@@ -51,7 +51,7 @@ pub fn add(table: &Table, entry: usize, kinds: &mut Vec<Kind>) -> Read<()> {
     Ok(())
 }
 
-fn check_name(table: &Table, name: &str, earlier: &[Kind]) -> Read<()> {
+fn check_name(table: &Section, name: &str, earlier: &[Kind]) -> Read<()> {
     let is_used = |kind: &Kind| kind.name == name || kind.traits.iter().any(|word| word == name);
     if name.is_empty() || !name.chars().all(char::is_alphabetic) {
         Err(table.fail(format_args!("{} can't name a piece; write one word", quoted(name))))
@@ -62,7 +62,7 @@ fn check_name(table: &Table, name: &str, earlier: &[Kind]) -> Read<()> {
     }
 }
 
-fn single(table: &Table, earlier: &[Kind]) -> Read<Kind> {
+fn single(table: &Section, earlier: &[Kind]) -> Read<Kind> {
     let is_neutral = table.flag("neutral", false)?;
     let is_first = earlier.iter().all(|kind| kind.is_neutral != is_neutral);
     let name = match table.get("name") {
@@ -90,7 +90,7 @@ fn single(table: &Table, earlier: &[Kind]) -> Read<Kind> {
 }
 
 /// A neutral kind for each choice of one trait from every pair, lettered from A.
-fn with_traits(table: &Table, field: Field, earlier: &[Kind]) -> Read<Vec<Kind>> {
+fn with_traits(table: &Section, field: Field, earlier: &[Kind]) -> Read<Vec<Kind>> {
     if let Some(key) = ["name", "letter", "start"].iter().find_map(|key| table.get(key)) {
         return Err(
             key.fail("pieces with traits are named by them, and start in reserve; leave this out")
@@ -164,7 +164,7 @@ impl Scope<'_> {
     }
 
     /// The kinds that a rule's `piece` names.
-    pub(super) fn named_kinds(&self, table: &Table) -> Read<Option<Kinds>> {
+    pub(super) fn named_kinds(&self, table: &Section) -> Read<Option<Kinds>> {
         table.read("piece", |field| self.some_kinds(field))
     }
 

@@ -21,7 +21,7 @@ use zermelo_core::{Player, quoted};
 use crate::board::{Board, MAX_RAY, Shape};
 use crate::phrases::{Condition, Contents, EMPTY, ENEMY, Kinds, NEUTRAL, OWN};
 use crate::position::{PLAYERS, Stage};
-use crate::read::{Field, Parameters, Read, Table, Words};
+use crate::read::{Field, Parameters, Read, Section, Words};
 use crate::rules::{
     Action, Both, Captives, Chains, Compulsion, Id, Kind, Label, Lengths, Needs, RuleGame,
     RuleKind, Side,
@@ -76,7 +76,7 @@ struct Scope<'a> {
     kinds: &'a [Kind],
     groups: &'a [String],
     /// The `[places]`, if they may be used, and how many of them.
-    places: Option<(Table<'a>, usize)>,
+    places: Option<(Section<'a>, usize)>,
     player: Player,
     /// The kinds whose reserves can run out, for X and for O.
     limited: [Kinds; 2],
@@ -92,7 +92,7 @@ struct Scope<'a> {
 pub fn compile(source: &str, suffix: &str) -> Read<RuleGame> {
     let file = crate::read::parse(source)?;
     let parameters = Parameters::read(&file, suffix)?;
-    let root = Table::root(&file, &parameters);
+    let root = Section::root(&file, &parameters);
     root.allow(&[&[
         "name",
         "parameters",
@@ -239,7 +239,7 @@ impl<'a> Scope<'a> {
         self.board.spots.len() as i32 * self.levels as i32
     }
 
-    fn side(&self, root: Table) -> Read<Side> {
+    fn side(&self, root: Section) -> Read<Side> {
         let play = root.section("[play]")?;
         if let Some(stuck) = play.get("stuck")
             && ["los", "win", "draw"].iter().any(|w| stuck.word().is_ok_and(|s| s.starts_with(w)))
@@ -299,7 +299,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn is_mine(&self, table: &Table) -> Read<bool> {
+    fn is_mine(&self, table: &Section) -> Read<bool> {
         let [first, second] = PLAYERS.map(Some);
         let player = table.choice("player", &[("both", None), ("X", first), ("O", second)])?;
         Ok(player.is_none_or(|player| player == self.player))
@@ -308,7 +308,7 @@ impl<'a> Scope<'a> {
     /// Reads the keys that every rule has, and refuses any that its type doesn't.
     fn head<T: Copy>(
         &self,
-        table: &Table,
+        table: &Section,
         heading: RuleKind,
         types: &[Kinded<T>],
         common: &[&str],
@@ -345,7 +345,7 @@ impl<'a> Scope<'a> {
 }
 
 /// Some of `own`, `enemy`, `neutral` and `empty`, out of those `allowed`.
-fn contents(table: &Table, key: &str, allowed: Contents, default: Contents) -> Read<Contents> {
+fn contents(table: &Section, key: &str, allowed: Contents, default: Contents) -> Read<Contents> {
     let choices: Vec<_> = CONTENTS.into_iter().filter(|choice| choice.1 & allowed != 0).collect();
     let parts = table.read(key, |field| field.each(|item| item.choice(&choices)))?;
     Ok(parts.map_or(default, |parts| parts.into_iter().fold(0, |all, part| all | part)))

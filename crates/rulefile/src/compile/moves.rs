@@ -3,7 +3,7 @@
 use super::{Boards, Kinded, Permits, Scope, contents};
 use crate::board::{Board, Shape};
 use crate::phrases::{ALL_KINDS, ANYBODY, EMPTY, ENEMY, Kinds, NEUTRAL, OWN, Sum};
-use crate::read::{Field, Read, Table};
+use crate::read::{Field, Read, Section};
 use crate::rules::{Action, Again, Company, Method, MoveRule, Needs, RuleKind, Side};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ impl Side {
 }
 
 impl Scope<'_> {
-    pub(super) fn move_rule(&self, table: &Table) -> Read<MoveRule> {
+    pub(super) fn move_rule(&self, table: &Section) -> Read<MoveRule> {
         let keys = ["after", "again", "then", "next", "scores"];
         self.notes.borrow_mut().mentions_last = false;
         let head = self.head(table, RuleKind::Move, &TYPES, &keys)?;
@@ -148,7 +148,7 @@ impl Scope<'_> {
     }
 
     /// The kinds that a move handles.
-    fn moved_kinds(&self, table: &Table, named: Option<Kinds>, action: &Action) -> Read<Kinds> {
+    fn moved_kinds(&self, table: &Section, named: Option<Kinds>, action: &Action) -> Read<Kinds> {
         let neutral = self.neutral();
         match (action, named) {
             (Action::Give, _)
@@ -177,7 +177,7 @@ impl Scope<'_> {
         Ok(sum)
     }
 
-    fn again(&self, table: &Table, action: &Action) -> Read<Again> {
+    fn again(&self, table: &Section, action: &Action) -> Read<Again> {
         let Some(field) = table.get("again") else { return Ok(Again::Never) };
         let is_word = |word: String| !word.contains(['=', '<', '>', '≤', '≥', '≠']);
         if !field.word().is_ok_and(is_word) {

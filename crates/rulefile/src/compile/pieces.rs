@@ -5,7 +5,7 @@ use crate::board::{MAX_CELLS, Shape};
 use crate::mask::{Bits, cells_of, members};
 use crate::phrases::{Kinds, MAX_KINDS};
 use crate::position::{NOBODY, PLAYERS, Position, STORE};
-use crate::read::{Read, Table};
+use crate::read::{Read, Section};
 use crate::rules::{Captives, Kind, Label, Promotion, RuleKind};
 
 /// The most pieces or seeds at the start, on the board and in reserve together.
@@ -24,7 +24,7 @@ const KEYS: &[&str] =
     &["name", "letter", "start", "reserve", "promotes", "becomes", "neutral", "traits", "covers"];
 
 /// Reads the pieces. `bare` knows only the board and where captives go.
-pub fn read(root: &Table, bare: &Scope) -> Read<Setting> {
+pub fn read(root: &Section, bare: &Scope) -> Read<Setting> {
     let tables = root.sections("[[piece]]", MAX_KINDS)?;
     let mut setting =
         Setting { kinds: Vec::new(), limited: [0; 2], levels: 1, start: Position::BLANK };
@@ -70,7 +70,7 @@ pub fn read(root: &Table, bare: &Scope) -> Read<Setting> {
 }
 
 /// The most pieces in a stack: what `stack` says, or else as many as can cover each other.
-fn levels(table: &Table, kinds: &[Kind], cells: usize) -> Read<u32> {
+fn levels(table: &Section, kinds: &[Kind], cells: usize) -> Read<u32> {
     let covered = |tops: Kinds| members(tops).fold(0, |all, n| all | kinds[usize::from(n)].covers);
     let all = ((1u32 << kinds.len()) - 1) as Kinds;
     let layers =
@@ -97,7 +97,7 @@ fn levels(table: &Table, kinds: &[Kind], cells: usize) -> Read<u32> {
 }
 
 /// The start of a mancala.
-fn sown(table: &Table, pits: usize) -> Read<Position> {
+fn sown(table: &Section, pits: usize) -> Read<Position> {
     let mut start = Position::BLANK;
     for player in PLAYERS {
         let field = table.read_by(player).require("seeds", "4")?;
@@ -125,7 +125,7 @@ impl Scope<'_> {
     /// Puts the player's pieces of one kind on the board and in reserve.
     fn set_up(
         &self,
-        table: &Table,
+        table: &Section,
         kind: u8,
         is_promoted: bool,
         setting: &mut Setting,
@@ -158,12 +158,12 @@ impl Scope<'_> {
         Ok(())
     }
 
-    pub(super) fn promotions(&self, root: &Table) -> Read<Vec<Promotion>> {
+    pub(super) fn promotions(&self, root: &Section) -> Read<Vec<Promotion>> {
         let mut promotions = Vec::new();
         let tables = root.sections("[[piece]]", MAX_KINDS)?;
         for (kind, about) in (0..).zip(self.kinds) {
             let promotes =
-                |table: &&Table| table.get("promotes").or(table.get("becomes")).is_some();
+                |table: &&Section| table.get("promotes").or(table.get("becomes")).is_some();
             let Some(table) = tables.get(about.entry).filter(promotes) else { continue };
             let (place, field) =
                 (table.require("promotes", "\"far\"")?, table.require("becomes", "\"king\"")?);

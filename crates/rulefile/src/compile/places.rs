@@ -8,7 +8,7 @@ use crate::board::{Headings, MAX_CELLS, MAX_RAY, MAX_SIDE};
 use crate::mask::{Bits, Mask, flood, spread};
 use crate::phrases::{ALL_KINDS, ANYBODY, Contents, EMPTY, ENEMY, Kinds, NEUTRAL, OWN, Place};
 use crate::position::PLAYERS;
-use crate::read::{Field, Read, Table, Words};
+use crate::read::{Field, Read, Section, Words};
 
 /// The words, other than the names of regions and of pieces, that a place may begin with.
 const BEGINNINGS: [&str; 13] = [
@@ -92,7 +92,7 @@ impl Scope<'_> {
     }
 
     /// The place that a key names, or else the whole board.
-    pub(super) fn place_or_all(&self, table: &Table, key: &str) -> Read<Place> {
+    pub(super) fn place_or_all(&self, table: &Section, key: &str) -> Read<Place> {
         Ok(table.read(key, |field| self.place(field))?.unwrap_or(Place::Fixed(self.board.all())))
     }
 
@@ -188,7 +188,7 @@ impl Scope<'_> {
                 expect(words, "from", "seen from last")?;
                 Place::Seen(rays, Box::new(self.required_term(words)?))
             }
-            "height" => Place::Height(bounded(words, "height", 0, MAX_CELLS)? as u32),
+            "height" => Place::Height(words.within("height", 0, MAX_CELLS)? as u32),
             "last" => {
                 self.notes.borrow_mut().mentions_last = true;
                 Place::Last
@@ -292,7 +292,7 @@ impl Scope<'_> {
 
     /// The lines that `3` or `3 orthogonal` names, after `line of`.
     pub(super) fn lines_in(&self, words: &mut Words) -> Read<Vec<Mask>> {
-        let length = bounded(words, "length", 1, MAX_SIDE)?;
+        let length = words.within("length", 1, MAX_SIDE)?;
         let is_named = ["orthogonal", "diagonal"].contains(&words.peek());
         let headings = if is_named { self.heading_or_all(words) } else { self.board.headings };
         Ok(self.board.runs(headings, length))
@@ -325,14 +325,4 @@ pub(super) fn expect(words: &mut Words, word: &str, example: &str) -> Read<()> {
         true => Ok(()),
         false => Err(words.expected(&format!("{word:?}"), &format!("write it as in {example:?}"))),
     }
-}
-
-/// The number that is next, which is the `what` of something.
-pub(super) fn bounded(words: &mut Words, what: &str, least: usize, most: usize) -> Read<usize> {
-    let number = words.arithmetic()?;
-    usize::try_from(number).ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        words
-            .field
-            .fail(format_args!("the {what} {number} is out of range; write {least} to {most}"))
-    })
 }

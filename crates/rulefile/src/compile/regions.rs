@@ -1,13 +1,12 @@
 //! The names of fixed regions, such as `near 2`, and of directions, such as `forward-diagonal`.
 
 use super::Scope;
-use super::places::bounded;
 use crate::board::{
     COMPASS, Headings, KNIGHT, LAYER_BEFORE, NEXT_LAYER, ORTHOGONAL, Shape, Spot, column_name,
     heading,
 };
 use crate::mask::{Bits, Mask};
-use crate::read::{Field, Read, Table, Words};
+use crate::read::{Field, Read, Section, Words};
 
 pub const REGIONS: [&str; 18] = [
     "all",
@@ -42,7 +41,7 @@ impl Scope<'_> {
             let wanted = i32::from(words.take() == "sides");
             return Ok(Some(board.select(|(column, row)| (column + row) % 2 == wanted)));
         } else if board.shape == Shape::Cube && words.skip("layer") {
-            let layer = bounded(words, "layer", 1, board.layers)? as i32 - 1;
+            let layer = words.within("layer", 1, board.layers)? as i32 - 1;
             return Ok(Some(board.select(|(column, _)| column / board.layer_width() == layer)));
         } else if !REGIONS.contains(&words.peek()) && words.peek() != "center" {
             return Ok(None);
@@ -107,7 +106,7 @@ impl Scope<'_> {
                 board.select(|(_, row)| board.rank(row) == rank)
             }
             "column" if words.at_number() => {
-                let wanted = bounded(words, "column", 1, width as usize)? as i32 - 1;
+                let wanted = words.within("column", 1, width as usize)? as i32 - 1;
                 board.select(|(column, _)| column % width == wanted)
             }
             "column" => {
@@ -148,7 +147,7 @@ impl Scope<'_> {
     }
 
     /// A rule's `directions`, or else the board's.
-    pub(super) fn directions(&self, table: &Table) -> Read<Headings> {
+    pub(super) fn directions(&self, table: &Section) -> Read<Headings> {
         Ok(table.read("directions", |field| self.headings(field))?.unwrap_or(self.board.headings))
     }
 

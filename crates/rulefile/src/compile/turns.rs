@@ -5,18 +5,18 @@ use zermelo_core::quoted;
 use super::{MAX_RULES, Scope};
 use crate::board::Shape;
 use crate::position::PLAYERS;
-use crate::read::{Field, Read, Table};
+use crate::read::{Field, Read, Section};
 use crate::rules::{Action, Chains, MAX_PARTS, Sequel, Side};
 
 /// In `then`, beside a name, it makes the next part optional.
 const NOTHING: &str = "nothing";
 
-fn name_of(table: &Table) -> Read<Option<String>> {
+fn name_of(table: &Section) -> Read<Option<String>> {
     table.read("name", |field| Ok(field.literal()?.to_lowercase()))
 }
 
 /// The names that any move calls, which are those of the groups from 1 on.
-pub fn groups(root: &Table) -> Read<Vec<String>> {
+pub fn groups(root: &Section) -> Read<Vec<String>> {
     let tables = PLAYERS.map(|player| root.read_by(player).sections("[[move]]", MAX_RULES));
     let tables = tables.into_iter().collect::<Read<Vec<_>>>()?.concat();
     let calls =
@@ -41,7 +41,7 @@ pub fn groups(root: &Table) -> Read<Vec<String>> {
         groups.push(name);
     }
     let is_called =
-        |table: &Table| name_of(table).is_ok_and(|it| it.is_some_and(|it| groups.contains(&it)));
+        |table: &Section| name_of(table).is_ok_and(|it| it.is_some_and(|it| groups.contains(&it)));
     match tables.first() {
         Some(table) if groups.len() >= MAX_RULES || tables.iter().all(is_called) => Err(table.fail(
             "a move that is called by then or next is legal only then, so none begins the game; \
@@ -57,11 +57,11 @@ impl Scope<'_> {
     }
 
     /// The group that a move belongs to.
-    pub(super) fn group(&self, table: &Table) -> Read<u8> {
+    pub(super) fn group(&self, table: &Section) -> Read<u8> {
         Ok(name_of(table)?.map_or(0, |name| self.group_named(&name)))
     }
 
-    pub(super) fn sequel(&self, table: &Table) -> Read<Sequel> {
+    pub(super) fn sequel(&self, table: &Section) -> Read<Sequel> {
         let called = |field: Field| Ok(self.group_named(&field.word()?));
         let next = table.read("next", called)?.unwrap_or(0);
         let Some(field) = table.get("then") else {
@@ -90,7 +90,7 @@ impl Scope<'_> {
     }
 
     /// Refuses moves that have too many parts, or that can't be told apart. `tables` are their own.
-    pub(super) fn check_turns(&self, side: &Side, tables: &[Table]) -> Read<()> {
+    pub(super) fn check_turns(&self, side: &Side, tables: &[Section]) -> Read<()> {
         // The groups that a move with each number of parts so far may go on with.
         let mut groups = u64::MAX;
         for _ in 1..MAX_PARTS {

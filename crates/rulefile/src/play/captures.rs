@@ -2,24 +2,11 @@
 
 use super::Part;
 use super::effects::Effects;
-use super::travel::{allows, run};
+use super::runs::{enclosed, run};
 use crate::board::Rays;
 use crate::mask::{Bits, Cell, cells_of, mask_of, members};
 use crate::position::{NOBODY, NOWHERE, Position, STORE};
-use crate::rules::{Captives, Capture, Lengths, Method, RuleGame};
-
-/// The runs of `prey` along `rays` that end `against` one of some cells.
-pub fn enclosed<M: Bits>(rays: &[Vec<Cell>], lengths: Lengths, prey: M, against: M) -> M {
-    rays.iter().fold(M::NONE, |all, ray| {
-        let run = run(ray, prey);
-        let is_closed = run > 0 && ray.get(run).is_some_and(|&cell| against.has(cell));
-        if is_closed && allows(lengths, run) {
-            all | mask_of(ray[..run].iter().copied())
-        } else {
-            all
-        }
-    })
-}
+use crate::rules::{Captives, Capture, Method, RuleGame};
 
 /// Where a piece would fall to, unless it rests already.
 fn drop_from<M: Bits>(rays: &Rays, at: &Position<M>, cell: Cell) -> Option<Cell> {

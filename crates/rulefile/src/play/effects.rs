@@ -1,7 +1,6 @@
 //! What a move does.
 
-use super::captures::enclosed;
-use super::travel::run;
+use super::runs::{enclosed, run};
 use super::{Move, PASS, Part, SWAP, UNUSED};
 use crate::mask::{Bits, mask_of};
 use crate::phrases::{EMPTY, OWN, Sum};

@@ -1,9 +1,11 @@
 //! Playing by compiled rules.
 
 mod captures;
+mod company;
 mod effects;
 mod goals;
 mod moves;
+mod runs;
 mod scene;
 mod sowing;
 mod stacks;
@@ -19,7 +21,7 @@ use crate::mask::{Bits, Cell};
 use crate::phrases::EMPTY;
 use crate::position::{NOWHERE, Position};
 use crate::rules::{Action, Again, MAX_PARTS, RuleGame, Sequel, Side};
-pub use travel::allows;
+pub use runs::allows;
 
 /// A move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,25 +1,13 @@
 //! What each rule of `[[move]]` offers. The order is part of the stored format: first the moves in
 //! which no piece travels, rule by rule; then each traveller's, in reading order.
 
-use super::captures::enclosed;
+use super::company::{has_company, suits};
+use super::runs::enclosed;
 use super::{Flow, GO_ON, Part, Visit};
 use crate::mask::{Bits, Cell, cells_of, members, spread};
-use crate::phrases::{ALL_KINDS, Contents, EMPTY, Kinds, MAX_KINDS, OWN};
+use crate::phrases::{ALL_KINDS, EMPTY, Kinds, MAX_KINDS, OWN};
 use crate::position::{NOWHERE, Position};
 use crate::rules::{Action, Lengths, MoveRule, RuleGame, Side};
-
-/// Whether a piece on `cell` has the neighbours that a rule asks for.
-#[inline(always)]
-pub fn has_company<M: Bits>(rule: &MoveRule<M>, at: &Position<M>, cell: Cell) -> bool {
-    rule.company.as_ref().is_none_or(|company| {
-        suits(company.neighbours[usize::from(cell)], company.wanted, company.shunned, at)
-    })
-}
-
-fn suits<M: Bits>(around: M, wanted: Contents, shunned: Contents, at: &Position<M>) -> bool {
-    let has = |what| what != 0 && (around & at.holding(what, at.turn)).any();
-    (wanted == 0 || has(wanted)) && !has(shunned)
-}
 
 /// The placings that earlier rules have offered, where two rules may offer the same.
 #[derive(Default)]

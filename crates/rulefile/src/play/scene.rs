@@ -2,7 +2,7 @@
 
 use zermelo_core::Player;
 
-use super::travel::run;
+use super::runs::run;
 use super::{GO_ON, STOP};
 use crate::mask::{Bits, Cell, cells_of, flood, groups, mask_of, members, spread};
 use crate::phrases::{Condition, Count, MAX_MOBILITY, Measure, Place, Sum};

@@ -1,24 +1,13 @@
 //! Where a piece on the board can go.
 
-use super::moves::has_company;
+use super::company::has_company;
+use super::runs::{allows, run};
 use super::scene::Scene;
 use super::{Flow, GO_ON, Part, Visit};
 use crate::mask::{Bits, Cell, cells_of, members};
 use crate::phrases::{Contents, EMPTY, OWN, Place};
 use crate::position::{NOWHERE, Position};
-use crate::rules::{Action, Distance, Lengths, MoveRule, RuleGame, Side, Way};
-
-/// How many cells at the start of a ray are in a set.
-#[inline(always)]
-pub fn run<M: Bits>(ray: &[Cell], set: M) -> usize {
-    ray.iter().take_while(|&&cell| set.has(cell)).count()
-}
-
-/// Whether a set of lengths has one, which is at least 1.
-#[inline(always)]
-pub fn allows(lengths: Lengths, length: usize) -> bool {
-    lengths >> ((length - 1) & 127) & 1 == 1
-}
+use crate::rules::{Action, Distance, MoveRule, RuleGame, Side, Way};
 
 impl<M: Bits> RuleGame<M> {
     /// Shows each piece's moves by some `rules`, a bit for each.

@@ -1,12 +1,15 @@
 //! The text of a rule file: TOML, the parameters in it, and the phrases inside its strings.
 
+mod declarations;
 mod field;
 mod parameters;
+mod section;
 mod tree;
 mod words;
 
-pub use field::{Field, Table};
+pub use field::Field;
 pub use parameters::{Parameters, Size, read_size};
+pub use section::Section;
 pub use tree::{FORMAT, parse};
 pub use words::Words;
 use zermelo_core::text::nearest;

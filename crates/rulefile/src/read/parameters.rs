@@ -4,39 +4,38 @@ use std::cell::{Cell, OnceCell};
 
 use zermelo_core::{quoted, refuse};
 
-use super::{Read, Table, Value, suggestion};
+use super::{Read, suggestion};
 
-const MAX_PARAMETERS: usize = 32;
 const MAX_VALUE: usize = 40;
 
 /// The parameters that the board defines.
-const MEASURES: [&str; 3] = ["width", "height", "cells"];
+pub(super) const MEASURES: [&str; 3] = ["width", "height", "cells"];
 
 /// A width, a height, and the layers if they are given.
 pub type Size = (usize, usize, Option<usize>);
 
-struct Parameter {
-    name: String,
-    value: String,
-    line: usize,
-    used: Cell<bool>,
+pub(super) struct Parameter {
+    pub name: String,
+    pub value: String,
+    pub line: usize,
+    pub used: Cell<bool>,
 }
 
 #[derive(Default)]
 pub struct Parameters {
-    declared: Vec<Parameter>,
+    pub(super) declared: Vec<Parameter>,
     /// The size that the command line asks for.
     pub size: Option<Size>,
     /// The values of the [`MEASURES`], once the board is known.
     pub measures: OnceCell<[usize; 3]>,
 }
 
-fn is_name_letter(letter: char) -> bool {
+pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 /// A value in the one spelling that a game's name uses.
-fn plain_value(value: &str) -> Result<String, String> {
+pub(super) fn plain_value(value: &str) -> Result<String, String> {
     let is_plain = |letter| is_name_letter(letter) || " -".contains(letter);
     if value.is_empty() || value.len() > MAX_VALUE || !value.chars().all(is_plain) {
         return Err(format!(
@@ -67,26 +66,7 @@ pub fn read_size(text: &str) -> Result<Size, String> {
 }
 
 impl Parameters {
-    pub fn read(file: &Value, suffix: &str) -> Read<Parameters> {
-        let (none, mut parameters) = (Parameters::default(), Parameters::default());
-        for field in Table::root(file, &none).section("[parameters]")?.fields() {
-            let name = field.key;
-            if MEASURES.contains(&name) || name == "size" {
-                return Err(field.fail("the board gives this; set size under [board] instead"));
-            } else if name.is_empty() || !name.chars().all(is_name_letter) {
-                return Err(field.fail("a parameter's name has only letters, digits and _"));
-            } else if parameters.declared.len() == MAX_PARAMETERS {
-                return Err(field.fail(format_args!("keep to {MAX_PARAMETERS} parameters")));
-            }
-            let value = plain_value(field.literal()?).map_err(|cause| field.fail(cause))?;
-            let (name, line) = (name.into(), field.line());
-            parameters.declared.push(Parameter { name, value, line, used: Cell::new(false) });
-        }
-        parameters.set(suffix.trim())?;
-        Ok(parameters)
-    }
-
-    fn set(&mut self, suffix: &str) -> Read<()> {
+    pub(super) fn set(&mut self, suffix: &str) -> Read<()> {
         let parts = suffix.strip_prefix([':', ',']).unwrap_or(suffix);
         let mut given = Vec::new();
         for (index, part) in parts.split(',').enumerate().filter(|_| !suffix.is_empty()) {

@@ -1,5 +1,7 @@
 //! The phrase inside a string, such as `enemy pieces in far < 2`, a word at a time.
 
+use std::ops::RangeInclusive;
+
 use zermelo_core::{BadInput, quoted};
 
 use super::{Field, Read, suggestion};
@@ -146,6 +148,18 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The number that is next, which is the `what` of something.
+    pub fn within(&mut self, what: &str, least: usize, most: usize) -> Read<usize> {
+        let number = self.arithmetic()?;
+        usize::try_from(number).ok().filter(|number| (least..=most).contains(number)).ok_or_else(
+            || {
+                self.field.fail(format_args!(
+                    "the {what} {number} is out of range; write {least} to {most}"
+                ))
+            },
+        )
+    }
+
     /// A sum of products, which ends before any sign that no number follows.
     pub fn arithmetic(&mut self) -> Read<i32> {
         let mut sum = self.product()?;
@@ -157,5 +171,22 @@ impl<'a> Words<'a> {
             self.bounded(sum)?;
         }
         Ok(sum)
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn words(&self) -> Read<Words<'a>> {
+        Words::new(*self)
+    }
+
+    /// A whole number, or a sum such as `$width - 1`.
+    pub fn number(&self, range: RangeInclusive<usize>) -> Read<usize> {
+        let mut words = self.words()?;
+        let number = words.arithmetic()?;
+        words.finish()?;
+        usize::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (least, most) = range.into_inner();
+            self.fail(format_args!("{number} is out of range; write {least} to {most}"))
+        })
     }
 }
