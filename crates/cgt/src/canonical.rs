@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use crate::stops::Cuts;
+use crate::cuts::Cuts;
 use crate::store::{List, make_room, mix};
 use crate::{Failure, Side, Store, Value};
 

@@ -7,6 +7,7 @@
 pub mod boards;
 mod cache;
 mod canonical;
+mod cuts;
 mod dyadic;
 mod effort;
 mod failure;
@@ -19,6 +20,7 @@ pub mod loopy;
 pub mod misere;
 pub mod notation;
 mod nus;
+mod nus_options;
 mod order;
 mod products;
 mod rebuild;

@@ -2,7 +2,7 @@
 //!
 //! Small regions and small values are added up. What is left, large regions and intricate values, is
 //! searched side by side with any boards that don't split, with cut-offs from means and temperatures. When only one region and one
-//! value are left, the search is that of a [`Trial`](super::trial::Trial).
+//! value are left, the search is that of a [`Trial`](super::search::Trial).
 
 use zermelo_network::DynRules;
 

@@ -26,7 +26,7 @@ use job::{Job, Threads, check_whole_board};
 use nimbers::AnyMove;
 use plain::Plain;
 use search::Search;
-use table::Table;
+use table::FactTable;
 
 /// Why a board has no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,7 +69,7 @@ pub struct Summed<'a> {
 pub struct Evaluator {
     store: Arc<Store>,
     threads: Threads,
-    families: Mutex<Vec<(String, Arc<Table>)>>,
+    families: Mutex<Vec<(String, Arc<FactTable>)>>,
     nimbers: Mutex<HashMap<String, Known<Region>>>,
 }
 
@@ -245,12 +245,12 @@ impl Evaluator {
     }
 
     /// The table of a family, and whether it is the first that was ever asked for.
-    fn table(&self, family: &str) -> (Arc<Table>, bool) {
+    fn table(&self, family: &str) -> (Arc<FactTable>, bool) {
         let mut families = self.families.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, table)) = families.iter().find(|(name, _)| *name == family) {
             return (Arc::clone(table), false);
         }
-        let table = Arc::<Table>::default();
+        let table = Arc::<FactTable>::default();
         families.push((family.into(), Arc::clone(&table)));
         (table, families.len() == 1)
     }

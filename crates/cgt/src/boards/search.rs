@@ -12,8 +12,7 @@ use zermelo_core::{Choice, Part, Region, Regions};
 
 use super::job::Job;
 use super::player;
-use super::table::{Fact, Table};
-use super::trial::Trial;
+use super::table::{Fact, FactTable};
 use crate::store::List;
 use crate::{Failure, Side, Store, Value};
 
@@ -36,11 +35,20 @@ pub struct Sum {
     pub rest: Value,
 }
 
+/// Does `side` like the region at least as well as `target`?
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub region: Region,
+    pub size: u32,
+    pub side: Side,
+    pub target: Value,
+}
+
 /// One thread's work. After a failure it must not be asked again.
 pub struct Search<'a> {
     pub store: &'a Store,
     pub regions: &'a dyn Regions,
-    pub table: &'a Table,
+    pub table: &'a FactTable,
     pub job: &'a Job<'a>,
     small: u32,
     // Stacks that the levels of the recursion share.
@@ -55,7 +63,7 @@ impl<'a> Search<'a> {
     pub fn new(
         store: &'a Store,
         regions: &'a dyn Regions,
-        table: &'a Table,
+        table: &'a FactTable,
         job: &'a Job<'a>,
     ) -> Self {
         let (choices, trials, parts) = Default::default();

@@ -87,9 +87,9 @@ impl<const WORDS: usize> Shards<WORDS> {
 
 /// All that is known of one family's regions. Most keys are short, so each length is kept apart.
 #[derive(Default)]
-pub struct Table(Shards<1>, Shards<2>, Shards<4>);
+pub struct FactTable(Shards<1>, Shards<2>, Shards<4>);
 
-impl Table {
+impl FactTable {
     #[inline(always)]
     fn visit(&self, region: &Region, visit: impl FnMut(Fact)) {
         match region {

@@ -1,10 +1,8 @@
 //! Whether a side likes a region at least as well as some value: a search of their difference,
 //! which stops at the first move that wins it.
 
-use zermelo_core::Region;
-
 use super::player;
-use super::search::{Open, Search, Sum};
+use super::search::{Open, Search, Sum, Trial};
 use super::table::Fact;
 use crate::value::UNIT_BITS;
 use crate::{Failure, Side, Value};
@@ -14,15 +12,6 @@ const MAX_TRIALS: usize = 32;
 
 /// A target whose cuts are this far apart, 3/4 of a move, is likely the best place to move.
 const HOT: i32 = 3 << UNIT_BITS;
-
-/// Does `side` like the region at least as well as `target`?
-#[derive(Clone, Copy)]
-pub struct Trial {
-    region: Region,
-    size: u32,
-    side: Side,
-    target: Value,
-}
 
 /// A question, after all that can be done without search.
 enum Posed {

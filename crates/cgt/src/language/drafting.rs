@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use zermelo_thermography::Side;
 
 use super::evaluate::Summand;
-use super::interpreter::Interpreter;
 use super::place::Place;
 use super::problem::Problem;
-use super::terms::{Kind, TermId};
+use super::terms::Kind;
 use super::walk::{Follower, Ground, Walk, Written, with_turn};
+use super::{Interpreter, TermId};
 use crate::Value;
 
 /// Writes out the braces that a term leads to.

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::interpreter::Interpreter;
 use super::object::Object;
-use super::place::{Place, printable};
+use super::place::{Place, signed_text};
 use super::problem::Problem;
 use super::sources::Board;
-use super::terms::{Kind, TermId};
+use super::terms::Kind;
+use super::{Interpreter, TermId};
 use crate::Value;
 use crate::boards::BoardError;
 use crate::forms::Form;
@@ -27,21 +27,6 @@ pub struct Summand {
     pub loops: bool,
     pub(super) term: TermId,
     pub(super) negated: bool,
-}
-
-/// A term's text, or that of its negative.
-pub(super) fn signed_text(place: &Place, negated: bool) -> String {
-    let text = printable(place.text());
-    match negated {
-        false => text,
-        true if text.starts_with(|first: char| first.is_alphabetic() || first == '{') => {
-            format!("-{text}")
-        }
-        true if text.chars().all(|letter| letter.is_ascii_digit() || letter == '/') => {
-            format!("-{text}")
-        }
-        true => format!("-({text})"),
-    }
 }
 
 impl Interpreter {

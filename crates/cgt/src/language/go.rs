@@ -6,10 +6,6 @@ use std::sync::Arc;
 use zermelo_go::{RegionGame, State};
 use zermelo_thermography::{Side, Tree};
 
-use super::place::Place;
-use super::problem::Problem;
-use super::sources::GoSum;
-use super::terms::{Kind, Term};
 use crate::{Dyadic, Failure, Store, Value};
 
 /// A region with more positions than this is left to top-down thermography.
@@ -20,30 +16,6 @@ pub(super) struct Region {
     pub game: RegionGame,
     pub board: Arc<zermelo_go::Board>,
     pub has_form: bool,
-}
-
-/// Adds a term for each region and for the settled points, and gives their sum.
-pub(super) fn terms_of(
-    sum: GoSum,
-    call: &Place,
-    store: &Store,
-    terms: &mut Vec<Term>,
-) -> Result<Kind, Problem> {
-    let settled = Dyadic::from_ratio(&sum.settled.to_big()).ok_or_else(|| {
-        Problem::input("the komi is no game's value: its denominator must be a power of 2")
-    })?;
-    let (first, board) = (terms.len(), Arc::new(sum.board));
-    let mut add = |name: &str, kind| {
-        let source: Arc<str> = format!("{name} of {}", call.text()).into();
-        terms.push(Term { kind, place: Place { bytes: 0..source.len(), source } });
-    };
-    for (name, game) in sum.regions {
-        let mut region = Region { game, board: Arc::clone(&board), has_form: false };
-        region.has_form = region.value(store)?.is_some();
-        add(&name, Kind::Region(Box::new(region)));
-    }
-    add("settled points", Kind::Literal(settled.into()));
-    Ok(Kind::Sum((first..terms.len()).map(|term| (term, false)).collect()))
 }
 
 impl Region {

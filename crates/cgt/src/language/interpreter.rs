@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use zermelo_core::{Context, Lease};
+use zermelo_core::Context;
 
 use super::names::Variables;
 use super::object::Object;
@@ -11,14 +11,13 @@ use super::parser::Parser;
 use super::place::Place;
 use super::problem::Problem;
 use super::sources::Sources;
-use super::terms::{Findings, Kind, Question, Term, TermId};
+use super::terms::{Findings, Kind, Question, Term};
 use super::walk::Walk;
+use super::{Interpreter, TermId};
 use crate::boards::Evaluator;
-use crate::heaps::Code;
 use crate::loopy::{Loopy, Node, Sides, Standing};
 use crate::misere::Misere;
 use crate::notation::{self, Style};
-use crate::rulesets::Heaps;
 use crate::{Dyadic, Ending, Failure, Store, Value};
 
 /// About the most memory that the terms take for each byte of an expression.
@@ -34,25 +33,6 @@ pub struct Reading<'a> {
     pub comments: bool,
     /// Whether definitions end with the expression.
     pub forgets: bool,
-}
-
-/// Finds what expressions are worth.
-pub struct Interpreter {
-    pub(super) sources: Arc<dyn Sources>,
-    pub(super) store: Arc<Store>,
-    pub(super) boards: Evaluator,
-    pub(super) loopy: Loopy,
-    pub(super) misere: Misere,
-    pub(super) heaps: HashMap<Code, Arc<Heaps>>,
-    /// Whether the store holds nothing of an earlier expression.
-    is_fresh: bool,
-    pub(super) terms: Vec<Term>,
-    pub(super) findings: Vec<Findings>,
-    variables: Variables,
-    /// How many terms the variables need. The rest are those of the last expression.
-    kept: usize,
-    /// For the terms.
-    pub(super) lease: Lease,
 }
 
 impl Interpreter {

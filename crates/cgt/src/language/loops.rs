@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::interpreter::Interpreter;
 use super::object::Object;
 use super::problem::Problem;
-use super::terms::{Kind, TermId};
+use super::terms::Kind;
+use super::{Interpreter, TermId};
 use crate::Side;
 use crate::loopy::{Graph, Sides, Step};
 

@@ -1,7 +1,7 @@
 //! Finds who wins a sum, and a move that wins it.
 
+use super::Interpreter;
 use super::evaluate::Summand;
-use super::interpreter::Interpreter;
 use super::problem::Problem;
 use super::terms::Kind;
 use crate::boards::{BoardError, Summed};

@@ -12,8 +12,8 @@ use zermelo_core::text::{nearest, slip_for};
 
 use super::place::Place;
 use super::problem::Problem;
-use super::terms::{Kind, Term, TermId};
-use super::{functions, opening};
+use super::terms::{Kind, Term};
+use super::{TermId, functions, opening};
 
 pub(super) type Variables = HashMap<String, TermId>;
 

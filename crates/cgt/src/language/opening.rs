@@ -6,13 +6,16 @@ use std::sync::Arc;
 use zermelo_core::BadInput;
 
 use super::functions::is_called;
-use super::go;
-use super::interpreter::Interpreter;
+use super::go::Region;
 use super::object::Object;
+use super::place::Place;
 use super::problem::Problem;
 use super::sources::BoardArgument::{self, Number, Text};
-use super::terms::{Kind, TermId};
+use super::sources::GoSum;
+use super::terms::{Kind, Term};
+use super::{Interpreter, TermId};
 use crate::rulesets::{Heaps, Position, fox_and_geese, hackenbush, toppling_dominoes};
+use crate::{Dyadic, Store};
 
 const ANY_GAME: &str = "game(\"GAME\"[, \"POSITION\"])";
 const GO: &str = "go(\"FILE\")";
@@ -82,7 +85,7 @@ impl Interpreter {
             (GO, [Text(path)]) => {
                 let (sum, place) =
                     (self.sources.go(path, self.store.bytes())?, self.terms[term].place.clone());
-                go::terms_of(sum, &place, &self.store, &mut self.terms)?
+                go_terms(sum, &place, &self.store, &mut self.terms)?
             }
             (HEAP, [Text(code), Number(size)]) => position(self.heap(code, *size))?,
             (_, [Number(size)]) if NAMED_HEAPS.contains(&usage) => {
@@ -108,4 +111,28 @@ impl Interpreter {
             key: vec![size],
         })
     }
+}
+
+/// Adds a term for each region of a Go endgame and for the settled points, and gives their sum.
+fn go_terms(
+    sum: GoSum,
+    call: &Place,
+    store: &Store,
+    terms: &mut Vec<Term>,
+) -> Result<Kind, Problem> {
+    let settled = Dyadic::from_ratio(&sum.settled.to_big()).ok_or_else(|| {
+        Problem::input("the komi is no game's value: its denominator must be a power of 2")
+    })?;
+    let (first, board) = (terms.len(), Arc::new(sum.board));
+    let mut add = |name: &str, kind| {
+        let source: Arc<str> = format!("{name} of {}", call.text()).into();
+        terms.push(Term { kind, place: Place { bytes: 0..source.len(), source } });
+    };
+    for (name, game) in sum.regions {
+        let mut region = Region { game, board: Arc::clone(&board), has_form: false };
+        region.has_form = region.value(store)?.is_some();
+        add(&name, Kind::Region(Box::new(region)));
+    }
+    add("settled points", Kind::Literal(settled.into()));
+    Ok(Kind::Sum((first..terms.len()).map(|term| (term, false)).collect()))
 }

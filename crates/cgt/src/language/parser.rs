@@ -14,11 +14,12 @@
 
 use std::sync::Arc;
 
+use super::TermId;
 use super::functions::{self, DIVIDE, ORDINAL_SUM, SIDES, TIMES};
 use super::names::{Scope, Variables};
 use super::place::Place;
 use super::problem::Problem;
-use super::terms::{Kind, Question, Term, TermId};
+use super::terms::{Kind, Question, Term};
 use super::tokens::{Lexer, Token, is_star};
 use crate::{Nus, Store};
 

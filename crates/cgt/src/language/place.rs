@@ -67,3 +67,18 @@ pub(super) fn printable(text: &str) -> String {
     };
     text.chars().map(harmless).collect()
 }
+
+/// A term's text, or that of its negative.
+pub(super) fn signed_text(place: &Place, negated: bool) -> String {
+    let text = printable(place.text());
+    match negated {
+        false => text,
+        true if text.starts_with(|first: char| first.is_alphabetic() || first == '{') => {
+            format!("-{text}")
+        }
+        true if text.chars().all(|letter| letter.is_ascii_digit() || letter == '/') => {
+            format!("-{text}")
+        }
+        true => format!("-({text})"),
+    }
+}

@@ -1,12 +1,13 @@
 //! The smallest parts of the grammar: literals, names, calls, braces and misère games.
 
+use super::TermId;
 use super::functions::{self, MISERE_GROUP, MISERE_SET, NIMBER, POW, POW_TO};
 use super::names::unknown_function;
 use super::opening;
 use super::parser::Parser;
 use super::place::Place;
 use super::problem::Problem;
-use super::terms::{Kind, TermId};
+use super::terms::Kind;
 use super::tokens::{Token, is_star, read_nus};
 use crate::Nus;
 

@@ -5,11 +5,11 @@ use dashu_int::IBig;
 use zermelo_core::Part;
 
 use super::functions::Shape;
-use super::interpreter::Interpreter;
 use super::object::Object;
 use super::problem::Problem;
 use super::sources::Board;
-use super::terms::{Kind, TermId};
+use super::terms::Kind;
+use super::{Interpreter, TermId};
 use crate::boards::BoardError;
 use crate::forms::{Compound, Form};
 use crate::products::add_copies;

@@ -1,19 +1,16 @@
 //! Expressions as they were written. The terms lie in one list and refer to each other by number,
 //! so definitions can loop, and no term is dropped by recursion.
 
-use std::cmp::Ordering;
-
+use super::TermId;
 use super::functions::Function;
 use super::go::Region;
 use super::object::Object;
 use super::place::Place;
+use super::relation::Relation;
 use super::sources::Board;
 use crate::Nus;
 use crate::forms::Form;
 use crate::rulesets::Position;
-
-/// The place of a term in the list.
-pub type TermId = usize;
 
 pub(super) struct Term {
     pub kind: Kind,
@@ -90,38 +87,4 @@ pub enum Question {
     Value(TermId),
     /// Whether two stand in a relation.
     Comparison(TermId, Relation, TermId),
-}
-
-/// A sign of comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    /// `==`
-    Equal,
-    /// `!=`
-    Unequal,
-    /// `<`
-    Less,
-    /// `<=`
-    AtMost,
-    /// `>`
-    Greater,
-    /// `>=`
-    AtLeast,
-    /// `<>`
-    Confused,
-}
-
-impl Relation {
-    /// Whether it holds of two games that stand in this order, or are confused.
-    pub fn holds(self, order: Option<Ordering>) -> bool {
-        match self {
-            Relation::Equal => order == Some(Ordering::Equal),
-            Relation::Unequal => order != Some(Ordering::Equal),
-            Relation::Less => order == Some(Ordering::Less),
-            Relation::AtMost => order.is_some_and(Ordering::is_le),
-            Relation::Greater => order == Some(Ordering::Greater),
-            Relation::AtLeast => order.is_some_and(Ordering::is_ge),
-            Relation::Confused => order.is_none(),
-        }
-    }
 }

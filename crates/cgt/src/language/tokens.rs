@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use super::place::Place;
 use super::problem::Problem;
-use super::terms::Relation;
+use super::relation::Relation;
 use crate::misere::is_compact;
 use crate::{Dyadic, Nus};
 

@@ -7,9 +7,8 @@ use zermelo_core::Player;
 use zermelo_go::State;
 use zermelo_thermography::{Error as Unsolved, Rational, Side, Tree};
 
-use super::evaluate::signed_text;
 use super::go::Region;
-use super::place::Place;
+use super::place::{Place, signed_text};
 use super::problem::Problem;
 use super::sources::Board;
 use crate::{Failure, Store, Value};

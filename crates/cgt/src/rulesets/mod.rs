@@ -84,15 +84,15 @@ pub struct Position {
 }
 
 /// What each position has been found to be. One that is still being worked on has `None`.
-struct Table<'a, T> {
+struct PositionMemo<'a, T> {
     rules: &'a dyn Ruleset,
     store: &'a Store,
     known: Cache<Key, Option<T>>,
 }
 
-impl<'a, T: Copy> Table<'a, T> {
-    fn new(rules: &'a dyn Ruleset, store: &'a Store) -> Table<'a, T> {
-        Table { rules, store, known: Cache::new(store) }
+impl<'a, T: Copy> PositionMemo<'a, T> {
+    fn new(rules: &'a dyn Ruleset, store: &'a Store) -> PositionMemo<'a, T> {
+        PositionMemo { rules, store, known: Cache::new(store) }
     }
 
     fn find(
@@ -126,7 +126,7 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 }
 
-impl Table<'_, Value> {
+impl PositionMemo<'_, Value> {
     fn value_of_sum(&mut self, parts: &[Key]) -> Result<Value, BoardError> {
         parts
             .iter()
@@ -150,7 +150,7 @@ impl Table<'_, Value> {
     }
 }
 
-impl Table<'_, Form> {
+impl PositionMemo<'_, Form> {
     fn form(&mut self, forms: &mut Forms, key: &Key) -> Result<Form, BoardError> {
         self.find(key, |table| {
             let mut sum = |table: &mut Self, parts: &[Key]| {
@@ -183,7 +183,7 @@ impl Table<'_, Form> {
 impl Position {
     /// The value, unless a position recurs.
     pub fn value(&self, store: &Store) -> Result<Value, BoardError> {
-        Table::new(&*self.rules, store).value(&self.key)
+        PositionMemo::new(&*self.rules, store).value(&self.key)
     }
 
     /// The value, for a ruleset that may loop.
@@ -204,7 +204,7 @@ impl Position {
 
     /// The whole tree, unless a position recurs.
     pub fn form(&self, forms: &mut Forms) -> Result<Form, BoardError> {
-        Table::new(&*self.rules, &forms.store.clone()).form(forms, &self.key)
+        PositionMemo::new(&*self.rules, &forms.store.clone()).form(forms, &self.key)
     }
 
     /// The tree of each of its parts. With `simplify`, an impartial one is in its simplest misère form.
@@ -214,7 +214,7 @@ impl Position {
         simplify: bool,
     ) -> Result<Vec<Form>, BoardError> {
         let store = misere.forms.store.clone();
-        let mut table = Table::new(&*self.rules, &store);
+        let mut table = PositionMemo::new(&*self.rules, &store);
         let form = |part: &Key| match simplify && self.rules.is_impartial() {
             true => table.simplest(misere, part),
             false => table.form(&mut misere.forms, part),
@@ -229,7 +229,7 @@ impl Position {
         side: Side,
         target: Value,
     ) -> Result<Option<(String, Value)>, BoardError> {
-        let mut table = Table::new(&*self.rules, store);
+        let mut table = PositionMemo::new(&*self.rules, store);
         for (index, parts) in self.rules.options(store, &self.key, side)?.iter().enumerate() {
             let after = table.value_of_sum(parts)?;
             if store.as_good(side, after, target)? {

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use smallvec::SmallVec;
 use zermelo_core::{Context, Lease};
 
-use crate::stops::Cuts;
+use crate::cuts::Cuts;
 use crate::value::UNIT_BITS;
 use crate::{Dyadic, Failure, Nus, Side, Value};
 use comparisons::Comparisons;

@@ -14,7 +14,7 @@ use zermelo_core::{Lease, Zeroed};
 
 use super::shards::Shards;
 use super::{mix, reserve};
-use crate::stops::Cuts;
+use crate::cuts::Cuts;
 use crate::value::STORED;
 use crate::{Failure, Nus, Side, Value};
 

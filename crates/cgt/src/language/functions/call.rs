@@ -6,10 +6,9 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use crate::forms::Form;
-use crate::language::interpreter::Interpreter;
 use crate::language::object::Object;
 use crate::language::problem::Problem;
-use crate::language::terms::TermId;
+use crate::language::{Interpreter, TermId};
 use crate::loopy::{Loopy, Node, Sides, Standing};
 use crate::misere::Misere;
 use crate::{Dyadic, Side, Store, Value};

@@ -89,7 +89,7 @@ pub(super) fn named(name: &str) -> Option<&'static Function> {
     all().find(|function| is_called(function.usage, name) || is_called(function.alias, name))
 }
 
-impl super::interpreter::Interpreter {
+impl super::Interpreter {
     pub(super) fn apply(&mut self, function: &Function, term: usize) -> Answer {
         (function.apply)(&mut Call::new(self, term))
     }
