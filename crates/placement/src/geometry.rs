@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
 
-use crate::rules::{Cells, Rules};
+use crate::rules::{Cells, PlacementRules};
 
 /// A set of cells in one word.
 pub trait Word:
@@ -96,7 +96,7 @@ pub trait Geometry {
 }
 
 /// Any board, with its cells as the rules number them.
-pub struct Graph<'a>(pub &'a Rules);
+pub struct Graph<'a>(pub &'a PlacementRules);
 
 impl Graph<'_> {
     fn within(&self, side: usize, room: Cells) -> impl Iterator<Item = (u32, Cells)> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::geometry::{Geometry, Word};
-use crate::rules::{Cells, Rules};
+use crate::rules::{Cells, PlacementRules};
 use crate::shape::{MAX_CELLS, Symmetries, Symmetry};
 
 /// So many columns to the right, and rows down.
@@ -36,7 +36,7 @@ fn shape_of(cells: impl Iterator<Item = Offset>) -> Vec<Offset> {
 
 impl Pattern {
     /// The pattern that gives the rules' own tables, if there is one.
-    fn of(rules: &Rules) -> Option<Pattern> {
+    fn of(rules: &PlacementRules) -> Option<Pattern> {
         let spots = |cells: Cells| cells.cells().map(|cell| rules.spots[cell as usize]);
         let around = |(&from, &neighbours)| spots(neighbours).map(move |to| between(from, to));
         let pattern = Pattern {
@@ -221,7 +221,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn of(rules: &Rules) -> Option<Grid> {
+    pub fn of(rules: &PlacementRules) -> Option<Grid> {
         let side = |along: fn(&Offset) -> i32| {
             rules.spots.iter().map(along).max().map(|last| last as u32 + 1)
         };

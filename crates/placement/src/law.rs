@@ -6,7 +6,7 @@
 use zermelo_core::Choice;
 
 use crate::geometry::{Geometry, Graph, Word, flood};
-use crate::rules::{Cells, Rules};
+use crate::rules::{Cells, PlacementRules};
 
 /// The rules, apart from the board and the figures.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub struct Law {
 }
 
 impl Law {
-    pub fn new(rules: &Rules) -> Law {
+    pub fn new(rules: &PlacementRules) -> Law {
         let [first, second] = &rules.moves;
         let bars = [[first.shuns_own, second.shuns_enemy], [first.shuns_enemy, second.shuns_own]];
         Law {
@@ -36,7 +36,7 @@ impl Law {
     }
 
     /// The sets of a board that has these pieces of X's, of O's and of nobody's.
-    pub fn sets(&self, rules: &Rules, pieces: [Cells; 3]) -> [Cells; 2] {
+    pub fn sets(&self, rules: &PlacementRules, pieces: [Cells; 3]) -> [Cells; 2] {
         let (graph, filled) = (Graph(rules), pieces[0] | pieces[1] | pieces[2]);
         let mut sets = rules.moves.each_ref().map(|moves| moves.room & !filled);
         if !self.needs_liberties {

@@ -1,7 +1,7 @@
 //! Placement games, in which a piece is put on the board and never moves: Col, Snort, Cram, NoGo
 //! and their kin. This crate is internal: the supported API is the `zermelo` crate.
 //!
-//! It makes [`Regions`] of a game's [`Rules`]. `law` has the play, on any `geometry`. Where the
+//! It makes [`Regions`] of a game's [`PlacementRules`]. `law` has the play, on any `geometry`. Where the
 //! rules are the same all over a grid, that is a `lattice`, on which a region is known again
 //! wherever it lies. The tests are those of the rule files that use it.
 
@@ -18,14 +18,14 @@ use zermelo_core::{Choice, Part, Player, Region, Regions};
 use geometry::Graph;
 use lattice::Grid;
 use law::Law;
-pub use rules::{Cells, Moves, Rules};
+pub use rules::{Cells, Moves, PlacementRules};
 use shape::{Shape, graph_part, narrow_part, unpack, wide_part};
 
 /// Gives X's pieces, O's and the neutral ones, from a position's key.
 pub type Reader = dyn Fn(&[u64]) -> [Cells; 3] + Send + Sync;
 
 /// A game as a sum of regions.
-pub fn regions(rules: Rules, reader: Box<Reader>) -> Box<dyn Regions> {
+pub fn regions(rules: PlacementRules, reader: Box<Reader>) -> Box<dyn Regions> {
     let (law, grid) = (Law::new(&rules), Grid::of(&rules));
     let family = match &grid {
         Some(grid) => format!("{law:?} {:?}", grid.pattern),
@@ -42,7 +42,7 @@ struct Game {
     family: String,
     law: Law,
     grid: Option<Grid>,
-    rules: Rules,
+    rules: PlacementRules,
     reader: Box<Reader>,
 }
 

@@ -4,7 +4,7 @@
 pub type Cells = u128;
 
 /// The rules of a game on at most 128 cells, which the last move wins.
-pub struct Rules {
+pub struct PlacementRules {
     /// The column and the row of each cell, in reading order.
     pub spots: Vec<(i32, i32)>,
     /// Those of each cell. Each of two neighbours must name the other.
@@ -29,7 +29,7 @@ pub struct Moves {
     pub shuns_enemy: bool,
 }
 
-impl Rules {
+impl PlacementRules {
     /// Whether both sides have the same moves, whatever has been played.
     pub(crate) fn is_impartial(&self) -> bool {
         let [first, second] = &self.moves;

@@ -1,7 +1,7 @@
 //! Recognises the rules of a placement game, whose board splits into regions for values.
 
 use zermelo_core::{Key as _, Regions};
-use zermelo_placement::{Cells, Moves, Rules};
+use zermelo_placement::{Cells, Moves, PlacementRules};
 
 use crate::board::tidy;
 use crate::key::Key;
@@ -60,7 +60,8 @@ impl<M: Bits> RuleGame<M> {
                 layout.unpack(&Key::<M>::from_words(key)).pieces.map(narrow);
             if are_neutral { [neutral, 0, 0] } else { [first, second, neutral] }
         };
-        let rules = Rules { spots: self.board.spots.clone(), neighbours, moves, needs_liberties };
+        let rules =
+            PlacementRules { spots: self.board.spots.clone(), neighbours, moves, needs_liberties };
         Some(zermelo_placement::regions(rules, Box::new(pieces)))
     }
 

@@ -28,7 +28,7 @@ pub enum Question {
     Check(design::Check),
     Report(design::Report),
     Value(views::Sum),
-    Table(views::Table),
+    Table(views::ValueTable),
     Heaps(views::Heaps),
     Thermograph(views::Sum),
     Go(views::Go),

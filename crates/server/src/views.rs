@@ -44,12 +44,12 @@ impl Sum {
 const MAX_LISTED: usize = 1000;
 
 #[derive(Deserialize)]
-pub struct Table {
+pub struct ValueTable {
     ranges: Vec<String>,
     sum: Sum,
 }
 
-impl Table {
+impl ValueTable {
     pub fn rows(&self, resources: &Resources) -> Answer {
         let ranges =
             self.ranges.iter().map(|range| range.parse()).collect::<Result<Vec<_>, _>>()?;

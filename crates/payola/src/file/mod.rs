@@ -17,7 +17,7 @@ use crate::plan::Plan;
 use crate::tally::Unit;
 use crate::theatre::{Attitude, Kind, NAMELESS, Theatre};
 pub use listing::Listing;
-use table::{Entry, Table};
+use table::{Entry, Section};
 
 /// Any Payola file, as text. A saved game is the largest kind.
 pub const FORMAT: TextFormat = TextFormat {
@@ -54,7 +54,7 @@ const THEATRE: [&str; 8] =
 /// A table of the file, with the numbers of [`ATTITUDE`] that it gives.
 #[derive(Default)]
 struct Scope<'a> {
-    table: Table<'a>,
+    table: Section<'a>,
     attitude: [Option<RBig>; 4],
 }
 

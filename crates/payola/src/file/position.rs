@@ -7,7 +7,7 @@ use zermelo_core::{BadInput, quoted, refuse};
 use zermelo_toml::Content;
 
 use super::listing::{self, Listing};
-use super::table::{Entry, Table};
+use super::table::{Entry, Section};
 use crate::board::{NamedUnit, Piece, Position, Power, Province, Season, read_centre};
 use crate::bribe::Bribe;
 use crate::plan::Plan;
@@ -18,7 +18,7 @@ pub const KEYS: [&str; 9] =
     ["power", "season", "units", "centres", "centers", "dislodged", "position", "stakes", "stake"];
 
 /// The position that the top of a file gives, if any.
-pub fn read(top: &Table) -> Result<Option<Listing>, BadInput> {
+pub fn read(top: &Section) -> Result<Option<Listing>, BadInput> {
     if !KEYS[2..7].iter().any(|key| top.get(key).is_some()) {
         return Ok(None);
     }
@@ -84,7 +84,7 @@ fn each_name(
 }
 
 /// The table `[stakes]`.
-pub fn stakes(top: &Table) -> Result<BTreeMap<Province, RBig>, BadInput> {
+pub fn stakes(top: &Section) -> Result<BTreeMap<Province, RBig>, BadInput> {
     let mut stakes = BTreeMap::new();
     for entry in top.under("stakes")? {
         let centre = read_centre(entry.key).map_err(|cause| entry.error(cause))?;

@@ -42,10 +42,10 @@ impl<'a> Entry<'a> {
     }
 
     /// A table that may have only these keys.
-    pub fn table(&self, keys: &[&str]) -> Result<Table<'a>, BadInput> {
+    pub fn table(&self, keys: &[&str]) -> Result<Section<'a>, BadInput> {
         let entries = self.entries()?;
         let Some(stray) = entries.iter().find(|entry| !keys.contains(&entry.key)) else {
-            return Ok(Table(entries));
+            return Ok(Section(entries));
         };
         let hint = nearest(stray.key, keys.iter().copied());
         let hint = hint.map_or(String::new(), |guess| format!("; {guess}"));
@@ -122,9 +122,9 @@ impl<'a> Entry<'a> {
 
 /// The entries of a table whose keys are all known.
 #[derive(Default)]
-pub struct Table<'a>(Vec<Entry<'a>>);
+pub struct Section<'a>(Vec<Entry<'a>>);
 
-impl<'a> Table<'a> {
+impl<'a> Section<'a> {
     pub fn get(&self, key: &str) -> Option<Entry<'a>> {
         self.0.iter().find(|entry| entry.key == key).copied()
     }

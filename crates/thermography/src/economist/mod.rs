@@ -12,5 +12,5 @@ mod whole;
 
 pub use board::{Board, Move, Spot, Unsolved};
 pub use exact::Solver;
-pub use play::{Foul, Part, Play, Rules, Turn};
+pub use play::{Foul, Part, Play, Turn, TurnRules};
 pub use strategy::{Advice, Strategy};

@@ -8,7 +8,7 @@ use crate::{Rational, Side, Tree};
 
 /// How turns come and what they cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Rules {
+pub enum TurnRules {
     /// Auctions set a tax on each move, and play goes on down to integers.
     Economic,
     /// Turns alternate without tax, until every part is a number.
@@ -62,7 +62,7 @@ pub enum Foul {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Play {
     /// The rules.
-    pub rules: Rules,
+    pub rules: TurnRules,
     /// The parts.
     pub parts: Vec<Part>,
     /// What comes next.
@@ -84,7 +84,7 @@ impl Play {
     /// The start of an Economist's game.
     pub fn economic(parts: &[Spot]) -> Play {
         Play {
-            rules: Rules::Economic,
+            rules: TurnRules::Economic,
             parts: parts.iter().map(|&spot| Part { spot, banked: 0, left: Side::Left }).collect(),
             turn: Turn::Auction,
             tax: None,
@@ -98,7 +98,7 @@ impl Play {
 
     /// The start of ordinary play.
     pub fn alternating<T: Tree>(board: &mut Board<T>, parts: &[Spot], first: Side) -> Play {
-        let (rules, turn) = (Rules::Alternating, Turn::Move(first));
+        let (rules, turn) = (TurnRules::Alternating, Turn::Move(first));
         let mut play = Play { rules, turn, next: first, ..Play::economic(parts) };
         play.cool(board);
         play
@@ -153,7 +153,7 @@ impl Play {
     /// Under the Economist's rules the koloser too may only answer in the ko or pass: a threat
     /// elsewhere, which the komaster would be forbidden to answer, would win him any amount.
     pub fn held_to<T: Tree>(&self, board: &Board<T>, player: Side) -> Option<usize> {
-        let held = self.rules == Rules::Economic || self.owes_follow_up(board, player);
+        let held = self.rules == TurnRules::Economic || self.owes_follow_up(board, player);
         self.open_ko(board).filter(|_| held)
     }
 
@@ -162,7 +162,7 @@ impl Play {
     pub fn moves<T: Tree>(&self, board: &mut Board<T>, player: Side) -> Vec<(usize, Move)> {
         let (held_to, mut moves) = (self.held_to(board, player), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
-            let in_play = self.rules == Rules::Economic || is_live(board, part.spot);
+            let in_play = self.rules == TurnRules::Economic || is_live(board, part.spot);
             if held_to.map_or(in_play, |ko| ko == index) {
                 let options = board.moves(part.spot, part.role(player));
                 moves.extend(options.into_iter().map(|option| (index, option)));
@@ -191,11 +191,13 @@ impl Play {
             self.parts[part].banked += i64::from(points);
             (self.next, self.has_bid) = (!player, false);
             match (self.rules, &self.tax) {
-                (Rules::Economic, Some(tax)) => self.cash = &self.cash - player.view(tax.clone()),
+                (TurnRules::Economic, Some(tax)) => {
+                    self.cash = &self.cash - player.view(tax.clone())
+                }
                 _ => self.cool(board),
             }
         } else if self.passed {
-            self.turn = if self.rules == Rules::Economic { Turn::Auction } else { Turn::Over };
+            self.turn = if self.rules == TurnRules::Economic { Turn::Auction } else { Turn::Over };
         }
         self.passed = choice.is_none();
         Ok(())
@@ -230,7 +232,7 @@ impl Play {
 
     /// The Left player's wealth if the game ends now.
     pub fn result<T: Tree>(&self, board: &mut Board<T>) -> Rational {
-        let lowest = if self.rules == Rules::Economic { -1 } else { 0 };
+        let lowest = if self.rules == TurnRules::Economic { -1 } else { 0 };
         self.wealth_at(board, &lowest.into())
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::{Board, Move, Play, Rules, Turn};
+use super::{Board, Move, Play, Turn, TurnRules};
 use crate::{Rational, Side, Thermograph, Trajectory, Tree};
 
 /// A rule for choosing the part to move in.
@@ -147,8 +147,8 @@ impl Strategy {
             parts[ko] = Rc::new(Thermograph::number(&Rational::ZERO));
         }
         match play.rules {
-            Rules::Economic => best(board, self.pick(&parts, role, tax, play.last_part)?, tax),
-            Rules::Alternating => {
+            TurnRules::Economic => best(board, self.pick(&parts, role, tax, play.last_part)?, tax),
+            TurnRules::Alternating => {
                 let advice = self.advise(&parts, player, Some(tax), play.last_part)?;
                 best(board, advice.part, &advice.tax)
             }

@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Serialize;
 use zermelo_core::quoted;
 use zermelo_thermography::Side;
-use zermelo_thermography::economist::{Move, Rules, Strategy, Turn};
+use zermelo_thermography::economist::{Move, Strategy, Turn, TurnRules};
 
 use super::super::{exact, number};
 use super::referee::Decision;
@@ -73,7 +73,7 @@ fn squeezed(text: &str) -> String {
 impl Referee {
     pub(super) fn ask(&mut self, player: Side) -> RefereeQuestion {
         let (tax, alternates) =
-            (self.play.tax.as_ref().map(exact), self.play.rules == Rules::Alternating);
+            (self.play.tax.as_ref().map(exact), self.play.rules == TurnRules::Alternating);
         let topic = match self.play.turn {
             Turn::Auction if self.sold < self.play.parts.len() => {
                 RefereeTopic::Role { part: self.sold + 1 }
