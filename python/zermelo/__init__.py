@@ -11,7 +11,7 @@ from . import _native
 from ._agents import Turn
 from ._arrays import Arrays, Chunk, NamedChunk, arrays
 from ._design import check, report
-from ._documents import go_endgame, payola
+from ._documents import go_endgame, payola, tsumego
 from ._errors import (
     BadInput,
     ClusterError,
@@ -29,7 +29,17 @@ from ._networks import Certificate, Network, endgames, export, map, openings, pr
 from ._openspiel import OpenSpiel
 from ._play import BiddingMatch, Match, play
 from ._report import Picture, Report
-from ._results import Bid, DesignReport, GoEndgame, Heaps, Payola, Proper, Solution, Thermograph
+from ._results import (
+    Bid,
+    DesignReport,
+    GoEndgame,
+    Heaps,
+    Payola,
+    Proper,
+    Solution,
+    Thermograph,
+    Tsumego,
+)
 from ._rules import Rules
 from ._sampling import Sample, sample
 from ._server import Server, serve
@@ -79,6 +89,7 @@ __all__ = [
     "Solver",
     "Standing",
     "Thermograph",
+    "Tsumego",
     "TooLarge",
     "Turn",
     "Value",
@@ -110,6 +121,7 @@ __all__ = [
     "solve",
     "tabulate",
     "thermograph",
+    "tsumego",
     "value",
     "verify",
 ]

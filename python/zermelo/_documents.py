@@ -7,9 +7,10 @@ from typing import Literal, TypeAlias
 from . import _native
 from ._arguments import FilePath, Memory, settle
 from ._errors import BadInput
-from ._results import GoEndgame, Payola
+from ._results import GoEndgame, Payola, Tsumego
 
 Colour: TypeAlias = Literal["black", "white"]
+GoRules: TypeAlias = Literal["japanese", "chinese", "aga", "area"]
 
 USUAL_SWEEP = "-0.25..2:0.25"
 
@@ -35,6 +36,8 @@ def go_endgame(
     komaster: Colour | None = None,
     komi: Fraction | float | str | None = None,
     to_move: Colour | None = None,
+    rules: GoRules | None = None,
+    time: float | None = None,
     review: bool = False,
     bottom_up: bool = False,
     threads: int | None = None,
@@ -48,6 +51,30 @@ def go_endgame(
     endgame = GoEndgame(report, svg)
     endgame.sgf = sgf
     return endgame
+
+
+def tsumego(
+    file: FilePath | None = None,
+    *,
+    text: str | None = None,
+    target: str | None = None,
+    to_move: Colour | None = None,
+    move: int | None = None,
+    safe: str | Iterable[str] = (),
+    region: str | None = None,
+    rules: GoRules | None = None,
+    time: float | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+) -> Tsumego:
+    """Proves whether a group in Go lives, dies, or is a ko or a seki, and finds the key move."""
+    args = settle(locals())
+    _check_source(file, text)
+    args.update(safe=_listed(safe))
+    report, svg, sgf = _native.tsumego(args)
+    solved = Tsumego(report, svg)
+    solved.sgf = sgf
+    return solved
 
 
 def payola(

@@ -43,6 +43,12 @@ class GoEndgame(_shapes.GoEndgame, Pictured):
     sgf: str
 
 
+class Tsumego(_shapes.Tsumego, Pictured):
+    """The status of a group in Go. `sgf` is the problem with a variation for each try."""
+
+    sgf: str
+
+
 class Payola(_shapes.PayolaAdvice, Pictured):
     """The bids for a game of Payola Diplomacy."""
 

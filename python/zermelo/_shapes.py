@@ -659,9 +659,15 @@ class GoEndgame(Report):
     complete: bool
     """Whether no region is left out."""
     dead: list[str]
-    """The stones that are counted as prisoners."""
+    """The dead stones."""
+    for_area: Exact
+    """What counting by area adds, with White's points for the handicap. It is 0 in Japanese rules."""
+    forced: list[str]
+    """The points that their owner must fill once the dame are filled."""
     forecast: Exact
-    """Black's lead at the end: `settled`, `in_regions` and `turn`, less `komi`. It knows nothing of the regions left out."""
+    """Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`. It knows nothing of the regions left out."""
+    high: Exact
+    """The forecast if they all go Black's way."""
     in_regions: Exact
     """The sum of the regions' counts."""
     komaster: GoColour
@@ -670,6 +676,8 @@ class GoEndgame(Report):
     """The points given to White."""
     left_out: list[GoLeftOut]
     """The regions that are too large to value."""
+    low: Exact
+    """The forecast if the unsettled groups and the regions left out all go White's way."""
     marked: list[str]
     """The points that the file marks as safe, as dead or as part of a region."""
     mover: GoColour
@@ -688,16 +696,22 @@ class GoEndgame(Report):
     """The result as the file gives it."""
     review: list[GoMoveReview] | None
     """The later moves of the record, if a review was asked for."""
+    rules: GoRules
+    """How the game is counted."""
     safe: list[str]
     """The stones that are marked safe, or alive by Benson's test."""
     seconds: float
     """The time taken."""
+    seki: list[str]
+    """The stones that live in seki."""
     settled: int
     """Black's lead in territory and prisoners, outside the regions."""
     temperature: Exact
     """The greatest miai value, or 0."""
     turn: Exact
     """What having the move is worth: half of `temperature`, for the mover."""
+    unsettled: list[str]
+    """The stones whose life depends on the move or on a ko, or is in doubt."""
     white: GoTally
     """White's part."""
     white_komaster_forecast: Exact | None
@@ -1819,6 +1833,39 @@ class Thermograph(Report):
     """The initial temperature: the tax above which both walls stay at the mean."""
 
 
+class Tsumego(Report):
+    """A life-and-death problem, solved. Points have their GTP names."""
+
+    best: str | None
+    """The key move. None if a play elsewhere does as well."""
+    closed: list[str]
+    """The empty points next to the frame, which count as safe stones."""
+    defender: GoColour
+    """Its colour."""
+    elsewhere: GoStatus
+    """The status if the mover plays elsewhere."""
+    exact: bool
+    """Whether `status` is proved, given the frame."""
+    frame: list[str]
+    """The points in play."""
+    line: list[str]
+    """The main line."""
+    mover: GoColour
+    """Whose turn it is."""
+    moves: Mapping[str, GoStatus]
+    """The status after each legal move in the frame."""
+    safe: list[str]
+    """The stones round them that are taken to be safe."""
+    seconds: float
+    """The time taken."""
+    status: GoStatus
+    """What becomes of the target under best play."""
+    takes_first: GoColour | None
+    """In a ko, who takes first: the other side needs the first threat."""
+    target: str
+    """A stone of the chain in question."""
+
+
 class UnitBid(Report):
     """One unit's part of a bid."""
 
@@ -1943,6 +1990,12 @@ GoColour: TypeAlias = Literal['black', 'white']
 
 
 GoRegionKind: TypeAlias = Literal['gote', 'sente', 'ko', 'dame', 'settled']
+
+
+GoRules: TypeAlias = Literal['japanese', 'chinese', 'aga', 'area']
+
+
+GoStatus: TypeAlias = Literal['lives', 'dies', 'ko', 'seki', 'unknown']
 
 
 Komaster: TypeAlias = Literal['left', 'right']

@@ -50,7 +50,7 @@ pub use exact::Exact;
 pub use game::{Game, Perft, Setup};
 pub use go_endgame::{
     GoColour, GoEndgame, GoLeftOut, GoMoveReview, GoOptions, GoRecord, GoRegion, GoRegionKind,
-    GoTally, GoValue,
+    GoRules, GoStatus, GoTally, GoValue, Tsumego, TsumegoOptions,
 };
 pub use network::{
     ByPly, Colour, ExportFormat, ExportOptions, LongestWin, Loop, Map, MapOptions, Method,

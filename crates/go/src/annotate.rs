@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::record::Step;
-use crate::{Analysis, Colour, Play, Point, Points, Record};
+use crate::{Analysis, Board, Colour, Play, Point, Points, Record, Status, Tsumego};
 
 /// Properties that are written afresh everywhere, and at the node that was analysed.
-const REWRITTEN: [&str; 11] = ["FF", "GM", "CA", "SZ", "KM", "RE", "AP", "AB", "AW", "B", "W"];
+const REWRITTEN: [&str; 12] =
+    ["FF", "GM", "CA", "SZ", "KM", "RU", "RE", "AP", "AB", "AW", "B", "W"];
 const MARKUP: [&str; 8] = ["TR", "MA", "SQ", "CR", "LB", "TB", "TW", "PL"];
 
 impl Record {
@@ -21,14 +22,11 @@ impl Record {
         comments: &BTreeMap<usize, String>,
     ) -> String {
         let (board, analysed) = (&analysis.position.board, self.steps_to(moves).len());
-        let size = match (board.width, board.height) {
-            (width, height) if width == height => width.to_string(),
-            (width, height) => format!("{width}:{height}"),
-        };
         // SGF has no property for a diagram's prisoners, so they go into the komi.
-        let [by_black, by_white] = self.start.prisoners;
+        let rules = analysis.position.rules;
+        let [by_black, by_white] = if rules.is_territory() { self.start.prisoners } else { [0; 2] };
         let komi = analysis.position.komi.to_f64().value() + f64::from(by_white - by_black);
-        let mut sgf = format!("(;FF[4]GM[1]CA[UTF-8]AP[Zermelo]SZ[{size}]KM[{komi}]");
+        let mut sgf = format!("{}KM[{komi}]RU[{}]", opening(board), rules.name());
         sgf.extend(self.result.iter().map(|result| format!("RE{}", bracketed(result))));
         // A record may begin with a move, and then the position before it has no node.
         let no_node = Step::default();
@@ -62,6 +60,36 @@ impl Record {
         write_variations(&mut sgf, analysis);
         sgf + ")\n"
     }
+}
+
+impl Tsumego {
+    /// The problem, with the main line first and then a variation for each other try. Each is
+    /// commented with the `words` for its status.
+    pub fn sgf(&self, comment: &str, words: impl Fn(Status) -> String) -> String {
+        let (board, colour) = (&self.position.board, self.position.mover);
+        let mut sgf = format!("{}RU[{}]", opening(board), self.position.rules.name());
+        sgf += &(list("AB", board.stones[0]) + &list("AW", board.stones[1]));
+        sgf += &list("MA", self.frame.target.into());
+        sgf += &format!("PL[{}]C{}", ["B", "W"][colour], bracketed(comment));
+        let mut tries: Vec<_> = self.tries.iter().collect();
+        tries.sort_by_key(|tried| (tried.point != self.best(), tried.status != self.status));
+        for tried in tries {
+            let Some(status) = tried.status else { continue };
+            let first = played(Play { colour, point: tried.point });
+            let rest: String =
+                tried.line.iter().map(|&play| format!(";{}", played(play))).collect();
+            sgf += &format!("\n(;{first}C{}{rest})", bracketed(&words(status)));
+        }
+        sgf + ")\n"
+    }
+}
+
+fn opening(board: &Board) -> String {
+    let size = match (board.width, board.height) {
+        (width, height) if width == height => width.to_string(),
+        (width, height) => format!("{width}:{height}"),
+    };
+    format!("(;FF[4]GM[1]CA[UTF-8]AP[Zermelo]SZ[{size}]")
 }
 
 fn write_node(

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use zermelo_core::{BadInput, refuse};
 
 use crate::read::Node;
-use crate::{Board, Colour, Point, Points};
+use crate::{Board, Colour, Point, Points, Rules};
 
 /// What the user says of a position, which overrides every presumption.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,10 @@ pub struct Position {
     pub prisoners: [i32; 2],
     /// The points given to White.
     pub komi: RBig,
+    /// How the game is counted.
+    pub rules: Rules,
+    /// The handicap stones, or 0.
+    pub handicap: u32,
     /// Where the mover may not retake a ko.
     pub ko: Option<Point>,
     /// What the user says of it.
@@ -126,7 +130,8 @@ impl Position {
     /// An empty board with Black to move.
     pub fn new(board: Board) -> Position {
         let (mover, marks) = (Colour::Black, Marks::default());
-        Position { board, mover, prisoners: [0; 2], komi: RBig::ZERO, ko: None, marks }
+        let (komi, rules) = (RBig::ZERO, Rules::default());
+        Position { board, mover, prisoners: [0; 2], komi, rules, handicap: 0, ko: None, marks }
     }
 
     fn set_up(&mut self, step: &Step) -> Result<(), String> {

@@ -43,6 +43,9 @@ const FULL_SEARCH: usize = 4_000_000;
 const LAST_SEARCH: usize = 1_500_000;
 const TRIAL: usize = 30_000;
 
+/// The most once the time is up, so that the small regions are still valued.
+const LATE_SEARCH: usize = 1_000;
+
 /// The most empty points in a region that is marked, in a wide one, and in corridors.
 const MAX_MARKED: usize = 20;
 const MAX_WIDE: usize = 14;
@@ -199,7 +202,13 @@ impl Splitter<'_> {
         limit: usize,
         rung: Rung,
     ) -> Result<Option<Piece>, Interrupted> {
-        match self.piece(points, around, limit, rung) {
+        let mut piece = self.piece(self.search, points, around, limit, rung);
+        if matches!(piece, Err(Unsolved::Interrupted)) {
+            let mut search = self.search.clone();
+            search.context.deadline = None;
+            piece = self.piece(&search, points, around, limit.min(LATE_SEARCH), rung);
+        }
+        match piece {
             Ok(piece) => Ok(Some(piece)),
             Err(Unsolved::Interrupted) => Err(Interrupted),
             Err(Unsolved::TooLarge) => Ok(None),
@@ -208,6 +217,7 @@ impl Splitter<'_> {
 
     fn piece(
         &self,
+        search: &Search,
         points: Points,
         around: &Surroundings,
         limit: usize,
@@ -218,8 +228,8 @@ impl Splitter<'_> {
         let game = RegionGame::new(
             rules.ok_or(Unsolved::TooLarge)?,
             limit,
-            &self.search.context,
-            &self.search.listed,
+            &search.context,
+            &search.listed,
         )?;
         let cut_short = points.grown().meets(around.territory[0] | around.territory[1]);
         let owns = |&owner: &Colour| {
@@ -229,7 +239,7 @@ impl Splitter<'_> {
         Ok(match Colour::BOTH.into_iter().find(owns) {
             Some(owner) => Piece::Territory { owner, points, proved: !quick && !cut_short },
             None => {
-                let values = self.search.values(&game)?;
+                let values = search.values(&game)?;
                 Piece::Region(Box::new(Region { points, game, values, cut_short }))
             }
         })

@@ -21,6 +21,9 @@ const CLOSED: f32 = 0.25;
 /// The most points through which a closed area may be entered.
 const MAX_GAP: usize = 6;
 
+/// The fewest stones that shut an invader in.
+const LONG_WALL: usize = 10;
+
 /// The furthest that an intrusion is followed.
 const FURTHEST: usize = 6;
 
@@ -29,7 +32,7 @@ pub struct Survey {
     /// Stones presumed dead.
     pub dead: Points,
     /// Stones presumed alive, though they may still need to connect.
-    alive: Points,
+    pub alive: Points,
     /// The empty points and dead stones that each side is likely to own.
     held: [Points; 2],
     /// For each side and each `n`, the points that it can reach in `n` moves.
@@ -48,6 +51,17 @@ impl Survey {
                     share if share > SURE => alive |= chain,
                     share if share < -SURE => dead |= chain,
                     _ => {}
+                }
+            }
+        }
+        // Random play lets loose stones live too often inside a long wall.
+        for owner in Colour::BOTH {
+            let walls = alive & board.stones[owner];
+            for area in (board.all - walls).parts() {
+                let invaders = area & board.stones[!owner];
+                let is_shut_in = board.around(area).len() >= LONG_WALL.max(2 * invaders.len());
+                if is_shut_in && !invaders.meets(alive) && ownership.share(owner, invaders) > 0.0 {
+                    dead |= invaders;
                 }
             }
         }
@@ -83,6 +97,24 @@ impl Survey {
                 && (share(area) > CLOSED || area.meets(lifted))
         };
         solid | dead | (open - self.reach[!owner][3]).parts().filter(is_closed).collect()
+    }
+
+    /// Takes back all that was presumed of some points.
+    pub fn reopen(&mut self, points: Points) {
+        (self.alive, self.dead) = (self.alive - points, self.dead - points);
+        self.held = self.held.map(|held| held - points);
+    }
+
+    /// A side's share of some points in the playouts, from −1 to 1.
+    pub fn share(&self, colour: Colour, points: Points) -> f32 {
+        self.ownership.share(colour, points)
+    }
+
+    /// Whether a living chain has room for two eyes away from the points `near` another group.
+    pub fn stands_apart(&self, owner: Colour, chain: Points, near: Points) -> bool {
+        let land = (self.alive & self.board.stones[owner] | self.held[owner]) - near;
+        let eyes = land.joined_to(chain) & self.held[owner];
+        eyes.len() >= 6 || eyes.parts().count() >= 2
     }
 
     /// Whether some points are a wide space between walls, with no boundary yet drawn across it.

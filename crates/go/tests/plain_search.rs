@@ -6,6 +6,7 @@
 //! White. Where the two agree, ko doesn't matter.
 
 mod common;
+mod life;
 
 use std::collections::HashMap;
 

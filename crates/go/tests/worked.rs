@@ -1,6 +1,7 @@
 //! Positions whose values are in the literature, chiefly Berlekamp and Wolfe's *Mathematical Go*.
 
 mod common;
+mod groups;
 
 use common::analyse;
 use zermelo_go::Colour::{Black, White};
@@ -78,7 +79,7 @@ fn the_thousand_year_ko_is_hyperactive_and_a_seki_once_filled() {
     assert_eq!(value.mean() + value.temperature() * Rational::from(2), Rational::from(1));
 
     let filled = of(&example("thousand-year-ko.sgf").replace(")\n", ";B[fe];W[];B[ee])"));
-    assert_eq!(figures(&filled, Black), "0, -1");
+    assert!(!filled.seki.is_empty() && filled.regions.is_empty());
     assert!(filled.dead.is_empty());
 }
 

@@ -48,6 +48,19 @@ pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
     Ok((report(args.py(), &endgame)?, endgame.svg(), endgame.sgf()))
 }
 
+/// The report, its picture, and the record with its variations.
+#[pyfunction]
+pub fn tsumego(args: Args) -> PyResult<(Object, String, String)> {
+    let (options, resources) = (args.options(&[])?, args.resources()?);
+    let text: Option<String> = args.optional("text")?;
+    let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
+    let solved = run(args.py(), &resources.stop, || {
+        let record = text.map_or_else(|| GoRecord::open(file), |t| GoRecord::read(t.as_bytes()))?;
+        record.tsumego(&options, &resources)
+    })?;
+    Ok((report(args.py(), &solved)?, solved.svg(), solved.sgf()))
+}
+
 /// The report, and its chart or map. `after` says whether each season was won, and where.
 #[pyfunction]
 pub fn payola(

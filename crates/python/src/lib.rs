@@ -39,7 +39,7 @@ fn run_command(py: Python, args: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        documents::{cost, games, go_endgame, payola, proper_board},
+        documents::{cost, games, go_endgame, payola, proper_board, tsumego},
         game::Game,
         network::Network,
         output::Output,

@@ -262,11 +262,15 @@ export interface GoEndgame {
   black: GoTally;
   complete: boolean;
   dead: string[];
+  for_area: Exact;
+  forced: string[];
   forecast: Exact;
+  high: Exact;
   in_regions: Exact;
   komaster: GoColour;
   komi: Exact;
   left_out: GoLeftOut[];
+  low: Exact;
   marked: string[];
   mover: GoColour;
   moves: number;
@@ -276,11 +280,14 @@ export interface GoEndgame {
   regions: GoRegion[];
   result: string | null;
   review?: GoMoveReview[];
+  rules: GoRules;
   safe: string[];
   seconds: number;
+  seki: string[];
   settled: number;
   temperature: Exact;
   turn: Exact;
+  unsettled: string[];
   white: GoTally;
   white_komaster_forecast: Exact | null;
 }
@@ -317,6 +324,8 @@ export interface GoRegion {
 }
 
 export type GoRegionKind = "gote" | "sente" | "ko" | "dame" | "settled";
+
+export type GoRules = "japanese" | "chinese" | "aga" | "area";
 
 export interface GoTally {
   prisoners: number;

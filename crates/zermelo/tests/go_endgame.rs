@@ -178,6 +178,25 @@ fn bad_input_is_refused_with_its_cause() {
 }
 
 #[test]
+fn the_rules_come_from_the_file_or_the_flag() {
+    let game = "(;SZ[7]RU[Chinese]KM[0.5]AB[da:dg][bb][bf]AW[ea:eg])";
+    assert_has(&of_text(game, &["--time", "60"]), json!({"forecast": "13/2", "rules": "chinese"}));
+    assert_has(&of_text(game, &["--rules", "japanese"]), json!({"forecast": "9/2", "low": "9/2"}));
+}
+
+#[test]
+fn tsumego_finds_the_ko_in_the_corner_and_its_record_reads_back() {
+    let (folder, problem) = (tempfile::tempdir().unwrap(), example("corner-six.txt"));
+    let sgf = folder.path().join("out.sgf").to_str().unwrap().to_owned();
+    let solved = json(&["tsumego", &problem, "--sgf", &sgf]);
+    assert_has(&solved, json!({"status": "ko", "best": "B7", "exact": true, "elsewhere": "lives"}));
+    assert_eq!(json(&["tsumego", &sgf])["moves"], solved["moves"]);
+    assert_eq!(json(&["tsumego", &problem, "--to-move", "white"])["status"], "lives");
+    let (status, _, errors) = run(&["tsumego", &problem, "--target", "A7"], b"");
+    assert!(status == 2 && errors.contains("there is no stone at A7"), "{errors}");
+}
+
+#[test]
 fn a_stop_ends_the_search() {
     let resources = Resources::default();
     resources.stop.request();

@@ -1,26 +1,28 @@
-//! Go endgames: the value of each play on a board, by territory scoring.
+//! Go endgames: the value of each play on a board, and the life of its groups.
 
 mod report;
 mod sum;
+mod tsumego;
 mod words;
 
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zermelo_core::BadInput;
 use zermelo_core::Context;
-use zermelo_go::{Analysis, Colour, FORMAT, Marks, Play, Position, Record, Search};
+use zermelo_go::{Analysis, Colour, FORMAT, Marks, Play, Position, Record, Rules, Search};
 use zermelo_thermography::Method;
 
 use crate::input::InputFile;
 use crate::{Error, ErrorKind, Resources};
 pub use report::{GoEndgame, GoLeftOut, GoMoveReview, GoRegion, GoRegionKind, GoTally, GoValue};
 pub(crate) use sum::go_sum;
+pub use tsumego::{GoStatus, Tsumego, TsumegoOptions};
 
 /// How many moves a review covers if it isn't told where to start.
 const REVIEWED_MOVES: usize = 30;
@@ -54,6 +56,33 @@ impl GoColour {
 impl std::fmt::Display for GoColour {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.inner().fmt(f)
+    }
+}
+
+/// How a game of Go is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GoRules {
+    /// Territory and prisoners. A seki has no territory, and a bent four in the corner is dead.
+    Japanese,
+    /// Area. White gets a point for each handicap stone.
+    Chinese,
+    /// Area. White gets a point for each handicap stone but the first.
+    Aga,
+    /// Area, with nothing for the handicap.
+    Area,
+}
+
+impl GoRules {
+    fn of(rules: Rules) -> GoRules {
+        [GoRules::Japanese, GoRules::Chinese, GoRules::Aga, GoRules::Area][rules as usize]
+    }
+
+    fn inner(self) -> Rules {
+        [Rules::Japanese, Rules::Chinese, Rules::Aga, Rules::Area][self as usize]
     }
 }
 
@@ -91,6 +120,13 @@ pub struct GoOptions {
     #[cfg_attr(feature = "clap", arg(long = "to-move", value_name = "SIDE", ignore_case = true))]
     #[serde(rename = "to_move")]
     pub mover: Option<GoColour>,
+    /// How to count, in place of the file's rules. If it names none they are Japanese.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RULES", ignore_case = true))]
+    pub rules: Option<GoRules>,
+    /// After this long only small regions are searched, and the rest are presumed or left out.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds))]
+    #[serde(deserialize_with = "crate::options::some_seconds")]
+    pub time: Option<Duration>,
     /// Also finds what each later move of the record lost.
     #[cfg_attr(feature = "clap", arg(long))]
     pub review: bool,
@@ -182,6 +218,7 @@ impl GoRecord {
         if options.ignore_marks {
             position.marks = Marks::default();
         }
+        position.rules = options.rules.map_or(position.rules, GoRules::inner);
         if let Some(komi) = &options.komi {
             position.komi = zermelo_go::komi(komi).map_err(Error::bad_input)?;
         } else if let Some(doubt) = &self.record.unread_komi {
@@ -241,6 +278,9 @@ struct Job {
 impl Job {
     fn new(options: &GoOptions, resources: &Resources) -> Result<Job, Error> {
         let mut context = resources.context()?;
+        if let Some(time) = options.time {
+            context = context.within(time);
+        }
         context.threads = context.threads.min(context.memory() / Search::MIN_BYTES).max(1);
         let context = context.part(context.threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();

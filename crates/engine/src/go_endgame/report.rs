@@ -6,7 +6,7 @@ use serde::Serialize;
 use zermelo_go::{Analysis, Board, Colour, Play, Points, Record, Region, Value};
 use zermelo_thermography::{Kind, Rational, Side};
 
-use super::{GoColour, GoOptions};
+use super::{GoColour, GoOptions, GoRules};
 use crate::Exact;
 
 /// The count of a Go board. Black's points are positive, and points have their GTP names.
@@ -18,9 +18,17 @@ pub struct GoEndgame {
     pub regions: Vec<GoRegion>,
     /// The regions that are too large to value.
     pub left_out: Vec<GoLeftOut>,
-    /// Black's lead at the end: `settled`, `in_regions` and `turn`, less `komi`. It knows nothing
-    /// of the regions left out.
+    /// Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`. It
+    /// knows nothing of the regions left out.
     pub forecast: Exact,
+    /// The forecast if the unsettled groups and the regions left out all go White's way.
+    pub low: Exact,
+    /// The forecast if they all go Black's way.
+    pub high: Exact,
+    /// How the game is counted.
+    pub rules: GoRules,
+    /// What counting by area adds, with White's points for the handicap. It is 0 in Japanese rules.
+    pub for_area: Exact,
     /// The forecast if White wins the kos, where no komaster was named and that changes it.
     pub white_komaster_forecast: Option<Exact>,
     /// The forecast once `best` has been played, when the move is worth only as much as the next
@@ -54,8 +62,14 @@ pub struct GoEndgame {
     pub safe: Vec<String>,
     /// The other stones that are taken to be safe.
     pub presumed_safe: Vec<String>,
-    /// The stones that are counted as prisoners.
+    /// The dead stones.
     pub dead: Vec<String>,
+    /// The stones that live in seki.
+    pub seki: Vec<String>,
+    /// The stones whose life depends on the move or on a ko, or is in doubt.
+    pub unsettled: Vec<String>,
+    /// The points that their owner must fill once the dame are filled.
+    pub forced: Vec<String>,
     /// The points that are counted as territory without proof.
     pub presumed_territory: Vec<String>,
     /// The points that the file marks as safe, as dead or as part of a region.
@@ -185,12 +199,12 @@ pub(super) fn exact(number: &Rational) -> Exact {
     Exact::new(number.to_big())
 }
 
-fn names(board: &Board, points: Points) -> Vec<String> {
+pub(super) fn names(board: &Board, points: Points) -> Vec<String> {
     points.iter().map(|point| board.name(point)).collect()
 }
 
 fn best(analysis: &Analysis) -> Option<String> {
-    analysis.best().map(|(_, point)| analysis.position.board.name(point))
+    analysis.play().map(|point| analysis.position.board.name(point))
 }
 
 impl GoEndgame {
@@ -212,12 +226,17 @@ impl GoEndgame {
         });
         let region = |(index, region)| GoRegion::new(board, index, region, komaster, both);
         let left_out = analysis.labelled().filter(|(_, points)| analysis.left_out.contains(points));
+        let [low, high] = analysis.range().each_ref().map(exact);
         GoEndgame {
             regions: analysis.regions.iter().enumerate().map(region).collect(),
             left_out: left_out
                 .map(|(label, at)| GoLeftOut { label, points: names(board, at) })
                 .collect(),
             forecast: exact(&forecast),
+            low,
+            high,
+            rules: GoRules::of(position.rules),
+            for_area: exact(&analysis.for_area()),
             white_komaster_forecast: (both && other != forecast).then(|| exact(&other)),
             refined: exact(&analysis.refined()),
             complete: analysis.left_out.is_empty(),
@@ -234,7 +253,10 @@ impl GoEndgame {
             turn: exact(&analysis.turn(komaster)),
             safe: names(board, analysis.safe),
             presumed_safe: names(board, analysis.presumed_safe),
-            dead: names(board, analysis.dead),
+            dead: names(board, analysis.lost),
+            seki: names(board, analysis.seki),
+            unsettled: names(board, analysis.unsettled()),
+            forced: names(board, analysis.forced),
             presumed_territory: names(board, analysis.presumed_territory),
             marked: names(board, marked),
             result: record.result.clone(),

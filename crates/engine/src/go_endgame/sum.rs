@@ -6,12 +6,13 @@ use zermelo_cgt::language::GoSum;
 use zermelo_go::Analysis;
 use zermelo_thermography::Rational;
 
-use super::{GoOptions, GoRecord, Job};
+use super::{GoOptions, GoRecord, GoRules, Job};
 use crate::{Error, ErrorKind, Resources};
 
 /// Refuses a board with a region that is too large.
 pub(crate) fn go_sum(path: &Path, resources: &Resources) -> Result<GoSum, Error> {
-    let (record, options) = (GoRecord::open(path)?, GoOptions::default());
+    let record = GoRecord::open(path)?;
+    let options = GoOptions { rules: Some(GoRules::Japanese), ..GoOptions::default() };
     let (position, job) =
         (record.position(record.moves(), &options)?, Job::new(&options, resources)?);
     let analysis = job.pool.install(|| job.analyse(&position, None))?;

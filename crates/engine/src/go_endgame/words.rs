@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{GoColour, GoEndgame, GoMoveReview, GoRegionKind, GoValue};
+use super::{GoColour, GoEndgame, GoMoveReview, GoRegionKind, GoRules, GoValue};
 use crate::Exact;
 use crate::report::counted;
 
@@ -96,7 +96,25 @@ impl GoEndgame {
             (None, true) => format!("{} should pass.", self.mover),
             (None, false) => format!("{} has no play elsewhere.", self.mover),
         };
-        format!("{opening}: {forecast}. {play}")
+        format!("{opening}: {forecast}. {play}{}", self.doubt())
+    }
+
+    /// A sentence that names the unsettled groups and gives the range, if there are any.
+    fn doubt(&self) -> String {
+        const MAX_NAMED: usize = 3;
+        let analysis = &self.source.1;
+        let groups = analysis.doubts.iter().filter_map(|doubt| doubt.stones.first());
+        let mut groups: Vec<String> = groups.map(|at| analysis.position.board.name(at)).collect();
+        let subject = match groups.len() {
+            0 => return String::new(),
+            1 => format!("The group at {} is", groups[0]),
+            many => {
+                groups.truncate(MAX_NAMED);
+                let others = if many > MAX_NAMED { " and others" } else { "" };
+                format!("The groups at {}{others} are", groups.join(", "))
+            }
+        };
+        format!(" {subject} unsettled: from {} to {}.", lead(&self.low), lead(&self.high))
     }
 
     /// What the count takes for granted, a sentence to a line.
@@ -105,7 +123,12 @@ impl GoEndgame {
         let mut text = format!(
             "Safe stones are never captured: {proved} are proved or marked, and {presumed} presumed."
         );
-        text += "\nThe score is territory and prisoners, as in Japanese rules.";
+        text += match self.rules {
+            GoRules::Japanese => "\nThe score is territory and prisoners, as in Japanese rules.",
+            GoRules::Chinese => "\nThe score is area, as in Chinese rules.",
+            GoRules::Aga => "\nThe score is area, as in AGA rules.",
+            GoRules::Area => "\nThe score is area, with nothing for a handicap.",
+        };
         if !self.presumed_territory.is_empty() {
             let points = counted(self.presumed_territory.len() as u64, "point", "points");
             text += &format!("\nTerritory is presumed on {points}, and stones inside it dead.");
@@ -143,6 +166,9 @@ impl GoEndgame {
         caption.push(
             "Squares are territory. Faded stones are dead; dotted ones are presumed safe.".into(),
         );
+        if !(self.seki.is_empty() && self.unsettled.is_empty()) {
+            caption.push("Stones with = are in seki, and those with ? are unsettled.".into());
+        }
         self.picture(&caption)
     }
 

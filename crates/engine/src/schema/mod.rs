@@ -38,7 +38,8 @@ fn python_reports() -> Vec<Definition> {
     reachable!(SchemaSettings::default().for_serialize();
         Auction, BidReport, CertifiedPosition, Check, Cost, DesignReport, EndgamePlan, Endgames, GameInfo, GameValue,
         GoEndgame, Heaps, Ledger, Map, Openings, PayolaAdvice, Perft, Proper, Records, RefereeQuestion,
-        Reply, Review, Row, Scoresheet, SizeEstimate, Solution, Standing, Thermograph, Verified,
+        Reply, Review, Row, Scoresheet, SizeEstimate, Solution, Standing, Thermograph,
+        Tsumego, Verified,
     )
 }
 

@@ -10,6 +10,7 @@ use crate::board::Board;
 use crate::board::Colour::{Black, White};
 use crate::points::{MAX_SIDE, Point, Points};
 use crate::record::{Play, Position, Record, Step};
+use crate::rules::Rules;
 
 /// The properties that tell of the whole game, wherever on the main line they stand.
 const GAME_INFO: [&str; 7] = ["GM", "SZ", "KM", "KO", "HA", "RE", "RU"];
@@ -35,6 +36,7 @@ pub fn record(nodes: Vec<Node>, text: Arc<String>) -> Result<Record, BadInput> {
     let rules = find("RU").map(|rules| rules.value().to_lowercase()).unwrap_or_default();
     let is_chinese =
         ["chin", "cn", "zh", "中国", "中國"].iter().any(|name| rules.starts_with(name));
+    start.rules = Rules::named(&rules);
     let origin = Origin { is_fox, is_chinese };
     let komi = find("KM").map(|komi| origin.komi(&komi.value()).map_err(|why| komi.error(why)));
     let (komi, mut unread_komi) = (komi.transpose()?, None);
@@ -55,7 +57,7 @@ pub fn record(nodes: Vec<Node>, text: Arc<String>) -> Result<Record, BadInput> {
     let steps = nodes.into_iter().map(|node| step(&board, node, &text));
     let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
     if let Some(handicap) = find("HA").filter(|it| it.value().parse().is_ok_and(|n: u32| n > 1)) {
-        start.mover = White;
+        (start.mover, start.handicap) = (White, handicap.value().parse().unwrap_or(0));
         let mut before_white =
             steps.iter().take_while(|step| step.play.is_none_or(|play| play.colour == Black));
         if !before_white.any(|step| step.play.is_some() || !step.added[Black].is_empty()) {

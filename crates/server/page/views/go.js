@@ -92,6 +92,9 @@ function basis({ report, assumptions }) {
     Black: tally(report.black),
     White: tally(report.white),
     Dead: dead.join(" "),
+    Seki: report.seki.join(" "),
+    Unsettled: report.unsettled.join(" "),
+    "Must fill": report.forced.join(" "),
     Marked:
       marked.length > 0 &&
       `${marked.join(" ")}. These are marked in the file, whose marks can be ignored above.`,
@@ -151,7 +154,7 @@ export class GoEndgame {
     );
     this.element = view(
       "Go endgame",
-      "The value of each play on a real board, by territory scoring. Black's points are positive.",
+      "The value of each play on a real board, by the file's rules. Black's points are positive.",
       h(
         "div",
         { class: "drop" },
@@ -165,7 +168,7 @@ export class GoEndgame {
     );
     const steps = h("div", { class: "controls" }, this.#previous, this.#count, this.#next);
     const legend = note(
-      "Squares are territory. The triangle is the last move, and the ring the move to play. Faded stones are dead; dotted ones are presumed safe.",
+      "Squares are territory. The triangle is the last move, and the ring the move to play. Faded stones are dead; dotted ones are presumed safe; = is a seki, and ? is unsettled.",
     );
     const position = card("", steps, this.#board, legend, field("On the board", this.#figure));
     fill(this.#result, position, this.#findings);
@@ -226,6 +229,7 @@ export class GoEndgame {
       Settled: signed(report.settled),
       "In regions": signed(decimal(report.in_regions)),
       "The move": signed(decimal(report.turn)),
+      ...(report.rules !== "japanese" && { "For area": signed(decimal(report.for_area)) }),
       "Less komi": minus(decimal(report.komi)),
       Forecast: signed(decimal(report.forecast)),
     });

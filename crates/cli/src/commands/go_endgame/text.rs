@@ -1,12 +1,13 @@
 //! A Go endgame for people.
 
-use zermelo_engine::{Exact, GoColour, GoEndgame, GoMoveReview, GoRegion, GoValue};
+use zermelo_engine::{Exact, GoColour, GoEndgame, GoMoveReview, GoRegion, GoRules, GoValue};
 
 use crate::text::{counted, fold, labelled, table};
 
 pub fn endgame(endgame: &GoEndgame) -> String {
     let key = "Small stones are dead or in play. + is Black's territory, - White's, and * a dame.";
-    let mut parts = vec![endgame.summary(), format!("{}\n{key}", endgame.diagram())];
+    let seki = if endgame.seki.is_empty() { "" } else { " = is a seki." };
+    let mut parts = vec![endgame.summary(), format!("{}\n{key}{seki}", endgame.diagram())];
     parts.extend(regions(endgame));
     parts.push(labelled(&detail(endgame)));
     parts.extend(endgame.review.as_deref().map(review));
@@ -63,8 +64,12 @@ fn detail(endgame: &GoEndgame) -> Vec<(&'static str, String)> {
     let dame = endgame.regions.iter().filter(|region| region.label.is_none());
     let dame: Vec<String> = dame.flat_map(|region| region.points.clone()).collect();
     let barred = labels(|region| region.barred);
+    let for_area = match endgame.rules {
+        GoRules::Japanese => String::new(),
+        _ => format!(" {} for area,", mixed(&endgame.for_area)),
+    };
     let count = format!(
-        "{} settled, {} in the regions and {} for {}'s turn, less {} komi: {}",
+        "{} settled,{for_area} {} in the regions and {} for {}'s turn, less {} komi: {}",
         endgame.settled,
         mixed(&endgame.in_regions),
         mixed(&endgame.turn),
@@ -74,6 +79,8 @@ fn detail(endgame: &GoEndgame) -> Vec<(&'static str, String)> {
     );
     let mut lines = vec![("Black", tally(endgame.black)), ("White", tally(endgame.white))];
     lines.extend([("Count", count), ("Dame", fold(&dame)), ("Dead", fold(&endgame.dead))]);
+    lines.extend([("Seki", fold(&endgame.seki)), ("Unsettled", fold(&endgame.unsettled))]);
+    lines.push(("Must fill", fold(&endgame.forced)));
     if !endgame.marked.is_empty() {
         let advice = "These are marked in the file; --ignore-marks passes over them.";
         lines.push(("Marked", format!("{}\n{advice}", fold(&endgame.marked))));

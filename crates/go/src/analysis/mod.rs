@@ -1,12 +1,18 @@
 //! The count of a whole board: its regions, the forecast and the move to play.
 
+mod verdict;
+
 use rayon::prelude::*;
 use zermelo_thermography::Rational;
 
+use crate::groups::{Fight, Groups};
 use crate::region::Surroundings;
 use crate::split::{Interrupted, Piece, Region, Splitter};
 use crate::survey::Survey;
 use crate::{Board, Colour, Play, Point, Points, Position, Search, benson};
+
+/// A fight with more empty points than this is too slow to value, so its result is presumed.
+const MAX_FIGHT: usize = 9;
 
 /// Why a board has no analysis.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -17,6 +23,23 @@ pub enum Error {
     /// The caller asked for a stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+/// A group that may go either way, or a region that is left out.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// The stones whose life is open.
+    pub stones: Points,
+    /// The least and the most that it may add to the forecast.
+    pub range: [Rational; 2],
+    /// The mover's play there, if it is in no region.
+    pub key: Option<Point>,
+}
+
+impl Doubt {
+    fn swing(&self) -> Rational {
+        self.range[1].clone() - self.range[0].clone()
+    }
 }
 
 /// A board split up and valued.
@@ -32,6 +55,16 @@ pub struct Analysis {
     pub presumed_safe: Points,
     /// The stones that are counted as prisoners.
     pub dead: Points,
+    /// The stones that are dead beyond doubt, those that a region counts included.
+    pub lost: Points,
+    /// The stones that live in seki.
+    pub seki: Points,
+    /// Their eyes and shared liberties, which are nobody's territory.
+    pub seki_spaces: Points,
+    /// The points that their owner must fill once the dame are filled.
+    pub forced: Points,
+    /// The largest first.
+    pub doubts: Vec<Doubt>,
     /// Each side's settled points, those under dead stones included.
     pub territory: [Points; 2],
     /// Those of them that are only presumed.
@@ -45,28 +78,62 @@ pub struct Analysis {
 impl Analysis {
     /// Values the regions on the threads of the current rayon pool.
     pub fn of(position: &Position, komaster: Colour, search: &Search) -> Result<Analysis, Error> {
-        let (board, safe, dead) = apply_marks(position)?;
-        let lifted = Colour::BOTH.map(|owner| dead & position.board.stones[!owner]);
+        let (mut board, safe, mut dead) = apply_marks(position)?;
+        let lifted = |dead: Points| Colour::BOTH.map(|owner| dead & position.board.stones[!owner]);
         let marked = &position.marks.regions;
         let in_marked: Points = marked.iter().copied().collect();
         let safe = Colour::BOTH.map(|colour| benson::alive(&board, colour, safe));
         let safe = safe[0] | safe[1];
-        let survey = Survey::new(&board, safe, lifted);
-        let mut around = Surroundings { safe, ..Surroundings::default() };
+        let mut survey = Survey::new(&board, safe, lifted(dead));
+        let groups = Groups::check(&survey, position, safe, in_marked, &search.context);
+        let is_small = |fight: &Fight| (fight.zone & board.empty()).len() <= MAX_FIGHT;
+        let (small, large): (Vec<Fight>, Vec<Fight>) =
+            groups.fights.iter().copied().partition(is_small);
+        let presumed = |survives: bool| -> Points {
+            large.iter().filter(|it| it.survives == survives).map(|it| it.stones).collect()
+        };
+        // Where a proof contradicts the playouts, they are played again with its result as given.
+        let living = groups.alive | groups.seki | presumed(true);
+        let lost = ((groups.dead | presumed(false)) - survey.dead) | groups.dead_by_rule;
+        if !((living - survey.alive) | lost | groups.seki).is_empty() {
+            dead |= lost;
+            board.stones = board.stones.map(|stones| stones - lost);
+            survey = Survey::new(&board, safe | living, lifted(dead));
+        }
+        let mut inside: Points = small.iter().map(|fight| fight.zone).collect();
+        inside &= survey.dead;
+        small.iter().for_each(|fight| survey.reopen(fight.zone));
+        for space in groups.seki_spaces.parts() {
+            for side in Colour::BOTH
+                .into_iter()
+                .filter(|&side| !board.around(space).meets(board.stones[side]))
+            {
+                dead |= space & board.stones[side];
+            }
+        }
+        let in_seki = groups.seki | groups.seki_spaces;
+        let mut around = Surroundings { safe: safe | groups.seki, ..Surroundings::default() };
         let mut pieces = Vec::new();
+        let edge = board.liberties(in_marked) - in_marked - in_seki;
         for owner in Colour::BOTH {
-            let edge = board.liberties(in_marked) - in_marked;
-            let points = edge.iter().filter(|&at| survey.favourite(at.into()) == owner).collect();
+            let is_his = |&at: &Point| {
+                nearest_wall(&board, safe, at).unwrap_or(survey.favourite(at.into())) == owner
+            };
+            let points = edge.iter().filter(is_his).collect();
             around.territory[owner] = points;
             pieces.push(Piece::Territory { owner, points, proved: false });
         }
+        // The territory goes on behind the edge, so that its owner's stones there have liberties.
+        let behind =
+            around.territory.map(|points| points | (board.liberties(points) - in_marked - edge));
+        let round_marked = Surroundings { territory: behind, ..around };
         let splitter = Splitter { survey: &survey, search };
-        let rest = board.all - safe - in_marked - around.territory[0] - around.territory[1];
+        let rest = board.all - safe - in_marked - edge - in_seki;
         let (marked, rest) = rayon::join(
             || {
                 marked
                     .par_iter()
-                    .map(|&all| splitter.marked(all - safe, &around))
+                    .map(|&all| splitter.marked(all - safe, &round_marked))
                     .collect::<Vec<_>>()
             },
             || splitter.split(rest, &around),
@@ -81,6 +148,11 @@ impl Analysis {
             safe,
             presumed_safe: Points::NONE,
             dead,
+            lost: inside,
+            seki: (in_seki & board.occupied()) - dead,
+            seki_spaces: groups.seki_spaces,
+            forced: Points::NONE,
+            doubts: Vec::new(),
             territory: [Points::NONE; 2],
             presumed_territory: Points::NONE,
             regions: Vec::new(),
@@ -92,6 +164,10 @@ impl Analysis {
             (region.is_dame(), -temperature, region.points.first())
         });
         analysis.left_out.sort_by_key(Points::first);
+        analysis.give_verdicts(&survey, &groups, &large);
+        if search.context.interrupted() {
+            return Err(Error::Interrupted);
+        }
         Ok(analysis)
     }
 
@@ -143,7 +219,10 @@ impl Analysis {
 
     /// Black's lead at the end.
     pub fn forecast(&self, komaster: Colour) -> Rational {
-        Rational::from(self.settled()) + self.in_regions(komaster) + self.turn(komaster)
+        Rational::from(self.settled())
+            + self.in_regions(komaster)
+            + self.turn(komaster)
+            + self.for_area()
             - Rational::from(self.position.komi.clone())
     }
 
@@ -214,6 +293,21 @@ impl Analysis {
         let valued = self.regions.iter().filter(|region| !region.is_dame());
         let all = valued.map(|region| region.points).chain(self.left_out.iter().copied());
         all.enumerate().map(|(index, points)| (Analysis::label(index), points))
+    }
+}
+
+/// Whose safe stones are the fewest moves from an empty point, unless both are as near.
+fn nearest_wall(board: &Board, safe: Points, point: Point) -> Option<Colour> {
+    let mut reached = Points::from(point);
+    loop {
+        match board.stones.map(|stones| reached.grown().meets(stones & safe)) {
+            [true, false] => return Some(Colour::Black),
+            [false, true] => return Some(Colour::White),
+            [false, false] if board.liberties(reached) != reached => {
+                reached = board.liberties(reached)
+            }
+            _ => return None,
+        }
     }
 }
 

@@ -1,0 +1,121 @@
+//! Life, death and seki: in problems from the books, and in the count of a board.
+
+use zermelo_core::Context;
+use zermelo_go::Colour::{Black, White};
+use zermelo_go::{Analysis, Colour, Frame, Points, Prover, Record, Rules, Status, Tsumego};
+use zermelo_thermography::{Method, Rational};
+
+use super::{analyse, of};
+
+const BENT_FOUR: &str = "XX.OX.X../XOOOXXX../.OXXX..../OOX...X../XXXXXXXXX/OOOOOOOOO/....O..../\
+         .O..O..O./....O....";
+
+fn solve(rows: &str, mover: Colour, rules: Rules) -> (Status, Option<String>) {
+    let mut position = Record::read(rows.as_bytes()).unwrap().position(0).unwrap();
+    (position.mover, position.rules) = (mover, rules);
+    let frame = match position.marks.dead.first() {
+        Some(target) => Frame::around(&position.board, target, Points::NONE).unwrap(),
+        None => Frame::likeliest(&position.board, Points::NONE).unwrap(),
+    };
+    let solved = Tsumego::solve(&position, frame, &Context::new(1, 1 << 28)).unwrap();
+    assert!(solved.tries.iter().all(|tried| tried.status.is_some()));
+    (solved.status.unwrap(), solved.best().map(|best| position.board.name(best)))
+}
+
+fn names(analysis: &Analysis, points: Points) -> String {
+    points.iter().map(|at| analysis.position.board.name(at)).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn on_the_second_line_six_die_eight_live_and_seven_depend_on_the_move() {
+    let status = |stones: usize, mover| {
+        let [open, wall, row] = [".", "X", "O"].map(|point| point.repeat(stones));
+        let rows = format!("...{open}.../...{open}.../.XX{wall}XX./..X{row}X../...{open}...");
+        let board = Record::read(rows.as_bytes()).unwrap().position(0).unwrap().board;
+        let frame = Frame::likeliest(&board, Points::NONE).unwrap();
+        let context = Context::new(1, 1 << 28);
+        let mut prover = Prover::new(&board, &frame, (mover, None), true, &context).unwrap();
+        prover.status(prover.start).unwrap()
+    };
+    assert_eq!([status(6, White), status(7, Black)], [Status::Dies; 2]);
+    assert_eq!([status(7, White), status(8, Black)], [Status::Lives; 2]);
+}
+
+#[test]
+fn six_points_in_the_corner_are_a_ko_with_one_outside_liberty_and_dead_with_none() {
+    let corner = |end| format!("...OX../...OX../OOOOX../XXX{end}X../..XXX../......./.......");
+    assert_eq!(solve(&corner("X"), Black, Rules::Japanese), (Status::Dies, Some("B6".into())));
+    let (status, key) = solve(&corner("."), Black, Rules::Japanese);
+    assert!(status.is_ko());
+    assert_eq!(key.as_deref(), Some("B7"));
+}
+
+#[test]
+fn a_bent_four_is_dead_by_japanese_rules_and_a_ko_by_area() {
+    let problem = format!("{BENT_FOUR}\ndead: B8");
+    assert_eq!(solve(&problem, White, Rules::Japanese).0, Status::Dies);
+    assert_eq!(solve(&problem, White, Rules::Chinese).0, Status::KoForAttacker);
+    let analysis = of(BENT_FOUR);
+    assert_eq!(Colour::BOTH.map(|side| analysis.forecast(side)), [8, 8].map(Rational::from));
+}
+
+#[test]
+fn a_seki_has_no_dead_stones_and_no_territory() {
+    let with_dame = "........./........./..X...X../........./........./XXXXXXXX./.......X./\
+         OOOOOOOX./O.XXX.OX.";
+    let in_corner = "..XO...../..XOOOOOO/..XOXXXXX/..XOXXXX./..XOXXXOX/..XOXX.O.";
+    for (rows, lead) in [(with_dame, 47), (in_corner, 7)] {
+        let analysis = of(rows);
+        assert_eq!(analysis.forecast(Black), Rational::from(lead), "{}", analysis.diagram());
+        assert!(analysis.lost.is_empty() && !analysis.seki.is_empty());
+    }
+    let of_three = of(".O.X.O./OOOXOOO/XXOOXXX/.XXXX.X/XXXXXXX/OOOOOOO/.O.O.O.");
+    assert!(
+        of_three.lost.is_empty() && of_three.seki.has(of_three.position.board.point("D7").unwrap())
+    );
+}
+
+#[test]
+fn an_unsettled_corner_is_a_region_with_a_range() {
+    let analysis = of(".O......./OOOO.X.../.XXXXX.X./XX......./...X..X../XXXXXXXXX/OOOOOOOOO/\
+         ....O..../.O..O..O.");
+    assert_eq!(names(&analysis, analysis.play().unwrap().into()), "D9");
+    assert!(names(&analysis, analysis.unsettled()).contains("A8 B8 C8 D8"));
+    let [low, high] = analysis.range();
+    assert!(low < Rational::from(10) && high >= Rational::from(23), "{low} to {high}");
+}
+
+#[test]
+fn the_points_beside_a_marked_region_belong_to_the_nearest_wall() {
+    let rows = ".O......./OOOO.X.../.XXXXX.../........./.X......./........./........./\
+         ........./.........";
+    let analysis = of(&format!("{rows}\nregion: A9:F9 A8:E8 A7"));
+    assert_eq!(names(&analysis, analysis.play().unwrap().into()), "D9");
+}
+
+#[test]
+fn filling_the_dame_forces_a_connection() {
+    let analysis = of("....XOOOOOOO./...X.XXXXXXO./....XO.....O./....XOOOOOOO./.X..XO......./\
+         ....XO..O..O.");
+    assert_eq!(analysis.forecast(Black), Rational::from(6));
+}
+
+#[test]
+fn dead_stones_are_listed_even_inside_a_region() {
+    let analysis = of(".O..O..O..O..O./.............../OOOOOOOOOOOOOOO/XXXXXXXXXXXXXXX/\
+         .............../..X...X...X..X./.............../.............../\
+         .XXXXXXXXXX..../..XOOOOOOX...../...............");
+    assert_eq!(names(&analysis, analysis.lost), "D2 E2 F2 G2 H2 J2");
+}
+
+#[test]
+fn area_counts_stones_and_pays_white_for_the_handicap() {
+    // Black has four columns and White three, and Black has filled two points of his own.
+    let game = |info| format!("(;SZ[7]{info}AB[da:dg][bb][bf]AW[ea:eg])");
+    for (info, lead) in [("", 5), ("RU[Chinese]", 7), ("RU[Chinese]HA[2]", 5), ("RU[AGA]HA[2]", 6)]
+    {
+        let position = Record::read(game(info).as_bytes()).unwrap().position(0).unwrap();
+        let analysis = analyse(&position, Method::TopDown);
+        assert_eq!(analysis.forecast(Black), Rational::from(lead), "{info}");
+    }
+}
