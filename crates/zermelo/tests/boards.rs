@@ -194,3 +194,10 @@ fn boards_of_rule_files_have_names_and_their_known_values() {
         assert_eq!(searched.outcome(), value(&mut calculator, sum).outcome, "{sum}");
     }
 }
+
+#[test]
+fn rows_of_konane_have_only_jumps() {
+    for rows in ["XO.", "XO.."] {
+        assert_eq!(calculator().value(&format!("konane({rows:?})")).unwrap().to_string(), "1");
+    }
+}

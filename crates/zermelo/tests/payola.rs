@@ -284,6 +284,24 @@ fn a_position_reads_alike_in_every_form() {
 }
 
 #[test]
+fn a_listing_as_people_type_it_loses_no_unit_and_keeps_its_season() {
+    let clean = as_italy("Fall 1902\nItaly: A Ven\nAustria: A Tri, A Tyr\n");
+    for austria in [
+        "Austria: A Tri, A Tyr\nDeadline for Spring 1903 is Monday.",
+        "Austria (Bob): A Tri, A Tyr",
+        "Austria: 2 units: A Tri and A Tyr",
+        "Austria:\n- A Tri\n- A Tyr",
+        "Austria - A Tri.\nA Tyr.",
+    ] {
+        assert_eq!(as_italy(&format!("Fall 1902\nItaly: A Ven\n{austria}\n")), clean, "{austria}");
+    }
+    for austria in ["Austria: A Tri.\nA Tyrolai.", "My friend Bob: A Tri"] {
+        let listing = format!("Fall 1902\nItaly: A Ven\n{austria}\n");
+        assert_eq!(run(&["payola", "-", "--power", "Italy"], listing.as_bytes()).0, 2, "{austria}");
+    }
+}
+
+#[test]
 fn a_theatre_is_named_for_the_centres_that_its_plan_is_after() {
     let board = example("fall-1904").replace(".toml", ".txt");
     let report = json(&["payola", &board, "--power", "Italy"]);

@@ -165,7 +165,10 @@ impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.unequal {
             return f.write_str(GRUNDY);
-        } else if self.tail.is_none() && self.digits.iter().all(|&(_, digit)| digit == 3) {
+        } else if self.tail.is_none()
+            && !self.digits.is_empty()
+            && self.digits.iter().all(|&(_, digit)| digit == 3)
+        {
             let members: Vec<String> =
                 self.digits.iter().map(|(taken, _)| taken.to_string()).collect();
             return write!(f, "{{{}}}", members.join(","));

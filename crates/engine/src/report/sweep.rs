@@ -59,7 +59,7 @@ type Column = (&'static str, fn(&GameReport) -> Option<String>);
 
 const COLUMNS: [Column; 10] = [
     ("Game", |game| Some(game.name.clone())),
-    ("Result", GameReport::result),
+    ("Result", |game| game.result().or_else(|| Some("Not solved".into()))),
     ("With swap", |game| Some(if game.proved.fair_with_swap? { "Fair" } else { "Unfair" }.into())),
     ("Positions", |game| Some(HumanCount(game.proved.map.as_ref()?.positions).to_string())),
     ("Playouts", |game| Some(game.course.as_ref()?.play.playouts.to_string())),

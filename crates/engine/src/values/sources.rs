@@ -24,6 +24,12 @@ const RULE_FILES: [(&str, &str); 5] = [
     ("snort", include_str!("../../../../examples/rules/snort.toml")),
 ];
 
+/// Konane once the first two stones are gone, which is what a position in the books is.
+const KONANE_JUMPS: &str = "board = { size = 8, neighbours = 'orthogonal' }
+piece = { start = { X = 'dark', O = 'light' } }
+move = { type = 'jump', hops = 'any' }
+goal = { type = 'last-move' }";
+
 static NAMES: LazyLock<Vec<&str>> =
     LazyLock::new(|| LITERALS.into_iter().chain(RULE_FILES.map(|(name, _)| name)).collect());
 
@@ -48,7 +54,8 @@ impl Sources for Games {
             return board_of(Game::new(&literal.game), literal.position.as_deref());
         };
         let rows = literal.position.map(|rows| rows.replace('|', "/"));
-        board_of(Game::from_rules_with(*rules, &literal.game[name.len()..]), rows.as_deref())
+        let rules = if name == "konane" && rows.is_some() { KONANE_JUMPS } else { rules };
+        board_of(Game::from_rules_with(rules, &literal.game[name.len()..]), rows.as_deref())
     }
 
     fn board(&self, game: &str, position: Option<&str>) -> Result<Board, Problem> {

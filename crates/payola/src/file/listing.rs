@@ -52,12 +52,25 @@ fn has_arm(item: &str) -> bool {
     words.take(&["a", "army", "f", "fleet"]) && !words.is_done()
 }
 
+/// Whether a line is short enough to be a unit, though its province may be misspelt.
+fn is_like_a_unit(line: &str) -> bool {
+    has_arm(line) && line.split_whitespace().count() <= 3
+}
+
+/// Whether a unit follows the last colon of a text.
+fn lists_units(text: &str) -> bool {
+    let mut items = text.rsplit(':').take(1).flat_map(|list| list.split([',', ';']));
+    items.any(|item| has_arm(item.trim()) && NamedUnit::read(item.trim()).is_ok())
+}
+
 /// The name and the rest of a line such as `Italy: Army Rome.`, whose name is or should be a power.
 fn heading(line: &str) -> Option<(&str, &str)> {
     let is_power = |name: &str| {
         Power::read(name).is_ok() || slip_for(name, Power::all().map(Power::name)).is_some()
     };
     if let Some((name, rest)) = line.split_once(':') {
+        // As in `Austria (Bob):`.
+        let name = name.split_once('(').map_or(name, |(name, _)| name);
         let is_place = |item: &str| NamedUnit::read(item).is_ok();
         let is_list = rest.split(',').next().is_some_and(is_place) && !name.trim().contains(' ');
         return (is_power(name.trim()) || is_list).then_some((name.trim(), rest.trim()));
@@ -65,6 +78,7 @@ fn heading(line: &str) -> Option<(&str, &str)> {
     // As in `The Italian Army in Venice can retreat to Rome.`
     let line = line.strip_prefix("The ").filter(|_| line.contains(" can retreat")).unwrap_or(line);
     let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let rest = rest.trim_start_matches(['-', '–', ' ']);
     (name.len() > 2 && is_power(name) && (rest.is_empty() || has_arm(rest)))
         .then_some((name, rest.trim()))
 }
@@ -80,8 +94,8 @@ fn read_lines(text: &str, first_line: usize) -> Result<Listing, BadInput> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut entries, mut season, mut is_open) = (Vec::<Entry>::new(), None, false);
     for (line, written) in (first_line..).zip(text.lines()) {
-        // A listing that was sent on by mail is quoted.
-        let written = written.trim_start_matches(['>', ' ', '\t']).trim();
+        // A listing that was sent on by mail is quoted, and one that was typed may have bullets.
+        let written = written.trim_start_matches(['>', ' ', '\t', '-', '•', '*']).trim();
         let lower = written.to_lowercase();
         if lower.contains("results for") || lower.contains("orders for") && lower.contains(" of ") {
             refuse!(at Span::line(line), "these are a season's orders, and not a position; paste the judge's list of units and centres");
@@ -92,12 +106,17 @@ fn read_lines(text: &str, first_line: usize) -> Result<Listing, BadInput> {
             // DPjudge's roster of players comes before the status.
             if lower.starts_with("status of") {
                 entries.clear();
+                season = None;
             }
-            (season, is_open) = (Some(found), false);
+            // Mail ends by naming the next season, or its deadline.
+            (season, is_open) = (season.or(Some(found)), false);
+        } else if lists_units(written) && !written.starts_with('#') && written.contains(':') {
+            refuse!(at Span::line(line), "{} doesn't begin with a power; write it as in \"Italy: A Rom\"", quoted(written));
         } else if written.is_empty() || written.contains([':', '#']) {
             is_open = false;
-        } else if let Some(entry) =
-            entries.last_mut().filter(|_| is_open || NamedUnit::read(written).is_ok())
+        } else if let Some(entry) = entries
+            .last_mut()
+            .filter(|_| is_open || NamedUnit::read(written).is_ok() || is_like_a_unit(written))
         {
             entry.items += if has_arm(written) { ", " } else { " " };
             entry.items += written;
@@ -115,12 +134,14 @@ fn read_lines(text: &str, first_line: usize) -> Result<Listing, BadInput> {
 
 fn read_entry(entry: &Entry, position: &mut Position) -> Result<(), String> {
     let is_nobody = ["unowned", "neutral", "master"].contains(&entry.name.to_lowercase().as_str());
-    // A count, as in `Italy: 4 Supply centers, 3 Units: Builds 1 unit.`
-    if is_nobody || entry.items.starts_with(|letter: char| letter.is_ascii_digit()) {
+    // A count, as in `Italy: 4 Supply centers, 3 Units: Builds 1 unit.` It may come before a list.
+    let is_count = entry.items.starts_with(|letter: char| letter.is_ascii_digit());
+    if is_nobody || is_count && !lists_units(&entry.items) {
         return Ok(());
     }
     let power = Power::read(entry.name)?;
-    let text = entry.items.trim_end_matches('.');
+    let list = entry.items.rsplit(':').next().filter(|_| is_count).unwrap_or(&entry.items);
+    let text = list.trim_end_matches('.');
     if let Some((unit, to)) = text.split_once(" can retreat to ") {
         let to: Vec<&str> = to
             .split(" or ")
@@ -129,7 +150,8 @@ fn read_entry(entry: &Entry, position: &mut Position) -> Result<(), String> {
             .collect();
         return position.dislodge(power, unit, Some(&to));
     }
-    let items = text.split([',', ';']).map(str::trim).filter(|item| !item.is_empty());
+    let items = text.split([',', ';']).flat_map(|item| item.split(" and "));
+    let items = items.map(|item| item.trim().trim_end_matches('.')).filter(|item| !item.is_empty());
     if items.clone().any(has_arm) {
         items.into_iter().try_for_each(|item| position.place(power, item))
     } else {

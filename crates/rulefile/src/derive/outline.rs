@@ -211,6 +211,7 @@ impl<M: Bits> RuleGame<M> {
                 && side.goals.is_empty()
                 && verdict.when.is_empty()
                 && verdict.result == 1
+                && (verdict.by_margin || self.max_score == 1)
                 && counted & kinds[0] != 0
                 && self.surface.is_within(place)
         };

@@ -60,7 +60,10 @@ impl<M: Bits> Side<M> {
 impl<M: Bits> RuleGame<M> {
     pub(crate) fn find_points(&self) -> Option<Points<M>> {
         let (sum, by_margin) = self.sides[0].decisive_count()?;
-        if self.sides[1].decisive_count()?.0 != sum || self.layout.swaps || self.layout.levels > 1 {
+        if self.sides[1].decisive_count()? != (sum, by_margin)
+            || self.layout.swaps
+            || self.layout.levels > 1
+        {
             return None;
         }
         let mut counts = self

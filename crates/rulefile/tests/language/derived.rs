@@ -141,6 +141,24 @@ fn line_goal(random: &mut Rng, more: &str) -> String {
     }
 }
 
+/// Whether a count scores its margin, which may differ between the players.
+fn margin(random: &mut Rng) -> &'static str {
+    pick(
+        random,
+        &[
+            "true",
+            "true",
+            "true",
+            "true",
+            "true",
+            "false",
+            "false",
+            "{ X = true, O = false }",
+            "{ X = false, O = true }",
+        ],
+    )
+}
+
 fn swap(random: &mut Rng) -> String {
     format!("play = {{ swap = {} }}\n", random.u8(..5) == 0)
 }
@@ -235,7 +253,7 @@ fn knowledge_of_flipping_agrees_with_plain_search() {
             "{}piece = {{ start = {{ {start} }} }}\nplay = {{ stuck = 'pass' }}\nmove = {{ type = 'flip' }}
             goal = {{ type = 'most', count = 'pieces', margin = {} }}",
             board(random, "square", 4, 8, ""),
-            random.bool()
+            margin(random)
         )
     });
 }
@@ -331,7 +349,7 @@ fn knowledge_of_points_agrees_with_plain_search() {
         next.map(|at| zermelo_core::Evaluator::evaluate(game, &at).units()).any(|units| units != 0)
     };
     check(is_bounded, |random| {
-        let margin = random.u8(..4) > 0;
+        let margin = margin(random);
         if random.u8(..4) == 0 {
             return format!(
                 "board = {{ shape = 'boxes', size = '{}x2' }}

@@ -48,6 +48,9 @@ pub fn theatre(theatre: &TheatreAdvice) -> String {
         if theatre.kind == TheatreKind::Attack { "attack against" } else { "defence against" };
     let cost = match (&ours.cost, &theatre.low) {
         (None, _) => "no bid breaks even".into(),
+        (Some(cost), Some(low)) if low < cost && low.to_f64() < 0.01 => {
+            format!("cost at most {}", about(cost))
+        }
         (Some(cost), Some(low)) if low < cost => {
             format!(
                 "cost {} (no plan costs under {})",
