@@ -13,6 +13,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -92,6 +93,23 @@ class Job:
             remedy = "the same call, with a new client, keeps what is stored"
             raise ClusterError(f"the connection to {scheduler} is lost; {remedy}") from error
 
+    def ask(self, question: Callable[[], Result]) -> Result:
+        """Dask waits for ever for an answer if its client closes meanwhile, so a thread asks."""
+        answer: Future[Result] = Future()
+
+        def put() -> None:
+            try:
+                answer.set_result(question())
+            except BaseException as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=put, daemon=True).start()
+        with self.talking():
+            while not wait([answer], timeout=0.1).done:
+                if self.client.status != "running":
+                    raise ConnectionError("the client has closed")
+            return answer.result()
+
     def check_shared(self, folder: str) -> None:
         """Refuses a folder that is not the same one for every worker."""
         try:
@@ -100,14 +118,13 @@ class Job:
             mark = tempfile.NamedTemporaryFile(dir=folder, prefix="zermelo.", suffix=".part")  # noqa: SIM115
         except OSError as error:
             raise FileError(f"can't write in {folder!r}: {error.strerror}") from None
-        with mark, self.talking():
-            sees = self.client.run(os.path.exists, mark.name)
+        with mark:
+            sees = self.ask(lambda: self.client.run(os.path.exists, mark.name))
         if blind := [worker for worker, seen in sees.items() if not seen]:
             raise FileError(f"the worker {blind[0]} can't see {folder!r}; choose a shared folder")
 
     def parts(self) -> int:
-        with self.talking():
-            threads: int = sum(self.client.nthreads().values())
+        threads: int = sum(self.ask(self.client.nthreads).values())
         return max(LEAST_TASKS, TASKS_FOR_EACH_THREAD * threads)
 
     def submit(

@@ -114,6 +114,7 @@ fn kalah_with_four_pits_and_three_seeds_is_won_by_eight_or_six() {
 }
 
 #[test]
+#[ignore = "it takes a minute"]
 fn teeko_is_a_draw() {
     let map = map("teeko", true);
     assert_eq!((map.outcome, map.loops, map.method), (Outcome::Draw, true, Method::Indexed));

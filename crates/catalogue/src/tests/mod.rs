@@ -194,7 +194,7 @@ fn every_game_keeps_the_laws_of_rules_notation_and_symmetry() {
 
 #[test]
 fn every_search_of_every_game_agrees_with_an_oracle_that_knows_the_rules_alone() {
-    on_every_game(Laws::Knowledge, 6, 3);
+    on_every_game(Laws::Knowledge, 8, 3);
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn summary(game: &GameReport) -> String {
         };
         for line in answer.text.lines() {
             let [question, basis] = std::mem::take(&mut head);
-            rows.push([question, basis, line].map(String::from).to_vec());
+            // The answers stand in one place, whether or not time allowed any to be sampled.
+            rows.push(vec![question.into(), format!("{basis:<7} {line}")]);
         }
     }
     let lines = Some(table(&rows)).filter(|_| !rows.is_empty()).into_iter();

@@ -57,10 +57,15 @@ fn is_like_a_unit(line: &str) -> bool {
     has_arm(line) && line.split_whitespace().count() <= 3
 }
 
+fn items_of(list: &str) -> impl Iterator<Item = &str> + Clone {
+    let items = list.split([',', ';']).flat_map(|item| item.split(" and "));
+    items.map(|item| item.trim().trim_end_matches('.')).filter(|item| !item.is_empty())
+}
+
 /// Whether a unit follows the last colon of a text.
 fn lists_units(text: &str) -> bool {
-    let mut items = text.rsplit(':').take(1).flat_map(|list| list.split([',', ';']));
-    items.any(|item| has_arm(item.trim()) && NamedUnit::read(item.trim()).is_ok())
+    let mut items = text.rsplit(':').take(1).flat_map(items_of);
+    items.any(|item| has_arm(item) && NamedUnit::read(item).is_ok())
 }
 
 /// The name and the rest of a line such as `Italy: Army Rome.`, whose name is or should be a power.
@@ -150,8 +155,7 @@ fn read_entry(entry: &Entry, position: &mut Position) -> Result<(), String> {
             .collect();
         return position.dislodge(power, unit, Some(&to));
     }
-    let items = text.split([',', ';']).flat_map(|item| item.split(" and "));
-    let items = items.map(|item| item.trim().trim_end_matches('.')).filter(|item| !item.is_empty());
+    let items = items_of(text);
     if items.clone().any(has_arm) {
         items.into_iter().try_for_each(|item| position.place(power, item))
     } else {

@@ -35,13 +35,13 @@ scenario("the best guess has the best estimate", "values", async (page) => {
   await sees(page, "The estimate for Red is ≈ +1.5");
 
   await page.unrouteAll();
-  await page.goto(`${address}#explore?game=hex:7`);
+  await page.goto(`${address}#explore?game=hex:9`);
   await page.locator(".board .mark").waitFor();
   assert.match(await page.locator(".moves tbody tr").first().innerText(), /best guess/);
   const estimates = (await page.locator(".moves td em").allTextContents()).map((text) =>
     Number(text.slice(2).replace("−", "-")),
   );
-  assert.equal(estimates.length, 49);
+  assert.equal(estimates.length, 81);
   assert.deepEqual(
     estimates,
     estimates.toSorted((a, b) => b - a),
