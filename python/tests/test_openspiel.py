@@ -334,13 +334,13 @@ def test_a_state_is_a_position_and_a_move_is_an_action():
 def test_a_wrapped_game_keeps_its_rule_on_repetition():
     name = "misere(game=oware(num_houses_per_player=2,num_seeds_per_house=2))"
 
-    def minimax(state):
+    def first_wins(state):
         if state.is_terminal():
-            return state.returns()[0]
-        choose = min if state.current_player() else max
-        return choose(minimax(state.child(action)) for action in state.legal_actions())
+            return state.returns()[0] == 1
+        choose = all if state.current_player() else any
+        return choose(first_wins(state.child(action)) for action in state.legal_actions())
 
-    assert minimax(pyspiel.load_game(name).new_initial_state()) == 1
+    assert first_wins(pyspiel.load_game(name).new_initial_state())
     assert zermelo.solve(zermelo.OpenSpiel(name)).score == 1
     for other in "twixt", "hive", "misere(game=tic_tac_toe())", "zerosum(game=go())":
         assert zermelo.OpenSpiel(other).history
