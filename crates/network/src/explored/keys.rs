@@ -33,7 +33,7 @@ impl KeySet {
     }
 
     /// The key's number, or the free slot where it would go.
-    #[inline]
+    #[inline(always)]
     fn search(&self, key: &[u64], hash: u64) -> Result<u32, usize> {
         let mut index = self.home(hash);
         loop {

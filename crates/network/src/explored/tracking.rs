@@ -15,8 +15,9 @@ use crate::{Error, Job, Node, Phase};
 /// Each thread's share of a batch aims at this many moves.
 const MOVES_IN_A_TASK: usize = 1 << 13;
 
-/// When the memory needed passes this, the size of the whole is guessed.
-const GUESS_AT: f64 = 1e8;
+/// When the memory needed passes this, the size of the whole is guessed. A smaller job would lose much
+/// of its time to the guess.
+const GUESS_AT: f64 = 4e8;
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -91,7 +92,7 @@ impl<'a> Tracker<'a> {
             }
             let full = self.is_full(memory);
             if full || !guessed && self.bytes() > GUESS_AT {
-                let least = self.project(&RandomPlay::new(self.job)?)?.1.low;
+                let least = size::least_bytes(self.job, &self.graph)?.max(self.bytes());
                 if least > 1.1 * memory as f64 {
                     return Err(Error::needs_memory("at least", least, memory));
                 } else if full {

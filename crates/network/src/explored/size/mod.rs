@@ -47,6 +47,12 @@ impl Rough {
     }
 }
 
+/// The low end of [`project`]'s range of bytes, in half the time.
+pub fn least_bytes(job: &Job, graph: &Graph) -> Result<f64, Error> {
+    let positions = graph.keys.len() as f64 + Walks::take(job, graph)?.at_least();
+    Ok(bytes_needed(job.start.len(), positions, positions.max(graph.targets.len() as f64)))
+}
+
 /// The positions of the whole explored network, and the bytes that it takes.
 pub fn project(job: &Job, graph: &Graph, play: &RandomPlay) -> Result<(Rough, Rough), Error> {
     let (rules, listed) = (job.rules, graph.keys.len() as f64);
