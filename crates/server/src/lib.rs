@@ -1,6 +1,6 @@
 //! The local page and its server.
 //!
-//! [`routes`] takes a [`questions::Question`] from the page, [`jobs`] finds it a [`worker`] to run on,
+//! `routes` takes a `questions::Question` from the page, `jobs` finds it a `worker` to run on,
 //! and the library answers it. The page itself is in `crates/server/page`.
 
 mod around;

@@ -98,7 +98,7 @@ fn small_problems_and_their_key_moves_agree_with_a_list_of_every_position() {
     for seed in 0..150 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut stones = [WALL, TARGET | TARGET << 1];
-        for point in points().filter(|point| point & TARGET * 3 == 0) {
+        for point in points().filter(|point| point & (TARGET * 3) == 0) {
             let is_edge = point & 0b00001_01111 != 0;
             match rng.u32(..10) {
                 0 => stones[0] |= point,
