@@ -110,9 +110,15 @@ scenario(
 );
 
 scenario("Toyola's bid box outlasts a request that fails", "toyola", async (page) => {
-  await page.getByLabel("Your sealed bid").fill("100");
-  await intercept(page, "toyola", (route) => route.fulfill({ json: { error: "it failed" } }));
-  await page.keyboard.press("Enter");
+  const bid = page.getByLabel("Your sealed bid");
+  await bid.waitFor();
+  await intercept(page, "toyola", (route) =>
+    route.request().postDataJSON().toyola.answers.length > 0
+      ? route.fulfill({ json: { error: "it failed" } })
+      : route.fallback(),
+  );
+  await bid.fill("100");
+  await button(page, "Open the bids").click();
   await alert(page, "it failed");
   await page.unrouteAll();
   await button(page, "Open the bids").click();
