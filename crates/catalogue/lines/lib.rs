@@ -1,8 +1,3 @@
-//! The searches, compiled for k in a row, Connect Four and Othello.
+//! The searches, compiled for k in a row and Connect Four.
 
-zermelo_dyngame::families![
-    zermelo_games::TicTacToe,
-    zermelo_games::Mnk,
-    zermelo_games::Connect4,
-    zermelo_games::Othello,
-];
+zermelo_dyngame::families![zermelo_games::TicTacToe, zermelo_games::Mnk, zermelo_games::Connect4,];

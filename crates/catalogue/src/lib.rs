@@ -3,7 +3,8 @@
 //!
 //! The searches are compiled once for each game, which is most of a build. So the games are listed in
 //! four small crates beside this one: they compile side by side, and an edit to one game compiles only
-//! its own. A new game needs one line in any of them.
+//! its own. A new game needs one line in any of them. Othello, whose prover rule files share, is listed in
+//! `zermelo-specialists`.
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ macro_rules! all {
     ($list:ident) => {
         [
             zermelo_catalogue_lines::$list(),
+            zermelo_specialists::$list(),
             zermelo_catalogue_hexagons::$list(),
             zermelo_catalogue_classics::$list(),
             zermelo_catalogue_partisan::$list(),

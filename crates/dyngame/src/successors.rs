@@ -2,6 +2,7 @@
 
 use zermelo_core::simd::Scalar;
 use zermelo_core::{Knowledge, OrderingScratch, Successors, Value};
+use zermelo_search::portable;
 
 /// What [`Knowledge::expand`] makes of a position. Positions with the same *name* have the same
 /// mover and the same value.
@@ -32,8 +33,8 @@ fn name<G: Knowledge>(game: &G, position: &G::Position) -> Vec<u64> {
 }
 
 pub(crate) fn expand<G: Knowledge>(game: &G, position: &G::Position, target: Value) -> Expansion {
-    let (position, mut list) = (game.representative(Scalar, position), List(Vec::new()));
-    let answer = game.expand(Scalar, &position, target, &mut list);
+    let (position, mut list) = (portable::representative(game, position), List(Vec::new()));
+    let answer = portable::expand(game, &position, target, &mut list);
     let (mut successors, mut scratch) = (Vec::new(), OrderingScratch::default());
     for (next, mut priority) in list.0 {
         if game.orders_by_search(&position) {

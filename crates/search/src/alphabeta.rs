@@ -20,6 +20,7 @@ use crate::busy::Busy;
 use crate::clock::SearchClock;
 use crate::history::{History, Setting};
 use crate::move_pairs::MovePairs;
+use crate::portable::expand_with;
 use crate::table::TranspositionTable;
 
 /// The effort between polls. Effort counts positions entered and successors listed.
@@ -231,7 +232,7 @@ impl<G: Provable, S: Simd> Worker<'_, G, S> {
         let position = position.clone();
         self.entered(1);
 
-        let mut answer = game.expand(self.simd, &position, target, self);
+        let mut answer = expand_with(game, self.simd, &position, target, self);
         self.effort += (self.nodes.len() - first) as u64;
         if answer < target {
             if G::LEARNS_PAIRS {

@@ -37,6 +37,9 @@ use race::Race;
 use stencils::Stencils;
 use twin::employ;
 
+// Othello's prover serves rule files too. Listed here, it is compiled only once.
+zermelo_dyngame::families![zermelo_games::Othello];
+
 /// See [`Hire`](zermelo_search::Hire).
 pub fn hire(
     outline: &Outline,

@@ -20,6 +20,10 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Four 64-bit lanes.
     type Quad: Quad<u64>;
 
+    /// Whether few processors of this architecture have nothing better. A search then shares its
+    /// code with slower callers, which saves compiling it.
+    const IS_FALLBACK: bool = false;
+
     /// Loads four lanes.
     fn quad(self, lanes: [u64; 4]) -> Self::Quad;
 

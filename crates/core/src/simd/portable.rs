@@ -11,6 +11,8 @@ pub struct Scalar;
 impl Simd for Scalar {
     type Quad = Lanes<u64>;
 
+    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
+
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> Lanes<u64> {
         Lanes(lanes)

@@ -16,6 +16,7 @@ use zermelo_core::simd::Simd;
 use zermelo_core::{Bounds, Context, Lease, Provable, Successors, Value, hash};
 
 use crate::alphabeta::{Halt, Task};
+use crate::portable::expand_with;
 use crate::threads::on_threads;
 use graph::{Edge, Graph};
 
@@ -155,7 +156,7 @@ fn grow<G: Provable, S: Simd>(
         listed.entered = 1;
         let mut answer = simd.run(
             #[inline(always)]
-            || game.expand(simd, &at, target, &mut listed),
+            || expand_with(game, simd, &at, target, &mut listed),
         );
         let effort = listed.entered + listed.positions.len() as u64;
         listed.positions.retain(|(next, _)| {
