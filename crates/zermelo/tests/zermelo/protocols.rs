@@ -50,6 +50,7 @@ fn go_takes_moves_out_of_turn_a_fractional_komi_and_play_after_two_passes() {
         &[
             ("boardsize 3", "="),
             ("set_free_handicap b1 b2", "="),
+            ("undo", "? cannot undo"),
             ("play b b3", "="),
             ("komi 2.5", "="),
             ("final_score", "= B+6.5"),

@@ -13,6 +13,8 @@ pub struct Board {
     history: Vec<Setup>,
     /// The stones after each move.
     boards: Vec<String>,
+    /// Whether the first move is a handicap, which can't be taken back.
+    has_handicap: bool,
     /// The part of the komi that the rules, which count whole points, leave out: from 0 up to 1.
     komi_fraction: f64,
 }
@@ -31,7 +33,8 @@ fn points(score: Score) -> f64 {
 
 impl Board {
     pub fn new(game: Game) -> Board {
-        Board { game, history: vec![Setup::start()], boards: Vec::new(), komi_fraction: 0.0 }
+        let history = vec![Setup::start()];
+        Board { game, history, boards: Vec::new(), has_handicap: false, komi_fraction: 0.0 }
     }
 
     pub fn is_go(&self) -> bool {
@@ -45,10 +48,12 @@ impl Board {
     pub fn clear(&mut self) {
         self.history.truncate(1);
         self.boards.clear();
+        self.has_handicap = false;
     }
 
     pub fn undo(&mut self) -> bool {
-        self.boards.pop().and_then(|_| self.history.pop()).is_some()
+        self.boards.len() > usize::from(self.has_handicap)
+            && self.boards.pop().and_then(|_| self.history.pop()).is_some()
     }
 
     /// Empties the board, and gives it another size.
@@ -159,6 +164,7 @@ impl Board {
         placed.inspect_err(|_| self.clear())?;
         self.history.drain(1..self.history.len() - 1);
         self.boards.drain(..self.boards.len() - 1);
+        self.has_handicap = true;
         Ok(())
     }
 
