@@ -1,9 +1,9 @@
 //! Sends each test of a position to the game's specialist, or else to its own prover.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use zermelo_core::{Context, INFINITY, Knowledge, Sketch, Value};
-use zermelo_search::{
-    Failure, Halt, Hire, MAX_PLIES, Prover, SearchClock, Specialist, first_moves,
-};
+use zermelo_search::{Failure, Halt, Hire, MAX_PLIES, Prover, SearchClock, Specialist};
 
 pub struct Provers<G: Knowledge> {
     own: Prover<G>,
@@ -14,7 +14,10 @@ impl<G: Knowledge> Provers<G> {
     /// Either table may grow to `memory`, since each leases what it uses.
     pub fn new(game: &G, hire: Hire, context: &Context, memory: usize) -> Result<Self, Failure> {
         let (start, mut width) = (game.start(), 0);
-        first_moves(game, &start, MAX_PLIES as usize, |_| width += 1);
+        let _ = game.moves_shared(&start, &mut |_| {
+            width += 1;
+            if width < MAX_PLIES as usize { Continue(()) } else { Break(()) }
+        });
         let specialist = match game.outline() {
             Some(outline) => hire(&outline, context, memory)?,
             None => None,
@@ -27,6 +30,10 @@ impl<G: Knowledge> Provers<G> {
         if let Some(specialist) = &mut self.specialist {
             specialist.make_room();
         }
+    }
+
+    pub fn uses_proof_numbers(&self) -> bool {
+        self.specialist.as_ref().is_some_and(|specialist| specialist.uses_proof_numbers())
     }
 
     pub fn first_guess(

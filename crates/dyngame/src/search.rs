@@ -94,6 +94,9 @@ pub trait Searches: Send {
     fn prepare_proof(&mut self, context: &Context, is_new: bool, hire: Hire)
     -> Result<(), Failure>;
 
+    /// See [`zermelo_search::Specialist::uses_proof_numbers`].
+    fn uses_proof_numbers(&self) -> bool;
+
     /// See [`zermelo_search::Prover::first_guess`].
     fn first_guess(&mut self, key: &[u64], clock: &SearchClock) -> Option<Value>;
 
@@ -265,6 +268,10 @@ impl<G: Playable> Searches for Tables<G> {
         let trees = if self.game.has_evaluation() { 0 } else { rest / MONTE_CARLO_PART };
         self.prover = Some(Provers::new(&*self.game, hire, context, rest - trees)?);
         Ok(())
+    }
+
+    fn uses_proof_numbers(&self) -> bool {
+        self.prover.as_ref().is_some_and(Provers::uses_proof_numbers)
     }
 
     fn first_guess(&mut self, key: &[u64], clock: &SearchClock) -> Option<Value> {

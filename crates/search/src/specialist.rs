@@ -15,6 +15,11 @@ pub trait Specialist: Send {
     /// See [`Prover::make_room`](crate::Prover::make_room).
     fn make_room(&mut self);
 
+    /// Whether it finds outcomes by proof-number search alone, and not by alpha-beta.
+    fn uses_proof_numbers(&self) -> bool {
+        false
+    }
+
     /// See [`Prover::first_guess`](crate::Prover::first_guess).
     fn first_guess(&mut self, stones: &Stones, clock: &SearchClock) -> Option<Value>;
 

@@ -16,6 +16,9 @@ use crate::task::{Goal, Task};
 
 const NAME: &str = "alpha-beta";
 
+/// The method of an outcome that a specialist finds by proof-number search alone.
+const PROOF_NUMBERS: &str = "proof-numbers";
+
 /// Its share of each thread's work under a time limit: beside deepening, beside playouts too, and
 /// where those show that a proof is hopeless.
 const SHARES: [f64; 3] = [0.8, 0.6, 0.1];
@@ -67,6 +70,7 @@ impl Proof {
             let in_time = run
                 .work_allowed()
                 .map_or(UNLIMITED, |work| work.saturating_mul(run.context.threads as u64) / 2);
+            task.working = NAME;
             if Mtdf::new(task, Goal::Value).run(run, task, allowed.min(in_time)).is_err() {
                 debug!("{NAME}: gave up the distance");
                 run.distances_missed += 1;
@@ -126,6 +130,9 @@ impl Strategy for Proof {
             self.is_done = true;
             recover(run, task, Extent::Move(MOVE_WORK), None);
             return Ok(());
+        }
+        if run.searches(task).0.uses_proof_numbers() {
+            task.working = PROOF_NUMBERS;
         }
         let is_known = mtdf.run(run, task, work).is_ok();
         self.spent += run.clock.work() - before;

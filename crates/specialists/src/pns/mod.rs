@@ -265,6 +265,10 @@ impl<G: Tactics> Specialist for Pns<G> {
         self.shared.table.age();
     }
 
+    fn uses_proof_numbers(&self) -> bool {
+        true
+    }
+
     fn first_guess(&mut self, _stones: &Stones, _clock: &SearchClock) -> Option<Value> {
         None
     }

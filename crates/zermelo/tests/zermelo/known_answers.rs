@@ -113,6 +113,12 @@ fn small_hex_is_won_from_the_short_diagonal() {
 }
 
 #[test]
+fn the_outcome_of_hex_names_proof_number_search() {
+    let solution = solve_with("hex:5", &Setup::start(), |options| options.weak = true);
+    assert_eq!(solution.method, ["proof-numbers"]);
+}
+
+#[test]
 fn the_swap_rule_gives_hex_to_the_second_player() {
     assert_eq!(winning_openings("hex:4,swap=true"), "");
     let after_centre = solve_with("hex:3,swap=true", &Setup::start().play("b2"), |_| {});
