@@ -12,8 +12,7 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import BadInput
-
-FilePath: TypeAlias = str | os.PathLike[str]
+from ._shapes import FilePath as FilePath
 
 # Bytes, or a size such as "512M" or "4G".
 Memory: TypeAlias = int | str | None

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from os import PathLike
 from typing import Literal, TypeAlias, TypedDict
 
 from ._report import Report
 
 Exact: TypeAlias = Fraction
 ExactOrInfinite: TypeAlias = Fraction | float
+FilePath: TypeAlias = str | PathLike[str]
 Probability: TypeAlias = Fraction | Literal["*"]
 Score: TypeAlias = int | Fraction
 
@@ -1980,7 +1982,7 @@ class SolveOptions(TypedDict, total=False):
     """Give the value of every legal move."""
     depth: int | None
     """Look at most this many plies ahead; without a proof, the result is an estimate."""
-    proof: str | None
+    proof: FilePath | None
     """Write a certificate of the answer, which anyone can check with `verify`."""
     seed: int
     """The seed of the random games behind an estimate, in a game that has no evaluation."""
@@ -1990,7 +1992,7 @@ class SolveOptions(TypedDict, total=False):
     """Spend at most this long on a position; without a proof, the result is an estimate."""
     weak: bool
     """Prove only the outcome, which is quicker than the score."""
-    work: str | None
+    work: FilePath | None
     """Keep the proof's progress in this folder, from which the same request resumes."""
 
 

@@ -61,9 +61,11 @@ pub struct SolveOptions {
     pub seed: u64,
     /// Write a certificate of the answer, which anyone can check with `verify`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[cfg_attr(test, schemars(with = "Option<crate::schema::FilePath>"))]
     pub proof: Option<PathBuf>,
     /// Keep the proof's progress in this folder, from which the same request resumes.
     #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    #[cfg_attr(test, schemars(with = "Option<crate::schema::FilePath>"))]
     pub work: Option<PathBuf>,
     /// In a folder or on a cluster, split a task that takes this long: 2 seconds by default.
     #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = crate::options::parse_seconds))]

@@ -54,8 +54,11 @@ pub type ByName<T> = std::collections::BTreeMap<String, T>;
 /// An [`Exact`](crate::Exact) that may be infinite, for `schemars(with = …)`.
 pub struct ExactOrInfinite;
 
-/// The schemas of the types that serialise as exact numbers. A `format` tells them from text.
-macro_rules! numbers {
+/// A path that a caller gives, for `schemars(with = …)`.
+pub struct FilePath;
+
+/// The schemas of the types that serialise as text, but are exact numbers or paths, as a `format` says.
+macro_rules! formats {
     ($($type:ty => $schema:tt,)*) => {$(
         impl JsonSchema for $type {
             fn schema_name() -> Cow<'static, str> {
@@ -73,7 +76,8 @@ macro_rules! numbers {
     )*};
 }
 
-numbers! {
+formats! {
+    FilePath => {"type": "string", "format": "FilePath"},
     engine::Exact => {"type": "string", "format": "Exact"},
     ExactOrInfinite => {"type": "string", "format": "ExactOrInfinite"},
     engine::Probability => {"type": "string", "format": "Probability"},

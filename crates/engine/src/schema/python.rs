@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from os import PathLike
 from typing import Literal, TypeAlias, TypedDict
 
 from ._report import Report
 
 Exact: TypeAlias = Fraction
 ExactOrInfinite: TypeAlias = Fraction | float
+FilePath: TypeAlias = str | PathLike[str]
 Probability: TypeAlias = Fraction | Literal["*"]
 Score: TypeAlias = int | Fraction
 "#;
@@ -81,7 +83,7 @@ fn written(shape: &Shape) -> String {
         Shape::Integer => "int".into(),
         Shape::Float => "float".into(),
         Shape::Text => "str".into(),
-        Shape::Number(name) | Shape::Named(name) => name.clone(),
+        Shape::Alias(name) | Shape::Named(name) => name.clone(),
         Shape::Word(word) => format!("Literal['{word}']"),
         Shape::List(item) => format!("list[{}]", written(item)),
         Shape::Tuple(items) => format!("list[{}]", written(&Shape::union(items.clone()))),

@@ -9,8 +9,8 @@ pub enum Shape {
     Integer,
     Float,
     Text,
-    /// One of the kinds of exact number, by its alias in both languages.
-    Number(String),
+    /// An exact number or a path, by the name that each module gives it.
+    Alias(String),
     /// This text and no other.
     Word(String),
     /// Another definition.
@@ -92,7 +92,7 @@ impl Shape {
         let alias = schema["format"].as_str().filter(|name| name.starts_with(char::is_uppercase));
         match (kind.as_str().unwrap_or_default(), alias) {
             ("null", _) => Shape::Null,
-            (_, Some(alias)) => Shape::Number(alias.into()),
+            (_, Some(alias)) => Shape::Alias(alias.into()),
             ("boolean", _) => Shape::Boolean,
             ("integer", _) => Shape::Integer,
             ("number", _) => Shape::Float,

@@ -43,7 +43,7 @@ fn written(shape: &Shape) -> String {
         Shape::Boolean => "boolean".into(),
         Shape::Integer | Shape::Float => "number".into(),
         Shape::Text => "string".into(),
-        Shape::Number(name) | Shape::Named(name) => name.clone(),
+        Shape::Alias(name) | Shape::Named(name) => name.clone(),
         Shape::Word(word) => format!("{word:?}"),
         Shape::List(item) if matches!(**item, Shape::Union(_)) => format!("({})[]", written(item)),
         Shape::List(item) => format!("{}[]", written(item)),
