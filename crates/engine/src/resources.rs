@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use zermelo_core::text::TextFormat;
 use zermelo_core::{Account, Context, Observer, Watch};
 
 pub use zermelo_core::Phase;
@@ -25,6 +26,10 @@ const THREAD_BYTES: u64 = 256 << 10;
 
 /// The least memory in which a job starts.
 pub const MIN_BYTES: u64 = 12 << 20;
+
+/// An input that is read whole takes about so many times its size. One of the second size always fits.
+const INPUT_COPIES: u64 = 3;
+const MIN_INPUT_BYTES: u64 = 256 << 10;
 
 /// The memory to use where the system doesn't say what is free.
 const FALLBACK_BYTES: u64 = 512 << 20;
@@ -156,6 +161,15 @@ impl Resources {
         let capped = self.memory.map(|memory| memory.saturating_sub(MIN_BYTES));
         let bytes = [capped, free_memory().map(safe_part)].into_iter().flatten().min();
         Account::new(bytes.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX))
+    }
+
+    /// A format, with its limit of size lowered to what the memory allows.
+    pub(crate) fn narrowed(&self, format: TextFormat) -> TextFormat {
+        let room = (self.account_for_game().free() as u64 / INPUT_COPIES).max(MIN_INPUT_BYTES);
+        if room >= format.max_bytes {
+            return format;
+        }
+        TextFormat { max_bytes: room, advice: "for a larger one, raise --memory", ..format }
     }
 
     /// What a job may use.

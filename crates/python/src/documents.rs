@@ -42,7 +42,10 @@ pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
     let text: Option<String> = args.optional("text")?;
     let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
     let endgame = run(args.py(), &resources.stop, || {
-        let record = text.map_or_else(|| GoRecord::open(file), |t| GoRecord::read(t.as_bytes()))?;
+        let record = text.map_or_else(
+            || GoRecord::open_within(file, &resources),
+            |t| GoRecord::read(t.as_bytes()),
+        )?;
         record.endgame(&options, &resources)
     })?;
     Ok((report(args.py(), &endgame)?, endgame.svg(), endgame.sgf()))
@@ -55,7 +58,10 @@ pub fn tsumego(args: Args) -> PyResult<(Object, String, String)> {
     let text: Option<String> = args.optional("text")?;
     let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
     let solved = run(args.py(), &resources.stop, || {
-        let record = text.map_or_else(|| GoRecord::open(file), |t| GoRecord::read(t.as_bytes()))?;
+        let record = text.map_or_else(
+            || GoRecord::open_within(file, &resources),
+            |t| GoRecord::read(t.as_bytes()),
+        )?;
         record.tsumego(&options, &resources)
     })?;
     Ok((report(args.py(), &solved)?, solved.svg(), solved.sgf()))

@@ -166,10 +166,16 @@ impl GoRecord {
 
     /// Reads a file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<GoRecord, Error> {
+        GoRecord::open_within(path, &Resources::default())
+    }
+
+    /// As [`open`](GoRecord::open), but it refuses a file that is too large for the memory.
+    pub fn open_within(path: impl AsRef<Path>, resources: &Resources) -> Result<GoRecord, Error> {
         let InputFile { name, reader: input, .. } = InputFile::open(path.as_ref())?;
-        let mut bytes = Vec::new();
-        (input.take(FORMAT.max_bytes + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
-            .and_then(|_| GoRecord::read(&bytes))
+        let (format, mut bytes) = (resources.narrowed(FORMAT), Vec::new());
+        (input.take(format.max_bytes + 1).read_to_end(&mut bytes).map_err(Error::unreadable))
+            .and_then(|size| format.check_size(size as u64).map_err(Error::refused))
+            .and_then(|()| GoRecord::read(&bytes))
             .map_err(|error| error.at(&name))
             .map(|record| GoRecord { name: Some(name), ..record })
     }

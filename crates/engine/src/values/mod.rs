@@ -86,14 +86,15 @@ pub fn value(
 }
 
 /// The expression in a file, or on standard input for `-`, in UTF-8 or UTF-16.
-pub fn read_expression(path: impl AsRef<Path>) -> Result<String, Error> {
+pub fn read_expression(path: impl AsRef<Path>, resources: &Resources) -> Result<String, Error> {
     const FORMAT: TextFormat = TextFormat {
         name: "an expression",
         max_bytes: 16 << 20,
         advice: "give names to the parts that it repeats",
         comment: None,
     };
-    InputFile::open(path.as_ref())?.parse(&FORMAT, |text| Ok(text.trim_end().to_owned()))
+    InputFile::open(path.as_ref())?
+        .parse(&resources.narrowed(FORMAT), |text| Ok(text.trim_end().to_owned()))
 }
 
 /// Answers expressions, and remembers their definitions and the values that it has found.

@@ -288,6 +288,17 @@ fn a_wrong_move_in_a_record_is_named_with_its_own_line() {
 }
 
 #[test]
+fn an_input_that_is_too_large_for_the_memory_is_refused_by_its_size() {
+    let expression = format!("1{}", " ".repeat(2 << 20));
+    let record = format!("(;SZ[3]C[{}])", "a".repeat(2 << 20));
+    for (command, input) in [("value", &expression), ("go-endgame", &record)] {
+        let errors = |memory| run(&[command, "-", "--memory", memory], input.as_bytes()).2;
+        assert!(errors("16M").contains("at most 1M; for a larger one, raise --memory"));
+        assert!(!errors("64M").contains("too large"));
+    }
+}
+
+#[test]
 fn a_vast_file_that_begins_wrongly_is_refused_unread() {
     let folder = tempfile::tempdir().unwrap();
     for (name, cause) in [("vast.efg", "EFG 2 R"), ("vast.json", "invalid JSON")] {

@@ -39,6 +39,7 @@ impl<Options: Args> Job<Options> {
     /// Checks the outputs, gets the answer, and saves its picture and its record.
     fn answer<Answer>(
         &self,
+        run: &Run,
         ask: impl FnOnce(GoRecord, &Options) -> Result<Answer, zermelo_engine::Error>,
         [svg, sgf]: [fn(&Answer) -> String; 2],
     ) -> Result<Answer, Failure> {
@@ -48,7 +49,7 @@ impl<Options: Args> Job<Options> {
         let picture = output(&self.svg, OutputKind::Svg)?;
         let record = output(&self.sgf, OutputKind::Sgf)?;
         let record = record.map(|record| record.apart_from(&self.file)).transpose()?;
-        let answer = ask(GoRecord::open(&self.file)?, &self.options)?;
+        let answer = ask(GoRecord::open_within(&self.file, &run.resources)?, &self.options)?;
         if let Some(picture) = picture {
             picture.save(&svg(&answer))?;
         }
@@ -64,6 +65,7 @@ impl Command {
         match self {
             Command::GoEndgame(job) => {
                 let endgame = job.answer(
+                    run,
                     |record, options| record.endgame(options, &run.resources),
                     [GoEndgame::svg, GoEndgame::sgf],
                 )?;
@@ -71,6 +73,7 @@ impl Command {
             }
             Command::Tsumego(job) => {
                 let solved = job.answer(
+                    run,
                     |record, options| record.tsumego(options, &run.resources),
                     [Tsumego::svg, Tsumego::sgf],
                 )?;

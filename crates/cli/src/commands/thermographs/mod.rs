@@ -87,7 +87,7 @@ impl Thermograph {
     }
 
     fn run(&self, run: &Run) -> Result<(), Failure> {
-        let expression = expression(&self.expression)?;
+        let expression = expression(&self.expression, run)?;
         let picture = output(&self.svg, OutputKind::Svg)?;
         let report = zermelo_engine::thermograph(&expression, &self.options(), &run.resources)?;
         if let Some(picture) = picture {
@@ -113,7 +113,7 @@ impl Economist {
                 ));
             }
             let ledger = zermelo_engine::economist(
-                &expression(&self.expression)?,
+                &expression(&self.expression, run)?,
                 &options,
                 &run.resources,
             )?;
@@ -126,7 +126,8 @@ impl Economist {
                 "standard input can't hold both the sum and the answers; use --answers FILE";
             return Err(Failure::BadInput(message.into()));
         }
-        let mut referee = Referee::new(&expression(&self.expression)?, &options, &run.resources)?;
+        let mut referee =
+            Referee::new(&expression(&self.expression, run)?, &options, &run.resources)?;
         let input = Input::open(path, &run.interrupt, run.console)?;
         let (name, at_terminal, mut told) =
             (input.name.clone(), from_stdin && io::stdin().is_terminal(), 0);

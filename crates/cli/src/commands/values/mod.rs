@@ -47,7 +47,7 @@ pub struct Value {
 }
 
 /// The expression that an argument gives: itself, or all of standard input for `-`.
-pub fn expression(argument: &str) -> Result<String, Failure> {
+pub fn expression(argument: &str, run: &Run) -> Result<String, Failure> {
     // An expression may begin with a minus sign, so a mistyped option arrives here.
     let is_option =
         |name: &str| name.len() > 2 && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'-');
@@ -55,7 +55,7 @@ pub fn expression(argument: &str) -> Result<String, Failure> {
         return Err(Failure::BadInput(format!("unknown option {argument}; see --help")));
     }
     Ok(if argument == "-" {
-        zermelo_engine::internal::read_expression(argument)?
+        zermelo_engine::internal::read_expression(argument, &run.resources)?
     } else {
         argument.to_owned()
     })
@@ -71,11 +71,11 @@ impl Command {
         match (&args.expression, &args.batch) {
             (Some(argument), _) if !args.ranges.is_empty() => table::print(
                 run,
-                calculator.table(&expression(argument)?, &args.ranges)?,
+                calculator.table(&expression(argument, run)?, &args.ranges)?,
                 args.format,
             ),
             (Some(argument), _) => {
-                let answer = calculator.value(&expression(argument)?)?;
+                let answer = calculator.value(&expression(argument, run)?)?;
                 run.report(&answer, || words::answer(&answer, &args.options))
             }
             (None, None) if io::stdin().is_terminal() => prompt::converse(run, &mut calculator),
