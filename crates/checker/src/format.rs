@@ -13,7 +13,6 @@ use zermelo_network::Error;
 pub const MAGIC: &str = "zermelo certificate ";
 
 const FIRST_LINE_BYTES: usize = MAGIC.len() + "1 0123456789abcdef\n".len();
-const LEVEL: i32 = 7;
 const MAX_WINDOW_LOG: u32 = 23;
 
 /// A player, as the header names it.
@@ -182,9 +181,9 @@ impl<R: BufRead> Reader<R> {
 pub struct Writer(BufWriter<zstd::Encoder<'static, fs::File>>);
 
 impl Writer {
-    /// Begins with the header.
-    pub fn new(header: &Header) -> io::Result<Writer> {
-        let mut output = BufWriter::new(zstd::Encoder::new(tempfile::tempfile()?, LEVEL)?);
+    /// Begins with the header. `level` is Zstandard's.
+    pub fn new(header: &Header, level: i32) -> io::Result<Writer> {
+        let mut output = BufWriter::new(zstd::Encoder::new(tempfile::tempfile()?, level)?);
         serde_json::to_writer(&mut output, header)?;
         output.write_all(b"\n").map(|()| Writer(output))
     }

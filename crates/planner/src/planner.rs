@@ -114,15 +114,20 @@ impl Planner {
         Ok(truth)
     }
 
+    /// The context of one request: with its deadline, or else with a warning if it is out of reach.
+    pub fn context_for(&self, key: &[u64], request: &Request) -> Context {
+        match request.time {
+            Some(time) => self.context.restarted().within(time),
+            None if request.depth.is_some() => self.context.restarted(),
+            None => reach::with_warning(&self.context, &self.workspace.game, key, &self.warned),
+        }
+    }
+
     /// Answers `request` for the position with this key.
     pub fn solve(&mut self, key: &[u64], request: &Request) -> Result<Analysis<String>, Error> {
         let (started, game) = (Instant::now(), Arc::clone(&self.workspace.game));
         let request = &self.bound_plain_search(key, request)?;
-        let context = match request.time {
-            Some(time) => self.context.restarted().within(time),
-            None if request.depth.is_some() => self.context.restarted(),
-            None => reach::with_warning(&self.context, &game, key, &self.warned),
-        };
+        let context = self.context_for(key, request);
         let (names, next) =
             if request.all_moves { list_moves(&*game, key)? } else { Default::default() };
         debug!("solving {}", quoted(&game.rules().position_text(key)));

@@ -101,7 +101,7 @@ impl Observer for Warner {
         {
             self.warned.store(true, Relaxed);
             self.notice(&format!(
-                "with roughly {size}, a proof looks far out of reach. For an estimate, add --time 10 or --depth N. \
+                "with roughly {size}, a proof looks far out of reach. For an estimate, add --time 10. \
                  The search goes on; Ctrl-C shows what it has proved."
             ));
         }

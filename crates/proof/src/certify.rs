@@ -15,8 +15,8 @@ use zermelo_planner::{Finding, Planner};
 use crate::choice::Chooser;
 use crate::trail::Trail;
 
-/// The compressor's tables.
-const WRITER_BYTES: usize = 8 << 20;
+/// Levels of compression with the bytes of their tables: the usual, and one for a small memory.
+const LEVELS: [(i32, usize); 2] = [(7, 8 << 20), (1, 1 << 20)];
 
 type Leaves<'a> = &'a dyn Fn(&[u64]) -> Result<Option<Score>, Error>;
 
@@ -49,8 +49,9 @@ impl Certifier<'_> {
         output: &mut dyn Write,
     ) -> Result<(Tally, u64), Error> {
         let (context, mut tally) = (self.planner.context().restarted(), Tally::default());
-        let _tables = context.account.lease_up_to(WRITER_BYTES.min(context.memory() / 4));
-        let mut writer = Writer::new(header).map_err(unwritable)?;
+        let (level, bytes) = LEVELS[usize::from(LEVELS[0].1 > context.memory() / 4)];
+        let _tables = context.account.lease_up_to(bytes.min(context.memory() / 4));
+        let mut writer = Writer::new(header, level).map_err(unwritable)?;
         let mut chooser = Chooser::new(self.game, self.planner, start);
         for &promise in &header.strategies {
             let claim = Claim::new(self.game.rules(), promise, header.symmetry);

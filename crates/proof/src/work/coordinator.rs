@@ -77,8 +77,8 @@ impl<'a> Coordinator<'a> {
         let game = Arc::clone(&local.game);
         let (mut tree, text) = (Tree::new(&game, root), local.name_of(root));
         let (mut begun, mut spent) = (HashMap::new(), 0);
-        for record in journal.as_ref().map_or(&[][..], |journal| journal.records(&text)) {
-            match record {
+        for record in journal.iter().flat_map(|journal| journal.records(&text)) {
+            match &record {
                 Record::Test { line, target } => {
                     begun.extend(tree.learn(line, *target, &Report::default()).zip(Some(*target)));
                     spent = 0;

@@ -1,15 +1,17 @@
 //! The folder of a proof in progress: one file, to which a checksummed line is added for each
 //! result. Each is a fact by itself, so a line that is cut short or damaged is only done again.
+//! Memory holds only where each position's lines are.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
-use zermelo_core::{Score, TinySort, Value};
+use zermelo_core::{Context, Lease, OutOfMemory, Score, TinySort, Value};
 use zermelo_dyngame::Searchable;
 use zermelo_network::{Error, Identity};
 use zermelo_planner::{Analysis, Finding, Request};
@@ -22,6 +24,9 @@ const WAY_OUT: &str = "give --work a new or empty folder";
 
 /// A kill loses no line that was written, and a power cut those of about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
+
+/// The memory of one entry of the index.
+const SPAN_BYTES: usize = 48;
 
 /// The bounds and the distance of an exact [`Finding`].
 type Kept = (Score, Score, Option<u32>);
@@ -53,9 +58,45 @@ pub struct Journal {
     file: File,
     /// The checksum of the first line, so that no line of another game passes.
     seed: u64,
-    /// By the text of the position that was being solved.
-    records: HashMap<String, Vec<Record>>,
+    index: Index,
+    /// The length of the file.
+    end: u64,
+    /// A longer line is passed over, as a damaged one is.
+    max_line: u64,
     synced: Instant,
+}
+
+/// Where the lines of each position that was being solved are.
+struct Index {
+    /// The end of each run of its lines, by the hash of its text and the run's start.
+    spans: BTreeMap<(u64, u64), u64>,
+    memory: Lease,
+}
+
+impl Index {
+    fn add(&mut self, root: &str, line: Range<u64>) -> Result<(), OutOfMemory> {
+        let hash = xxh3_64(root.as_bytes());
+        match self.spans.range_mut((hash, 0)..(hash, line.start)).next_back() {
+            Some((_, end)) if *end == line.start => *end = line.end,
+            _ => {
+                self.memory.grow(SPAN_BYTES)?;
+                self.spans.insert((hash, line.start), line.end);
+            }
+        }
+        Ok(())
+    }
+
+    fn spans_of(&self, root: &str) -> impl Iterator<Item = Range<u64>> {
+        let hash = xxh3_64(root.as_bytes());
+        self.spans.range((hash, 0)..(hash, u64::MAX)).map(|(&(_, start), &end)| start..end)
+    }
+}
+
+/// The position and the record of a line, if it is sound.
+fn parse(line: &[u8], seed: u64) -> Option<(String, Record)> {
+    let (sum, json) = line.trim_ascii_end().split_at_checked(17)?;
+    let is_sound = sum == format!("{:016x} ", xxh3_64_with_seed(json, seed)).as_bytes();
+    is_sound.then(|| serde_json::from_slice(json).ok())?
 }
 
 /// A checksum of the moves and the values in a few games, which a new version may have changed.
@@ -88,6 +129,7 @@ impl Journal {
         folder: &Path,
         identity: &Identity,
         game: &dyn Searchable,
+        context: &Context,
     ) -> Result<Journal, Error> {
         let path = folder.join(NAME);
         let failed = |error: io::Error| Error::Io(format!("can't work in {folder:?}: {error}"));
@@ -123,37 +165,57 @@ impl Journal {
                 None => format!("has a {NAME} that this version didn't write"),
             }));
         }
-        let (seed, mut records) = (xxh3_64(head.as_bytes()), HashMap::<_, Vec<_>>::new());
-        let mut is_ended = true;
+        let (seed, max_line) = (xxh3_64(head.as_bytes()), context.memory() as u64 / 2 + 1);
+        let mut index = Index { spans: BTreeMap::new(), memory: context.account.lease_up_to(0) };
+        let (mut end, mut is_ended) = (head.len() as u64, true);
         loop {
             line.clear();
-            if reader.read_until(b'\n', &mut line).map_err(failed)? == 0 {
+            let read = (&mut reader).take(max_line).read_until(b'\n', &mut line).map_err(failed)?;
+            if read == 0 {
                 break;
             }
-            is_ended = line.ends_with(b"\n");
-            if let Some((sum, json)) = line.trim_ascii_end().split_at_checked(17)
-                && sum == format!("{:016x} ", xxh3_64_with_seed(json, seed)).as_bytes()
-                && let Ok((root, record)) = serde_json::from_slice::<(String, Record)>(json)
-            {
-                records.entry(root).or_default().push(record);
+            let start = end;
+            (end, is_ended) = (end + read as u64, line.ends_with(b"\n"));
+            if let Some((root, _)) = parse(&line, seed) {
+                index.add(&root, start..end).map_err(|OutOfMemory| {
+                    Error::TooLarge(format!(
+                        "{folder:?} holds more positions than the memory can index; raise --memory"
+                    ))
+                })?;
             }
         }
         if !is_ended {
             (&file).write_all(b"\n").map_err(failed)?;
+            end += 1;
         }
-        Ok(Journal { path, file, seed, records, synced: Instant::now() })
+        Ok(Journal { path, file, seed, index, end, max_line, synced: Instant::now() })
     }
 
-    /// What the folder held of a position when it was opened, and any later answer.
-    pub(super) fn records(&self, root: &str) -> &[Record] {
-        self.records.get(root).map_or(&[], Vec::as_slice)
+    /// What the folder held of a position when it was opened, and any later answer. What can't be
+    /// read is left out, and so is done again.
+    pub(super) fn records<'a>(&'a self, root: &'a str) -> impl Iterator<Item = Record> {
+        let lines = self.index.spans_of(root).flat_map(move |span| {
+            let found = (&self.file).seek(SeekFrom::Start(span.start));
+            let mut reader =
+                BufReader::new((&self.file).take(found.map_or(0, |_| span.end - span.start)));
+            std::iter::from_fn(move || {
+                let mut line = Vec::new();
+                let read = (&mut reader).take(self.max_line).read_until(b'\n', &mut line);
+                (read.ok()? > 0).then_some(line)
+            })
+        });
+        let records = lines.filter_map(move |line| parse(&line, self.seed));
+        records.filter(move |(of, _)| of == root).map(|(_, record)| record)
     }
 
     pub(super) fn add(&mut self, root: &str, record: Record) -> Result<(), Error> {
+        let start = self.end;
         let mut write = || {
             let json = serde_json::to_string(&(root, &record))?;
             let sum = xxh3_64_with_seed(json.as_bytes(), self.seed);
-            self.file.write_all(format!("{sum:016x} {json}\n").as_bytes())?;
+            let line = format!("{sum:016x} {json}\n");
+            self.file.write_all(line.as_bytes())?;
+            self.end += line.len() as u64;
             if self.synced.elapsed() >= SYNC_EVERY {
                 self.file.sync_data()?;
                 self.synced = Instant::now();
@@ -162,7 +224,8 @@ impl Journal {
         };
         write().map_err(|error| Error::Io(format!("can't write {:?}: {error}", self.path)))?;
         if matches!(record, Record::Answer { .. }) {
-            self.records.entry(root.to_owned()).or_default().push(record);
+            // With no room for it, a position that comes again in this run is solved again.
+            let _ = self.index.add(root, start..self.end);
         }
         Ok(())
     }
@@ -171,14 +234,14 @@ impl Journal {
     pub fn answer(&self, root: &str, request: &Request) -> Option<Analysis<String>> {
         let found =
             |&(lower, upper, distance): &Kept| Finding { lower, upper, distance, estimate: None };
-        self.records(root).iter().find_map(|record| match record {
+        self.records(root).find_map(|record| match record {
             Record::Answer { weak, finding, line, moves }
-                if *weak == request.weak && moves.is_some() == request.all_moves =>
+                if weak == request.weak && moves.is_some() == request.all_moves =>
             {
                 Some(Analysis {
-                    finding: found(finding),
-                    line: line.clone(),
-                    moves: moves.iter().flatten().map(|it| (it.0.clone(), found(&it.1))).collect(),
+                    finding: found(&finding),
+                    line,
+                    moves: moves.into_iter().flatten().map(|it| (it.0, found(&it.1))).collect(),
                     method: vec!["work"],
                     nodes: 0,
                     elapsed: Duration::ZERO,

@@ -121,7 +121,8 @@ pub fn simulate(
     let game = Arc::clone(&local.game);
     let (mut tree, mut reports, mut tests) = (Tree::new(&game, root), HashMap::new(), Vec::new());
     let mut is_finished = false;
-    for record in journal.records(&local.name_of(root)) {
+    let records: Vec<Record> = journal.records(&local.name_of(root)).collect();
+    for record in &records {
         match record {
             Record::Test { line, target } => tests.push((line, *target)),
             Record::Task { line, target, report } => {

@@ -38,7 +38,7 @@ impl Parts {
 
     /// Writes it with a good checksum, and puts a question to its checker.
     fn ask<T>(&self, rules: &dyn DynRules, context: &Context, ask: impl Fn(&Checker) -> T) -> T {
-        let mut writer = Writer::new(&self.header).unwrap();
+        let mut writer = Writer::new(&self.header, 1).unwrap();
         self.entries.iter().for_each(|&entry| writer.push(entry).unwrap());
         let mut file = tempfile::NamedTempFile::new().unwrap();
         writer.finish(&mut file).unwrap();

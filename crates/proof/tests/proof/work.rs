@@ -64,7 +64,7 @@ fn worker(game: &Game) -> Worker {
 }
 
 fn open(folder: &Path, game: &Game) -> Result<Journal, zermelo_network::Error> {
-    Journal::open(folder, &Identity { game: "game".into(), source: None }, &**game)
+    Journal::open(folder, &Identity { game: "game".into(), source: None }, &**game, &context())
 }
 
 fn solve(

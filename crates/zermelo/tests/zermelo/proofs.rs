@@ -172,6 +172,20 @@ fn a_changed_file_or_another_game_is_refused() {
 }
 
 #[test]
+fn a_long_run_of_damage_in_a_journal_is_passed_over_within_the_memory() {
+    let (_folder, work) = place("work");
+    let solve =
+        |moves| json(&["solve", "hex:4", "--moves", moves, "--work", &work, "--memory", "12M"]);
+    let first = solve("a1");
+    let journal = Path::new(&work).join("proof.journal");
+    fs::write(&journal, [fs::read(&journal).unwrap(), vec![0; 5 << 20]].concat()).unwrap();
+    let second = solve("b2");
+    for (moves, found) in [("a1", first), ("b2", second)] {
+        assert_has(&solve(moves), json!({"score": found["score"], "method": ["work"]}));
+    }
+}
+
+#[test]
 fn lines_end_in_a_library_which_is_checked_too() {
     let ((_folder, file), (_other, library)) = (place("proof"), place("library"));
     let (game, moved) = ("kalah:3,seeds=2", format!("{library}-moved"));
@@ -183,6 +197,11 @@ fn lines_end_in_a_library_which_is_checked_too() {
     fs::rename(&library, &moved).unwrap();
     assert_fails(&["verify", &file], 1, "--library");
     text(&["verify", &file, "--library", &moved]);
+    text(&["solve", game, "--library", &moved, "--library", &file]);
+    let beside = Path::new(&file).with_file_name("library");
+    fs::rename(&moved, &beside).unwrap();
+    assert_eq!(json(&["probe", &file])["score"], score);
+    fs::rename(&beside, &moved).unwrap();
     text(&["endgames", game, "2", "--out", &library]);
     assert_fails(&["verify", &file], 1, "no library has the score");
     let slice = Path::new(&moved).join("seeds-1.slice");

@@ -151,7 +151,13 @@ impl Certificate {
         };
         let start = Setup { position, moves };
         game.key_at(&start).map_err(|error| refused(error.to_string()))?;
-        let libraries = libraries.into_iter().map(PathBuf::from).collect();
+        let find = |folder: String| {
+            let beside = Path::new(&folder).file_name().map(|name| path.with_file_name(name));
+            beside
+                .filter(|beside| !Path::new(&folder).exists() && beside.exists())
+                .unwrap_or(folder.into())
+        };
+        let libraries = libraries.into_iter().map(find).collect();
         Ok(Certificate { path, file, game, start, libraries })
     }
 
@@ -168,6 +174,13 @@ impl Certificate {
     /// Says where the libraries are in which its lines end, in place of the folders that it names.
     pub fn set_libraries(&mut self, folders: Vec<PathBuf>) {
         self.libraries = folders;
+    }
+
+    /// The same, if any that it names is missing and there are others to try.
+    pub(super) fn replace_missing_libraries(&mut self, folders: &[PathBuf]) {
+        if !folders.is_empty() && !self.libraries.iter().all(|folder| folder.exists()) {
+            self.libraries = folders.to_vec();
+        }
     }
 
     /// Plays its strategies out against every reply, by the rules alone. A library in which a line
@@ -226,7 +239,7 @@ impl Certificate {
         let failure = networks.and_then(Result::err);
         let failure = failure.map(|error| {
             let is_missing = error.kind() == ErrorKind::BadInput;
-            let why = format!("its lines end in a library, which --library names: {error}");
+            let why = format!("its lines end in a library; put that beside it, or give it as the first --library: {error}");
             Error::new(if is_missing { ErrorKind::Damaged } else { error.kind() }, why)
         });
         failure.map_or(result, Err).map_err(|error| error.at(format_args!("{:?}", self.path)))

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use tracing::debug;
 use zermelo_checker::Header;
 use zermelo_core::INFINITY;
 use zermelo_network::Manifest;
@@ -59,7 +60,11 @@ impl Solver {
     /// Checks a certificate, and follows it from now on.
     pub(crate) fn add_certificate(&mut self, path: &Path) -> Result<(), Error> {
         let resources = Resources::of(self.context().clone());
-        let load = || Certificate::of_game(path, &self.game, &resources)?.load(self.context());
+        let load = || {
+            let mut certificate = Certificate::of_game(path, &self.game, &resources)?;
+            certificate.replace_missing_libraries(&self.proofs.libraries);
+            certificate.load(self.context())
+        };
         let followed = self.proofs.checked.get_or(path, &self.game, load)?;
         self.proofs.followed.push(followed);
         Ok(())
@@ -118,6 +123,7 @@ impl Solver {
         request: &Request,
     ) -> Result<Analysis<String>, Error> {
         if let Some(analysis) = self.settled_by_certificates(key, request)? {
+            debug!("certificate: it has the answer");
             return Ok(analysis);
         } else if options.work.is_none() {
             self.planner.keep_tablebases_in(None).map_err(Error::planner)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use tracing::debug;
 use zermelo_network as network;
 use zermelo_planner::{self as planner, Analysis, Finding, Request};
 use zermelo_proof::{Coordinator, Journal, Limits, Report, Task, Worker, Workers};
@@ -111,7 +112,8 @@ impl Solver {
             return Err(Error::bad_input(format!("the workers must number 1 to {MAX_WORKERS}")));
         }
         let (root, context) = (self.game.key_at(setup)?, self.context().clone());
-        let journal = Journal::open(work.as_ref(), &self.game.identity, &*self.game.rules);
+        let journal =
+            Journal::open(work.as_ref(), &self.game.identity, &*self.game.rules, &context);
         let journal = journal.map_err(Error::network)?;
         let zermelo_proof::Simulated { tasks, recorded, span } =
             self.with_worker(&root, |worker, _| {
@@ -162,7 +164,7 @@ impl Solver {
         let Some(folder) = &options.work else { return Ok(work(self, None)?.0) };
         let mut journal = match open {
             Some((_, journal)) => journal,
-            None => Journal::open(folder, &self.game.identity, &*self.game.rules)
+            None => Journal::open(folder, &self.game.identity, &*self.game.rules, self.context())
                 .map_err(Error::network)?,
         };
         let (result, may_stay) = work(self, Some(&mut journal))?;
@@ -227,6 +229,7 @@ impl Solver {
         self.with_journal(options, |solver, mut journal| {
             let root = solver.game.rules().position_text(key);
             if let Some(analysis) = journal.as_ref().and_then(|it| it.answer(&root, request)) {
+                debug!("work: the folder has the answer");
                 return Ok((analysis, true));
             }
             let is_known = solver.game.rules().node(key).score.is_some()
@@ -290,8 +293,8 @@ impl Solver {
         request: &Request,
         journal: Option<&mut Journal>,
     ) -> Result<Analysis<String>, Error> {
-        let context = self.context().restarted();
-        let context = request.time.map_or(context.clone(), |time| context.within(time));
+        debug!("work: dividing the proof into tasks, since it has a folder or a cluster");
+        let context = self.planner.context_for(key, request);
         let limits = Limits::of_time(options.task_time.unwrap_or(TASK_TIME));
         let has_tablebase =
             !Arc::ptr_eq(&self.planner.searches_from(key).0, &self.game.searchable());
