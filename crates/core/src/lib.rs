@@ -7,6 +7,7 @@
 
 mod account;
 mod bad_input;
+pub mod bits;
 mod context;
 mod diagram;
 pub mod digraph;
@@ -19,6 +20,7 @@ mod knowledge;
 mod loop_prover;
 mod memory;
 mod notation;
+mod numbering;
 mod outline;
 mod player;
 mod progress;
@@ -47,6 +49,7 @@ pub use knowledge::{Knowledge, Successors, expand_by_rules};
 pub use loop_prover::{Crew, LoopProver, Proved, Question, Unproved};
 pub use memory::{Zeroed, release_freed_memory};
 pub use notation::{Notation, words};
+pub use numbering::{Backward, Glance, Moves, Numbering, Target};
 pub use outline::{Connection, Outline, Play, Repertoire, Scale, Sketch, Sowing, Stencil, Stones};
 pub use player::Player;
 pub use progress::{Observer, Phase, Progress, Watch};

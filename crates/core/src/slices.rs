@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Fault, Game, Score};
+use crate::bits::Bits;
+use crate::{Fault, Game, Numbering, Score};
 
 /// A game whose late positions fall into slices.
 pub trait Sliced: Game {
@@ -96,6 +97,11 @@ pub trait Slices: Send + Sync {
     /// Adds the key of a position at this place, with nothing [`banked`](Slices::banked).
     fn key(&self, place: Place, key: &mut Vec<u64>);
 
+    /// The same, and then that with the players exchanged, if the slice lists both.
+    fn keys(&self, place: Place, keys: &mut Vec<u64>) {
+        self.key(place, keys);
+    }
+
     /// How many placements the number stands for, and where the run of numbers like it ends.
     fn weight(&self, place: Place) -> (u32, u64);
 
@@ -107,11 +113,20 @@ pub trait Slices: Send + Sync {
     /// Whether every position that can recur lies in some slice.
     fn hold_all_loops(&self) -> bool;
 
-    /// The moves as numbers, in a game that alternates and is won, drawn or lost. The slices then
-    /// hold outcome and distance. Otherwise play must not loop, and they hold what the mover has
-    /// still to gain, within ±127.
+    /// The moves as numbers, in a game that alternates and is won, drawn or lost.
     fn retrograde(&self) -> Option<&dyn Retrograde> {
         None
+    }
+
+    /// The same, for a game whose turns or unmoves are less regular.
+    fn numbering(&self) -> Option<&dyn Numbering> {
+        None
+    }
+
+    /// Whether the slices hold outcome and distance. Otherwise play must not loop, and they hold what
+    /// the mover has still to gain, within ±127.
+    fn hold_outcomes(&self) -> bool {
+        self.retrograde().is_some() || self.numbering().is_some()
     }
 
     /// What the mover has gained already, which a place leaves out.
@@ -211,73 +226,25 @@ impl Bundle {
     /// Its numbers, from the lowest.
     #[inline(always)]
     pub fn numbers(self) -> impl Iterator<Item = u64> {
-        let Bundle { line, mut lanes } = self;
-        std::iter::from_fn(
+        self.lanes.cells().map(
             #[inline(always)]
-            move || {
-                let lane = (lanes != 0).then_some(lanes.trailing_zeros());
-                lanes &= lanes.wrapping_sub(1);
-                lane.map(|lane| 64 * line + u64::from(lane))
-            },
+            move |lane| 64 * self.line + u64::from(lane),
         )
     }
 }
 
 /// Moves and unmoves as numbers. Each method adds to its list.
-///
-/// A game whose slices have at most 2³² numbers may give the first three methods. Any other must give
-/// the next three. Each three are made from the others, so one or the other is needed.
 pub trait Retrograde: Sync {
     /// Lists the moves that leave the slice, and counts or, if `all`, lists those that stay.
-    fn expand(&self, slice: usize, numbers: Range<u32>, all: bool, out: &mut Expansion) {
-        self.expand_wide(slice, numbers.start.into()..numbers.end.into(), all, out);
-    }
+    fn expand(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion);
 
     /// The numbers from which a move leads to one of these. Over a whole slice each move that stays
-    /// in it must come once, from an image of its result. Leaves and illegal numbers may come too.
-    fn unmoves(&self, slice: usize, numbers: &[u32], before: &mut Vec<u32>) {
-        let bundles: Vec<Bundle> = numbers.iter().map(|&n| Bundle::of(n.into())).collect();
-        let mut found = Vec::new();
-        self.unmove_bundles(slice, &bundles, false, &mut found);
-        before.extend(found.into_iter().flat_map(Bundle::numbers).map(|number| number as u32));
-    }
+    /// in it must come once, from an image of its result; but if `may_merge`, a number need not come
+    /// again for each of its moves. Leaves and illegal numbers may come too.
+    fn unmoves(&self, slice: usize, bundles: &[Bundle], may_merge: bool, before: &mut Vec<Bundle>);
 
     /// The number of each board with the other player to move.
-    fn turned(&self, slice: usize, numbers: &[u32], turned: &mut Vec<u32>) {
-        let (wide, mut found): (Vec<u64>, _) =
-            (numbers.iter().map(|&n| n.into()).collect(), Vec::new());
-        self.turned_wide(slice, &wide, &mut found);
-        turned.extend(found.into_iter().map(|number| number as u32));
-    }
-
-    /// [`expand`](Retrograde::expand), in 64 bits.
-    fn expand_wide(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
-        self.expand(slice, numbers.start as u32..numbers.end as u32, all, out);
-    }
-
-    /// [`unmoves`](Retrograde::unmoves), in 64 bits and by bundles. If `may_merge`, a number need
-    /// not come again for each of its moves.
-    fn unmove_bundles(
-        &self,
-        slice: usize,
-        bundles: &[Bundle],
-        _may_merge: bool,
-        before: &mut Vec<Bundle>,
-    ) {
-        let numbers = bundles.iter().flat_map(|bundle| bundle.numbers());
-        let numbers: Vec<u32> = numbers.map(|number| number as u32).collect();
-        let mut found = Vec::with_capacity(32 * numbers.len());
-        self.unmoves(slice, &numbers, &mut found);
-        before.extend(found.into_iter().map(|number| Bundle::of(number.into())));
-    }
-
-    /// [`turned`](Retrograde::turned), in 64 bits.
-    fn turned_wide(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
-        let (narrow, mut found): (Vec<u32>, _) =
-            (numbers.iter().map(|&n| n as u32).collect(), Vec::new());
-        self.turned(slice, &narrow, &mut found);
-        turned.extend(found.into_iter().map(u64::from));
-    }
+    fn turned(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>);
 
     /// What [`expand`](Retrograde::expand) gives without `all`, for whole lines but at the slice's
     /// end. A game may work on a line's numbers together.
@@ -285,7 +252,7 @@ pub trait Retrograde: Sync {
         let count = (numbers.end - numbers.start) as usize;
         let mut expansion =
             Expansion { positions: Vec::with_capacity(count), places: Vec::with_capacity(count) };
-        self.expand_wide(slice, numbers, false, &mut expansion);
+        self.expand(slice, numbers, false, &mut expansion);
         out.add(&expansion);
     }
 

@@ -182,12 +182,11 @@ impl Solver {
                 wanted.game
             )));
         }
-        if let Some(numbered) = library.numbered.clone()
-            && let Some(sliced) = self.game.rule_sliced()?
-        {
-            self.planner.add_numbered(numbered, sliced, Arc::clone(&self.game.identity));
-        }
         let slices = library.library.clone();
+        if slices.is_some() {
+            // A rule file's slices are not built unasked, so the planner hears of them only now.
+            self.planner.allow_tablebases(self.game.sliced()?, Arc::clone(&self.game.identity));
+        }
         self.planner.add_library(Box::new(library), slices);
         self.proofs.libraries.push(folder.to_owned());
         Ok(())

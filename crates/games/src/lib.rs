@@ -3,7 +3,6 @@
 //! Each game is a module that exports a [`Family`](zermelo_core::Family).
 
 mod amazons;
-mod bits;
 mod checkers;
 mod chess;
 mod clobber;
@@ -46,6 +45,8 @@ pub mod shared {
     };
     pub use crate::placing::{Deadline, bounds_by_needs, in_own_frame, win_on};
 }
+
+use zermelo_core::bits;
 
 pub use amazons::Amazons;
 pub use checkers::Checkers;

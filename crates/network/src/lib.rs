@@ -18,7 +18,6 @@ mod loops;
 mod map;
 mod marks;
 mod method;
-mod numbered;
 mod openings;
 mod records;
 mod rules;
@@ -31,14 +30,10 @@ pub use error::{Error, in_units};
 pub use explored::{Explored, Graph, Rough, count_boards};
 pub use folder::{Checked, Folder};
 pub use job::Job;
-pub use library::{Build, Forecast, Library, Reader, Scratch, Tally, choose_slices};
+pub use library::{Build, Forecast, Library, Reader, Scratch, Tally, choose_slices, map_numbered};
 pub use loops::Loop;
 pub use map::{Mapped, Network, colour, map};
 pub use method::Method;
-pub use numbered::{
-    Backward, Glance, Moves, NumberedBuild, NumberedFolder, NumberedReader, Numbering, SliceCost,
-    Target, map_numbered,
-};
 pub use openings::{Opening, Openings, Proved};
 pub use records::Records;
 pub use rules::{DynRules, EitherSide, Node};

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
-use zermelo_core::Zeroed;
+use zermelo_core::{Bundle, Zeroed};
 
 use crate::{Error, Job};
 
@@ -49,11 +49,7 @@ impl Marks {
         let task = |(state, members): &mut (S, Vec<u64>), (task, words): (usize, &[AtomicU64])| {
             members.clear();
             for (index, word) in (task * WORDS_IN_A_TASK..).zip(words) {
-                let mut bits = word.load(Relaxed);
-                while bits != 0 {
-                    members.push(64 * index as u64 + u64::from(bits.trailing_zeros()));
-                    bits &= bits - 1;
-                }
+                members.extend(Bundle { line: index as u64, lanes: word.load(Relaxed) }.numbers());
             }
             if members.is_empty() {
                 Ok(())
@@ -78,14 +74,8 @@ impl Marks {
             job.check()?;
             let mut tally = T::default();
             for (index, word) in (task * WORDS_IN_A_TASK..).zip(words) {
-                let mut bits = word.load(Relaxed);
-                while bits != 0 {
-                    visit(
-                        64 * index as u64 + u64::from(bits.trailing_zeros()),
-                        scratch,
-                        &mut tally,
-                    );
-                    bits &= bits - 1;
+                for number in (Bundle { line: index as u64, lanes: word.load(Relaxed) }).numbers() {
+                    visit(number, scratch, &mut tally);
                 }
             }
             Ok(tally)

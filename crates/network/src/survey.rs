@@ -1,8 +1,10 @@
 //! Says how large a game's network is, and how it would be mapped, without mapping it.
 
+use zermelo_core::Numbering;
+
 use crate::explored::{RandomPlay, Rough, Tracker};
 use crate::map::SMALL_BRANCH;
-use crate::{Error, Job, Method, Numbering, disk, indexed, numbered};
+use crate::{Error, Job, Method, disk, indexed, library};
 
 /// Exact counting stops after this many moves.
 const EXACT_MOVES: usize = 1 << 21;
@@ -60,7 +62,7 @@ pub fn survey(
         if let Some(numbering) = numbering {
             positions =
                 positions.at_most(numbering.materials().iter().map(|it| it.len as f64).sum());
-            by_index = Some(numbered::bytes_needed(numbering));
+            by_index = Some(library::bytes_to_map(numbering));
         } else if let Some(index) = job.rules.dense_index()
             && let Some((first, _)) = index.locate(job.start)
         {

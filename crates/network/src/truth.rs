@@ -75,7 +75,7 @@ pub trait Lookup {
 
     /// The error for a position that it doesn't hold.
     fn lacks(&self, key: &[u64]) -> Error {
-        not_stored(self, key, "play from the network's first position never reaches it")
+        not_stored(self, key, UNREACHED)
     }
 
     /// Does any long work that [`best_move`](Lookup::best_move) needs for this position.
@@ -95,6 +95,8 @@ pub trait Lookup {
         Ok(false)
     }
 }
+
+pub(crate) const UNREACHED: &str = "play from the network's first position never reaches it";
 
 /// The error for a position that a network doesn't hold.
 pub(crate) fn not_stored(

@@ -44,7 +44,7 @@ impl Planner {
 
     /// Lets it build and search into the game's endgame slices.
     pub fn allow_tablebases(&mut self, sliced: Arc<dyn DynSliced>, identity: Arc<Identity>) {
-        self.workspace.tablebases = Some(Tablebases::new(sliced, identity));
+        self.workspace.tablebases.get_or_insert_with(|| Tablebases::new(sliced, identity));
     }
 
     /// Answers from a stored folder from now on. If that is a tablebase, with these `slices`, the
@@ -71,19 +71,6 @@ impl Planner {
             it.forward.as_mut()
         });
         forward.map_or((Arc::clone(game), searches), |it| (Arc::clone(&it.game), &mut it.searches))
-    }
-
-    /// Ends the search for a position of a rule file where play enters this tablebase.
-    pub fn add_numbered(
-        &mut self,
-        folder: network::NumberedFolder,
-        sliced: Arc<dyn DynSliced>,
-        identity: Arc<Identity>,
-    ) {
-        let tablebases = &mut self.workspace.tablebases;
-        let tablebases = tablebases.get_or_insert_with(|| Tablebases::new(sliced, identity));
-        tablebases.numbered.push(folder);
-        tablebases.forward = None;
     }
 
     /// What it may use.

@@ -4,11 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use zermelo_core::{Context, Endings, Lease, Slices};
+use zermelo_core::{Context, Lease, Slices};
 use zermelo_dyngame::{DynSliced, Searchable, Searches};
-use zermelo_network::{
-    Build, Error, Identity, Job, Library, Lookup, NumberedFolder, NumberedReader, Reader, Scratch,
-};
+use zermelo_network::{Build, Error, Identity, Job, Library, Lookup, Reader, Scratch};
 
 /// The blocks that a search has read may take this part of the memory.
 const READER_PART: usize = 3;
@@ -23,41 +21,11 @@ pub enum Source {
     Built,
 }
 
-/// Tablebases as a search reads them.
-pub trait Probe: Endings {
-    /// The first failure to read one.
-    fn failure(&self) -> Option<&Error>;
-
-    /// Refuses a position in a missing slice, if over `most` numbers are missing from there on.
-    fn check_missing(&self, key: &[u64], most: u64) -> Result<(), Error>;
-}
-
-impl Probe for Reader {
-    fn failure(&self) -> Option<&Error> {
-        Reader::failure(self)
-    }
-
-    fn check_missing(&self, key: &[u64], most: u64) -> Result<(), Error> {
-        Reader::check_missing(self, key, most)
-    }
-}
-
-impl Probe for NumberedReader {
-    fn failure(&self) -> Option<&Error> {
-        NumberedReader::failure(self)
-    }
-
-    /// Every position of a rule file is in some slice, so a missing one is no reason not to search.
-    fn check_missing(&self, _key: &[u64], _most: u64) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
 /// The game that is over when play enters a tablebase, and its searches.
 pub struct Forward {
     pub game: Arc<dyn Searchable>,
     pub searches: Box<dyn Searches>,
-    pub reader: Arc<dyn Probe>,
+    pub reader: Arc<Reader>,
     pub source: Source,
     _blocks: Lease,
 }
@@ -67,8 +35,6 @@ pub struct Tablebases {
     identity: Arc<Identity>,
     slices: OnceLock<Arc<dyn Slices>>,
     pub given: Vec<Library>,
-    /// Those that were given, if the game is from a rule file.
-    pub numbered: Vec<NumberedFolder>,
     scratch: Option<Scratch>,
     /// Where slices are built, if not in the scratch file.
     folder: Option<PathBuf>,
@@ -85,7 +51,6 @@ impl Tablebases {
             identity,
             slices,
             given: Vec::new(),
-            numbered: Vec::new(),
             scratch: None,
             folder: None,
             built: None,
@@ -98,7 +63,7 @@ impl Tablebases {
     }
 
     pub fn any_given(&self) -> bool {
-        !self.given.is_empty() || !self.numbered.is_empty()
+        !self.given.is_empty()
     }
 
     pub fn has_built(&self, slice: usize) -> bool {
@@ -189,11 +154,7 @@ impl Tablebases {
                 Source::Built => self.built.iter().cloned().collect(),
             };
             let blocks = context.account.lease_up_to(context.memory() / READER_PART);
-            let reader: Arc<dyn Probe> = if self.numbered.is_empty() {
-                Arc::new(Reader::new(libraries, blocks.bytes(), loops && !may_loop))
-            } else {
-                Arc::new(NumberedReader::new(self.numbered.clone(), blocks.bytes()))
-            };
+            let reader = Arc::new(Reader::new(libraries, blocks.bytes(), loops && !may_loop));
             let game = Arc::clone(&self.sliced).up_to(Arc::clone(&reader) as _, may_loop);
             Forward {
                 searches: Arc::clone(&game).searches(),

@@ -25,9 +25,8 @@ mod symmetry;
 
 use std::sync::Arc;
 
-use zermelo_core::{BadInput, GameVisitor};
+use zermelo_core::{BadInput, GameVisitor, Numbering};
 use zermelo_dyngame::{DynGame, DynSliced, Erase};
-use zermelo_network::Numbering;
 
 pub use audit::Audit;
 use board::Shape;
@@ -66,15 +65,6 @@ pub fn audit(source: &str, suffix: &str) -> Result<Box<dyn Audit>, BadInput> {
     })
 }
 
-/// The slices of the game's tablebase, or why it has none. `simd` allows vector instructions.
-pub fn endgame_slices(
-    source: &str,
-    suffix: &str,
-    simd: bool,
-) -> Result<Arc<dyn Numbering>, BadInput> {
-    numbering(narrow(source, suffix)?, Purpose::Tablebase, None, simd)
-}
-
 /// Numbers for all that play may reach from the position with the key `start`, or why there are none.
 pub fn dense_index(
     source: &str,
@@ -83,10 +73,15 @@ pub fn dense_index(
     symmetric: bool,
     simd: bool,
 ) -> Result<Arc<dyn Numbering>, BadInput> {
-    numbering(narrow(source, suffix)?, Purpose::Network { symmetric }, Some(start), simd)
+    let purpose = Purpose::Network { symmetric };
+    let numbering = slices::derive(narrow(source, suffix)?, purpose, Some(start), simd);
+    match numbering.materials() {
+        [] => Err(BadInput::new(numbering.why_outside(&[]).into())),
+        _ => Ok(numbering.into()),
+    }
 }
 
-/// As [`open`], for a search that ends in the game's tablebase.
+/// As [`open`], for the game's tablebase. If that has no slices, their `why_outside` says why.
 pub fn sliced(source: &str, suffix: &str) -> Result<Arc<dyn DynSliced>, BadInput> {
     Ok(Arc::new(narrow(source, suffix)?))
 }
@@ -97,19 +92,6 @@ fn narrow(source: &str, suffix: &str) -> Result<RuleGame<u128>, BadInput> {
         .fits::<u128>()
         .then(|| game.finished())
         .ok_or_else(|| BadInput::new(slices::TOO_WIDE.into()))
-}
-
-fn numbering(
-    game: RuleGame<u128>,
-    purpose: Purpose,
-    start: Option<&[u64]>,
-    simd: bool,
-) -> Result<Arc<dyn Numbering>, BadInput> {
-    let numbering = slices::derive(game, purpose, start, simd);
-    match numbering.materials() {
-        [] => Err(BadInput::new(numbering.why_outside(&[]).into())),
-        _ => Ok(numbering.into()),
-    }
 }
 
 impl<M: Bits> RuleGame<M> {

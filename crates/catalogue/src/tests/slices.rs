@@ -40,13 +40,13 @@ pub fn small_ending<G: Playable + Sliced>(game: &G, random: &mut Rng) -> Option<
     let slices = game.slices(false);
     let (moves, materials) = (slices.retrograde()?, slices.materials());
     let slice = (0..materials.len()).take_while(|&slice| materials[slice].len < 60_000).last()?;
-    let is_open = |&number: &u32| {
+    let is_open = |&number: &u64| {
         let mut expansion = Expansion::default();
         moves.expand(slice, number..number + 1, true, &mut expansion);
         expansion.positions[0].legal && expansion.places.len() > 2
     };
-    let number = (0..100).map(|_| random.u32(..materials[slice].len as u32)).find(is_open)?;
-    Some(game.unpack(&G::Key::from_words(&key_at(&*slices, Place::new(slice, number.into())))))
+    let number = (0..100).map(|_| random.u64(..materials[slice].len)).find(is_open)?;
+    Some(game.unpack(&G::Key::from_words(&key_at(&*slices, Place::new(slice, number)))))
 }
 
 fn key_at(slices: &dyn Slices, place: Place) -> Vec<u64> {
@@ -59,8 +59,8 @@ fn follows_the_rules(rules: &dyn DynRules, slices: &dyn Slices, place: Place) {
     let (mut all, mut leaving) = (Expansion::default(), Expansion::default());
     if let Some(moves) = slices.retrograde() {
         let number = place.number();
-        moves.expand_wide(place.slice(), number..number + 1, true, &mut all);
-        moves.expand_wide(place.slice(), number..number + 1, false, &mut leaving);
+        moves.expand(place.slice(), number..number + 1, true, &mut all);
+        moves.expand(place.slice(), number..number + 1, false, &mut leaving);
         let unlisted = usize::from(leaving.positions[0].unlisted);
         assert_eq!(all.places.len(), leaving.places.len() + unlisted);
         if !all.positions[0].legal {
@@ -100,7 +100,7 @@ fn a_line_has_the_exits_of_its_numbers(moves: &dyn Retrograde, slices: &dyn Slic
     let (slice, materials, first) = (place.slice(), slices.materials(), place.number() / 64 * 64);
     let line = first..materials[slice].len.min(first + 64);
     let (mut expansion, mut exits, mut classes) = (Expansion::default(), Exits::default(), vec![]);
-    moves.expand_wide(slice, line.clone(), false, &mut expansion);
+    moves.expand(slice, line.clone(), false, &mut expansion);
     moves.exits(slice, line.clone(), &mut exits);
     moves.classes(slice, line, &mut classes);
     let mut start = 0;
@@ -130,7 +130,7 @@ fn unmoves_find_the_moves_of(
     let slice = place.slice();
     let results = |number: u64| {
         let mut expansion = Expansion::default();
-        moves.expand_wide(slice, number..number + 1, true, &mut expansion);
+        moves.expand(slice, number..number + 1, true, &mut expansion);
         expansion.places.retain(|to| to.table() == place.table());
         expansion.positions[0].legal.then_some(expansion.places)
     };
@@ -141,7 +141,7 @@ fn unmoves_find_the_moves_of(
     let unmoved = |places: &[Place], may_merge| {
         let (bundles, mut before): (Vec<_>, _) =
             (places.iter().map(|it| Bundle::of(it.number())).collect(), vec![]);
-        moves.unmove_bundles(slice, &bundles, may_merge, &mut before);
+        moves.unmoves(slice, &bundles, may_merge, &mut before);
         before.into_iter().flat_map(Bundle::numbers).collect::<Vec<_>>()
     };
     let Some(after) = results(place.number()).filter(|after| !after.is_empty()) else { return };
@@ -162,13 +162,13 @@ fn unmoves_find_the_moves_of(
 }
 
 fn unmoves_invert_moves(moves: &dyn Retrograde, slices: &dyn Slices, slice: usize) {
-    let numbers = 0..slices.materials()[slice].len as u32;
+    let numbers = 0..slices.materials()[slice].len;
     let (mut expansion, mut before, mut counts) =
-        (Expansion::default(), Vec::new(), vec![0; numbers.len()]);
+        (Expansion::default(), Vec::new(), vec![0; numbers.end as usize]);
     moves.expand(slice, numbers.clone(), false, &mut expansion);
     let legal = numbers.filter(|&number| expansion.positions[number as usize].legal);
-    moves.unmoves(slice, &legal.collect::<Vec<_>>(), &mut before);
-    before.into_iter().for_each(|number| counts[number as usize] += 1);
+    moves.unmoves(slice, &legal.map(Bundle::of).collect::<Vec<_>>(), false, &mut before);
+    before.into_iter().flat_map(Bundle::numbers).for_each(|number| counts[number as usize] += 1);
     let mut start = 0;
     for (number, position) in expansion.positions.iter().enumerate() {
         if position.unlisted > 0 || position.end > start {

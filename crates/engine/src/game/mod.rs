@@ -2,8 +2,8 @@
 
 mod files;
 mod gdl;
-mod numbered;
 mod picture;
+mod slices;
 
 use std::fmt;
 use std::sync::Arc;

@@ -147,7 +147,7 @@ impl Game {
         &self,
         job: &network::Job,
         options: &MapOptions,
-    ) -> Result<Option<Arc<dyn network::Numbering>>, Error> {
+    ) -> Result<Option<Arc<dyn zermelo_core::Numbering>>, Error> {
         match options.method {
             Some(Method::Indexed) => self.rule_index(job.start, job.symmetric),
             _ => Ok(None),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use zermelo_dyngame::DynGame;
-use zermelo_network::{self as network, Folder, Library, Lookup, Manifest, NumberedFolder, Stored};
+use zermelo_network::{self as network, Folder, Library, Lookup, Manifest, Stored};
 
 use crate::{Error, ErrorKind, Game, Resources, Setup};
 pub use estimate::SizeEstimate;
@@ -40,8 +40,6 @@ pub struct Network {
     stored: Opened,
     /// Its slices, if it is an endgame library.
     pub(crate) library: Option<Library>,
-    /// The same for a rule file.
-    pub(crate) numbered: Option<NumberedFolder>,
 }
 
 /// What [`Network::verify`] checked.
@@ -118,15 +116,14 @@ impl Network {
             },
         )?;
         let start = Setup::position(manifest.start());
-        if let Some(numbered) = game.numbered_folder(folder, &manifest)? {
+        if let Some(slices) = game.slices_in(&manifest)? {
+            let library =
+                Library::open(folder, &manifest, game.rules(), slices).map_err(Error::network)?;
             let stored = Opened::new(Arc::clone(&game.rules), |owner| {
-                Box::new(numbered.clone().with(owner.rules()))
+                Box::new(library.clone().with(owner.rules()))
             });
-            let numbered = manifest.is_library().then_some(numbered);
-            return Ok(Network { game, start, stored, library: None, numbered });
-        } else if manifest.is_library() {
-            let library = game.library(folder, &manifest)?;
-            return Ok(Network { start, ..Network::of_library(game, library) });
+            let library = manifest.is_library().then_some(library);
+            return Ok(Network { game, start, stored, library });
         }
         let stored = Opened::try_new(Arc::clone(&game.rules), |owner| {
             let stored = Stored::open(folder, &manifest, owner.rules()).map_err(Error::network)?;
@@ -135,15 +132,7 @@ impl Network {
                 None => Box::new(stored),
             })
         })?;
-        Ok(Network { game, start, stored, library: None, numbered: None })
-    }
-
-    /// The endgame slices of a game, whether they are in a folder or in a `Scratch`.
-    pub(crate) fn of_library(game: Game, library: Library) -> Network {
-        let stored = Opened::new(Arc::clone(&game.rules), |owner| {
-            Box::new(library.clone().with(owner.rules()))
-        });
-        Network { game, start: Setup::start(), stored, library: Some(library), numbered: None }
+        Ok(Network { game, start, stored, library: None })
     }
 
     /// The game that it is of.

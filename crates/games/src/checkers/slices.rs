@@ -248,7 +248,7 @@ impl<S: Simd> Numbering<S> {
 }
 
 impl<S: Simd> Retrograde for Numbering<S> {
-    fn expand_wide(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
+    fn expand(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
         self.simd.run(
             #[inline(always)]
             || {
@@ -267,7 +267,7 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn unmove_bundles(&self, slice: usize, bundles: &[Bundle], _: bool, before: &mut Vec<Bundle>) {
+    fn unmoves(&self, slice: usize, bundles: &[Bundle], _: bool, before: &mut Vec<Bundle>) {
         self.simd.run(
             #[inline(always)]
             || {
@@ -285,7 +285,7 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn turned_wide(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
+    fn turned(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
         let half = self.layouts[slice].half;
         turned.extend(numbers.iter().map(|number| (number + half) % (2 * half)));
     }

@@ -315,7 +315,7 @@ fn unmove(layout: &Layout, number: u64, before: &mut Vec<Bundle>) {
 }
 
 impl<S: Simd> Retrograde for Numbering<S> {
-    fn expand_wide(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
+    fn expand(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
         self.simd.run(
             #[inline(always)]
             || {
@@ -332,13 +332,7 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn unmove_bundles(
-        &self,
-        slice: usize,
-        bundles: &[Bundle],
-        may_merge: bool,
-        before: &mut Vec<Bundle>,
-    ) {
+    fn unmoves(&self, slice: usize, bundles: &[Bundle], may_merge: bool, before: &mut Vec<Bundle>) {
         self.simd.run(
             #[inline(always)]
             || {
@@ -359,7 +353,7 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn turned_wide(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
+    fn turned(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
         turned.extend(numbers.iter().map(|&number| self.layouts[slice].turned(number)));
     }
 
@@ -374,7 +368,7 @@ impl<S: Simd> Retrograde for Numbering<S> {
                         None => {
                             let end = numbers.end.min(first + 64);
                             expansion.clear();
-                            self.expand_wide(slice, first..end, false, &mut expansion);
+                            self.expand(slice, first..end, false, &mut expansion);
                             out.add(&expansion);
                         }
                     }

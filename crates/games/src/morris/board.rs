@@ -76,6 +76,8 @@ pub struct Board {
     /// Two bits for each line, that count its stones.
     line_counts: ByBytes<u32, 3>,
     line_points: ByBytes<Points, 4>,
+    /// The edges that lead into a line from outside it.
+    line_entries: ByBytes<u64, 4>,
 }
 
 impl Board {
@@ -106,6 +108,11 @@ impl Board {
         };
         let through =
             |point| lines.iter().enumerate().map(|(i, l)| (l >> point & 1) << (2 * i)).sum();
+        let entries = |line: Points| {
+            let enters = |&[from, to]: &[usize; 2]| u64::from(line >> to & !line >> from & 1);
+            edges.iter().enumerate().map(|(i, edge)| enters(edge) << i).sum()
+        };
+        let line = |bit: usize| lines.get(bit / 2).copied().unwrap_or(0);
         let points = if rings == 1 { 9 } else { 8 * rings };
         Board {
             rings,
@@ -115,7 +122,8 @@ impl Board {
             leaving: edges_at(0),
             entering: edges_at(1),
             line_counts: ByBytes::new(through, u32::add),
-            line_points: ByBytes::new(|bit| lines.get(bit / 2).copied().unwrap_or(0), u32::bitor),
+            line_points: ByBytes::new(line, u32::bitor),
+            line_entries: ByBytes::new(|bit| entries(line(bit)), u64::bitor),
         }
     }
 
@@ -141,7 +149,19 @@ impl Board {
 
     /// Shows `visit` the two points of each way for a stone to go from one set to another.
     #[inline(always)]
-    pub fn each_step(&self, from: Points, to: Points, flying: bool, mut visit: impl FnMut(Points)) {
+    pub fn each_step(&self, from: Points, to: Points, flying: bool, visit: impl FnMut(Points)) {
+        self.each_step_along([from, to], flying, u64::MAX, visit);
+    }
+
+    /// The same, along some edges only, unless it flies.
+    #[inline(always)]
+    pub fn each_step_along(
+        &self,
+        [from, to]: [Points; 2],
+        flying: bool,
+        edges: u64,
+        mut visit: impl FnMut(Points),
+    ) {
         if flying {
             for to in singles(to) {
                 for from in singles(from) {
@@ -150,7 +170,7 @@ impl Board {
             }
             return;
         }
-        let mut edges = self.edges(from, to);
+        let mut edges = edges & self.edges(from, to);
         while edges != 0 {
             visit(self.ends[edges.trailing_zeros() as usize % 64]);
             edges &= edges - 1;
@@ -181,6 +201,13 @@ impl Board {
     pub fn threats(&self, stones: Points) -> Points {
         let counts = self.line_counts.sum(stones);
         self.line_points.union(!counts & counts >> 1 & LINES) & !stones
+    }
+
+    /// The edges along which a step to an empty point would make a mill.
+    #[inline(always)]
+    pub fn closing_edges(&self, stones: Points) -> u64 {
+        let counts = self.line_counts.sum(stones);
+        self.line_entries.union(!counts & counts >> 1 & LINES)
     }
 
     /// How many lines hold some of `stones` and none of `others`.

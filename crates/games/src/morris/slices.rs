@@ -13,7 +13,8 @@ use std::sync::OnceLock;
 use zermelo_core::simd::Avx2;
 use zermelo_core::simd::{Scalar, Simd};
 use zermelo_core::{
-    Expanded, Expansion, Game, Material, Place, Player, Retrograde, Sliced, Slices, TinySort,
+    Bundle, Exits, Expanded, Expansion, Game, Material, Place, Player, Retrograde, Sliced, Slices,
+    TinySort,
 };
 
 use super::board::{ByBytes, Points, singles};
@@ -153,10 +154,10 @@ impl<S: Simd> Numbering<S> {
     fn expand_row(
         &self,
         slice: usize,
-        first: u32,
-        end: u32,
+        [first, end]: [u32; 2],
         all: bool,
-        out: &mut Expansion,
+        places: &mut Vec<Place>,
+        mut add: impl FnMut(Expanded),
     ) -> u32 {
         let (rules, board, [here, after]) =
             (&self.rules, &*self.rules.board, self.sides(slice, first));
@@ -165,26 +166,30 @@ impl<S: Simd> Numbering<S> {
             (self.board_at(here, first).1.least, (first - here.table.first) % columns);
         let (takeable, flying) = (board.takeable(theirs), rules.flies(count as u32));
         let fewer = (their_count > FEWEST as usize).then(|| self.ready([their_count - 1, count]));
-        let (length, Expansion { positions, places }) = ((columns - column).min(end - first), out);
+        let length = (columns - column).min(end - first);
 
         for &packed in &here.mover.all[column as usize..][..length as usize] {
             let mine = self.simd.deposit(packed, !theirs);
             if rules.mill_wins() && board.mills(mine) | board.mills(theirs) != 0 {
                 let (legal, end) = (board.mills(mine) == 0, places.len() as u32);
-                positions.push(Expanded { legal, unlisted: 0, end });
+                add(Expanded { legal, unlisted: 0, end });
                 continue;
             }
             let empty = board.all & !(mine | theirs);
             let mut unlisted = board.count_steps(mine, empty, flying);
-            let targets = if all { empty } else { empty & board.threats(mine) };
-            board.each_step(
-                mine,
-                targets,
+            let (targets, edges) = match (all, flying) {
+                (true, _) => (empty, u64::MAX),
+                (false, true) => (empty & board.threats(mine), 0),
+                (false, false) => (empty, board.closing_edges(mine)),
+            };
+            board.each_step_along(
+                [mine, targets],
                 flying,
+                edges,
                 #[inline(always)]
                 |changed| {
-                    let (moved, takes) =
-                        (mine ^ changed, board.has_mill_at(mine ^ changed, changed & empty));
+                    let moved = mine ^ changed;
+                    let takes = !(all || flying) || board.has_mill_at(moved, changed & empty);
                     unlisted -= u32::from(takes || all);
                     match (takes, fewer) {
                         (false, _) if !all => {}
@@ -205,55 +210,103 @@ impl<S: Simd> Numbering<S> {
                     }
                 },
             );
-            positions.push(Expanded {
-                legal: true,
-                unlisted: unlisted as u8,
-                end: places.len() as u32,
-            });
+            add(Expanded { legal: true, unlisted: unlisted as u8, end: places.len() as u32 });
         }
         first + length
     }
 
     /// The unmoves of `moved` in the row from `first`. A stone in a mill would have taken one.
     #[inline(always)]
-    fn unmove(&self, back: Ready, first: u32, moved: Points, others: Points, out: &mut Vec<u32>) {
+    fn unmove(
+        &self,
+        back: Ready,
+        first: u32,
+        moved: Points,
+        others: Points,
+        out: &mut Vec<Bundle>,
+    ) {
         let (board, flying) = (&*self.rules.board, self.rules.flies(back.table.counts[0] as u32));
         let (loose, empty) = (moved & !board.mills(moved), board.all & !(moved | others));
-        board.each_step(
-            loose,
-            empty,
-            flying,
-            #[inline(always)]
-            |changed| {
-                out.push(first + back.mover.rank(self.simd.extract(moved ^ changed, !others)));
-            },
-        );
+        if !flying {
+            return board.each_step(
+                loose,
+                empty,
+                false,
+                #[inline(always)]
+                |changed| {
+                    let rank = back.mover.rank(self.simd.extract(moved ^ changed, !others));
+                    out.push(Bundle::of((first + rank).into()));
+                },
+            );
+        }
+        // The flights of one stone have rising numbers, and many share a line.
+        let (packed, empty) =
+            (self.simd.extract(moved, !others), self.simd.extract(empty, !others));
+        for stone in singles(self.simd.extract(loose, !others)) {
+            let (mut bundles, mut count) = ([Bundle::default(); 32], 0);
+            let mut last = Bundle { line: u64::MAX, lanes: 0 };
+            for origin in singles(empty) {
+                let next = Bundle::of((first + back.mover.rank(packed ^ stone | origin)).into());
+                let is_new = next.line != last.line;
+                count += usize::from(is_new);
+                last = Bundle { lanes: next.lanes | if is_new { 0 } else { last.lanes }, ..next };
+                bundles[count % 32] = last;
+            }
+            out.extend_from_slice(&bundles[1..=count]);
+        }
     }
 }
 
+/// Every slice has under 2³² numbers.
 impl<S: Simd> Retrograde for Numbering<S> {
-    fn expand(&self, slice: usize, numbers: Range<u32>, all: bool, out: &mut Expansion) {
+    fn expand(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
         self.simd.run(
             #[inline(always)]
             || {
-                let mut next = numbers.start;
-                while next < numbers.end {
-                    next = self.expand_row(slice, next, numbers.end, all, out);
+                let (mut next, end) = (numbers.start as u32, numbers.end as u32);
+                while next < end {
+                    let add = |position| out.positions.push(position);
+                    next = self.expand_row(slice, [next, end], all, &mut out.places, add);
                 }
             },
         );
     }
 
-    fn unmoves(&self, slice: usize, numbers: &[u32], before: &mut Vec<u32>) {
+    fn exits(&self, slice: usize, numbers: Range<u64>, out: &mut Exits) {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let (mut next, end) = (numbers.start as u32, numbers.end as u32);
+                while next < end {
+                    next = self.expand_row(
+                        slice,
+                        [next, end],
+                        false,
+                        &mut out.places,
+                        #[inline(always)]
+                        |Expanded { legal, unlisted, end }| {
+                            let (origin, new) =
+                                (out.staying.len(), end as usize - out.origins.len());
+                            out.origins.extend(std::iter::repeat_n(origin as u32, new));
+                            out.staying.push(if legal { unlisted } else { Exits::NO_POSITION });
+                        },
+                    );
+                }
+            },
+        );
+    }
+
+    fn unmoves(&self, slice: usize, bundles: &[Bundle], _: bool, before: &mut Vec<Bundle>) {
         const TOGETHER: usize = 32;
         self.simd.run(
             #[inline(always)]
             || {
                 let (halves, second) = (self.sides(slice, 0), self.halves[slice][1].first);
-                for numbers in numbers.chunks(TOGETHER) {
+                let mut numbers = bundles.iter().flat_map(|bundle| bundle.numbers()).peekable();
+                while numbers.peek().is_some() {
                     // Finding a row misses the cache, so many are found before any is used.
                     let mut rows = [None; TOGETHER];
-                    for (row, &number) in rows.iter_mut().zip(numbers) {
+                    for (row, number) in rows.iter_mut().zip(numbers.by_ref().map(|it| it as u32)) {
                         let half = usize::from(number >= second);
                         let (mover, moved) = self.board_at(halves[half], number);
                         if !self.has_lower_twin(mover, moved) {
@@ -274,15 +327,15 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn turned(&self, slice: usize, numbers: &[u32], turned: &mut Vec<u32>) {
+    fn turned(&self, slice: usize, numbers: &[u64], turned: &mut Vec<u64>) {
         self.simd.run(
             #[inline(always)]
             || {
                 let ([one, two], second) = (self.sides(slice, 0), self.halves[slice][1].first);
-                for &number in numbers {
+                for number in numbers.iter().map(|&number| number as u32) {
                     let (here, other) = if number < second { (one, two) } else { (two, one) };
                     let (mover, waiting) = self.board_at(here, number);
-                    turned.push(self.number(other, waiting.least, mover));
+                    turned.push(self.number(other, waiting.least, mover).into());
                 }
             },
         );

@@ -3,6 +3,7 @@
 //! | Slices with | Code |
 //! |---|---|
 //! | distances | 0 for a draw, or else one more than the distance. The mover wins if the code is even. |
+//! | distances, and a [numbering](super::numbered) | 0 for a draw, 1 + 2d for a loss in d plies, and 2 + 2d for a win |
 //! | outcomes alone | 0 for a draw, 1 for a loss and 2 for a win |
 //! | gains | 128 more than what the mover has still to gain |
 
@@ -102,12 +103,28 @@ impl Histogram {
     /// Of the numbers from `first`.
     pub fn of(slices: &dyn Slices, first: Place, codes: &[Code]) -> Histogram {
         let slot = |code: &Code| usize::from(code.wrapping_add(1) & ILLEGAL);
-        let (mut counts, mut start) = (vec![0; codes.iter().map(slot).max().unwrap_or(0) + 1], 0);
+        let slots = codes.iter().map(slot).max().unwrap_or(0) + 1;
+        let (mut counts, mut start) = (vec![0; slots], 0);
+        let skips_illegal = slices.numbering().is_some();
         while start < codes.len() {
+            if skips_illegal && codes[start] == ILLEGAL {
+                start += 1;
+                continue;
+            }
             let (weight, alike) =
                 slices.weight(Place::new(first.slice(), first.number() + start as u64));
             let end = (alike - first.number()).min(codes.len() as u64) as usize;
-            codes[start..end].iter().for_each(|code| counts[slot(code)] += u64::from(weight));
+            let mut add = |code: &Code, times| counts[slot(code)] += times * u64::from(weight);
+            let (rows, rest) = codes[start..end].as_chunks::<16>();
+            for row in rows {
+                // Draws come in long runs.
+                if *row == [row[0]; 16] {
+                    add(&row[0], 16);
+                } else {
+                    row.iter().for_each(|code| add(code, 1));
+                }
+            }
+            rest.iter().for_each(|code| add(code, 1));
             start = end;
         }
         Histogram(counts)

@@ -4,13 +4,13 @@ use std::io;
 use std::ops::Range;
 
 use serde_json::{Value, json};
-use zermelo_core::{Material, Place, Slices, hash};
+use zermelo_core::{Glance, Material, Place, Slices, hash};
 
 use super::code::{self, BY_CAPTURE, Code, Histogram, ILLEGAL, RUN};
 use super::list::{push_varint, take_varint};
 use super::model::{Model, PAGE};
-use crate::Error;
 use crate::store::{BlockFile, LEVEL, SliceEntry};
+use crate::{Census, Error};
 
 /// A model learns from one page in this many, but from no fewer and no more than these.
 const SAMPLED: u64 = 16;
@@ -22,6 +22,8 @@ pub enum Coding {
     Bytes,
     /// The low bytes of a block, and then the high.
     Words,
+    /// As `Words`, in shorter blocks and with 1 added, for the distances of a [numbering](super::numbered).
+    Signed,
     /// By a [`Model`].
     Modelled { distances: bool, classes: bool },
 }
@@ -29,7 +31,9 @@ pub enum Coding {
 impl Coding {
     /// Those that a library of a game may hold.
     pub fn all(slices: &dyn Slices, distances: bool) -> Vec<Coding> {
-        let Some(moves) = slices.retrograde() else { return vec![Coding::Bytes] };
+        let Some(moves) = slices.retrograde() else {
+            return vec![Coding::to_keep(slices, distances, 0)];
+        };
         let mut all = if distances { vec![Coding::Bytes, Coding::Words] } else { Vec::new() };
         let kinds = [false, true].into_iter().filter(|&classes| moves.has_classes() >= classes);
         all.extend(kinds.map(|classes| Coding::Modelled { distances, classes }));
@@ -45,6 +49,8 @@ impl Coding {
     pub fn to_keep(slices: &dyn Slices, distances: bool, longest: Code) -> Coding {
         match slices.retrograde().map(|moves| moves.has_classes()) {
             Some(classes) if classes || !distances => Coding::Modelled { distances, classes },
+            None if !distances => Coding::Modelled { distances, classes: false },
+            None if slices.numbering().is_some() => Coding::Signed,
             _ => Coding::plain(longest),
         }
     }
@@ -61,7 +67,18 @@ impl Coding {
     /// How many numbers are decoded together.
     #[inline(always)]
     pub fn page_len(self) -> usize {
-        if self.is_modelled() { PAGE } else { RUN }
+        if self.is_modelled() { PAGE } else { self.block_len() }
+    }
+
+    /// How many are stored together.
+    #[inline(always)]
+    pub fn block_len(self) -> usize {
+        if self == Coding::Signed { RUN / 2 } else { RUN }
+    }
+
+    /// The numbers of one block of a slice.
+    pub fn block(self, len: u64, block: u64) -> Range<u64> {
+        block * self.block_len() as u64..len.min((block + 1) * self.block_len() as u64)
     }
 
     /// The entry of a slice, before it is written.
@@ -70,6 +87,7 @@ impl Coding {
         let (coding, distance_bits, bytes) = match self {
             Coding::Bytes => (None, if slices.retrograde().is_some() { 8 } else { 0 }, 1),
             Coding::Words => (Some("words-1"), 15, 2),
+            Coding::Signed => (None, 15, 2),
             Coding::Modelled { distances: true, classes: false } => (Some("distances-1"), 15, 2),
             Coding::Modelled { distances: true, .. } => (Some("classed-distances-1"), 15, 2),
             Coding::Modelled { classes: false, .. } => (Some("outcomes-1"), 0, 1),
@@ -78,7 +96,14 @@ impl Coding {
         SliceEntry {
             covers: "all".into(),
             coding: coding.map(String::from),
-            ..SliceEntry::new(name, slices.scheme(), distance_bits, *len, bytes, RUN as u64)
+            ..SliceEntry::new(
+                name,
+                slices.scheme(),
+                distance_bits,
+                *len,
+                bytes,
+                self.block_len() as u64,
+            )
         }
     }
 
@@ -97,6 +122,13 @@ impl Coding {
 /// The numbers of the page that begins at `first`.
 pub fn page(len: u64, first: u64) -> Range<u64> {
     first..len.min(first + PAGE as u64)
+}
+
+/// Adds the bytes of a block that is [`Coding::Signed`].
+pub fn push_signed(codes: &[Code], raw: &mut Vec<u8>) {
+    let records = codes.iter().map(|code| (code + 1) & ILLEGAL);
+    raw.extend(records.clone().map(|record| record as u8));
+    raw.extend(records.map(|record| (record >> 8) as u8));
 }
 
 /// Writes and reads the blocks of one slice.
@@ -144,7 +176,7 @@ impl Codec<'_> {
         Model::learn(distances, longest, samples.len(), &sample).map(Some)
     }
 
-    /// The block of the run from `first`, and its counts.
+    /// The block that begins at `first`, and its counts.
     pub fn pack(
         &self,
         model: Option<&Model>,
@@ -154,7 +186,11 @@ impl Codec<'_> {
         self.reduce(&mut cells);
         let counts = Histogram::of(self.slices, Place::new(self.slice, first), &cells);
         let Some(model) = model else {
-            let mut raw: Vec<u8> = cells.iter().map(|&code| code as u8).collect();
+            let mut raw = Vec::new();
+            match self.coding {
+                Coding::Signed => push_signed(&cells, &mut raw),
+                _ => raw.extend(cells.iter().map(|&code| code as u8)),
+            }
             if self.coding == Coding::Words {
                 raw.extend(cells.iter().map(|code| (code >> 8) as u8));
             }
@@ -175,6 +211,13 @@ impl Codec<'_> {
         if self.coding == Coding::Bytes {
             by_code.resize(256, 0);
             by_code[255] += counts.illegal();
+        } else if self.coding == Coding::Signed {
+            let mut by_distance = vec![Census::default(); (by_code.len() / 2).max(1)];
+            for (code, count) in by_code.into_iter().enumerate() {
+                let outcome = if code == 0 { 1 } else { 2 - code % 2 * 2 };
+                by_distance[code.saturating_sub(1) / 2].outcomes[outcome] = count;
+            }
+            return json!(by_distance);
         }
         match model {
             Some(model) => json!([by_code, model.to_stored()]),
@@ -190,6 +233,12 @@ impl Codec<'_> {
             let model = Model::from_stored(distances, &stored);
             let model = model.ok_or_else(|| Error::damaged(file.path(), "its model is wrong"))?;
             return Ok((Histogram::new(0, &by_code), Some(model)));
+        } else if self.coding == Coding::Signed {
+            let by_distance: Vec<Census> = file.census()?;
+            let draws = by_distance.iter().map(|it| it.outcomes[1]).sum();
+            let decided = by_distance.iter().flat_map(|it| [it.outcomes[0], it.outcomes[2]]);
+            let by_code = Vec::from_iter([draws].into_iter().chain(decided));
+            return Ok((Histogram::new(0, &by_code), None));
         }
         let mut by_code: Vec<u64> = file.census()?;
         if self.coding == Coding::Bytes && self.slices.retrograde().is_some() {
@@ -198,31 +247,34 @@ impl Codec<'_> {
         Ok((Histogram::new(0, &by_code), None))
     }
 
-    /// The stored codes of whole pages of one block.
+    /// The stored codes of whole pages of one run. Only under a model, and without a numbering, may
+    /// one that is no position have any other code than [`ILLEGAL`].
     pub fn unpack(
         &self,
         (file, model): (&BlockFile, Option<&Model>),
         numbers: Range<u64>,
     ) -> Result<Vec<Code>, Error> {
-        let block = numbers.start / RUN as u64;
+        let (size, block) = (self.coding.block_len(), numbers.start / RUN as u64);
         let Some(model) = model else {
-            let raw = file.read(block)?;
-            if self.coding == Coding::Words {
-                let (low, high) = raw.split_at(raw.len() / 2);
-                return Ok(low
-                    .iter()
-                    .zip(high)
-                    .map(|(&a, &b)| Code::from_le_bytes([a, b]))
-                    .collect());
+            if self.coding != Coding::Bytes {
+                let (mut codes, added) = (Vec::new(), Code::from(self.coding == Coding::Signed));
+                for first in numbers.step_by(size) {
+                    let raw = file.read(first / size as u64)?;
+                    let (low, high) = raw.split_at(raw.len() / 2);
+                    let records = low.iter().zip(high).map(|(&a, &b)| Code::from_le_bytes([a, b]));
+                    codes.extend(records.map(|record| record.wrapping_sub(added) & ILLEGAL));
+                }
+                return Ok(codes);
             }
-            let last = if self.slices.retrograde().is_some() { ILLEGAL } else { 255 };
-            return Ok(raw
+            let last = if self.slices.hold_outcomes() { ILLEGAL } else { 255 };
+            return Ok(file
+                .read(block)?
                 .into_iter()
                 .map(|byte| if byte == 255 { last } else { byte.into() })
                 .collect());
         };
         let (packed, skipped) = (file.packed(block)?, numbers.start as usize % RUN / PAGE);
-        let (mut rest, classes) = (&packed[..], self.classes(numbers));
+        let (mut rest, classes) = (&packed[..], self.classes(numbers.clone()));
         let next = || {
             let length = take_varint(&mut rest)?;
             rest.split_off(..usize::try_from(length).ok()?)
@@ -233,6 +285,14 @@ impl Codec<'_> {
         }
         if codes.len() < classes.len() {
             return Err(Error::damaged(file.path(), format_args!("block {block} is too short")));
+        }
+        if let Some(numbering) = self.slices.numbering() {
+            let mut glances = Vec::new();
+            for numbers in numbers.clone().step_by(PAGE).map(|first| page(numbers.end, first)) {
+                numbering.glance(self.slice, &Vec::from_iter(numbers), &mut glances);
+            }
+            let gaps = codes.iter_mut().zip(glances).filter(|(_, it)| *it == Glance::Nothing);
+            gaps.for_each(|(code, _)| *code = ILLEGAL);
         }
         Ok(codes)
     }

@@ -24,65 +24,87 @@ pub const BATCH: usize = 256;
 const AHEAD: usize = 16;
 
 pub fn too_long() -> Error {
-    Error::TooLarge(format!("a slice holds distances of at most {} plies", MAX_CODE - 1))
+    Error::TooLarge(format!(
+        "a slice holds distances of at most {} plies, or half as many for a rule file",
+        MAX_CODE - 1
+    ))
 }
 
-/// The lines of a page of counts, and its words.
+/// The lines of a page of counts.
 pub const PAGE_LINES: usize = 64;
-pub const PAGE_WORDS: usize = 9 * PAGE_LINES;
+
+/// The bits of a count: in a game that promises few moves, and in any other.
+pub const NARROW: usize = 8;
+pub const WIDE: usize = 16;
 
 /// For each number, whether it is still *open*, and if so how many moves it has yet to be told of.
 ///
-/// A page has a word of open lanes for each line. Then it has eight words for each, one for each bit
-/// of its counts, so a bundle is told in one cache line and with no loop over its lanes. No two
+/// A page has a word of open lanes for each line. Then it has a word for each bit of each line's
+/// counts, so a bundle is told in a cache line or two and with no loop over its lanes. No two
 /// threads may change a line at once.
 pub struct Counts {
     pub words: Zeroed<AtomicU64>,
     first_line: u64,
+    bits: usize,
 }
 
 impl Counts {
     /// For some numbers, from the start of a line. Unless `is_dense`, few of them will be touched.
-    pub fn new(numbers: &Range<u64>, is_dense: bool) -> Result<Counts, Error> {
-        let len =
-            PAGE_WORDS * (numbers.end - numbers.start).div_ceil(64 * PAGE_LINES as u64) as usize;
+    pub fn new(numbers: &Range<u64>, bits: usize, is_dense: bool) -> Result<Counts, Error> {
+        let pages = (numbers.end - numbers.start).div_ceil(64 * PAGE_LINES as u64) as usize;
+        let len = pages * (1 + bits) * PAGE_LINES;
         let words = if is_dense { Zeroed::new(len) } else { Zeroed::reserve(len) };
-        Ok(Counts { words: words.map_err(Error::no_memory)?, first_line: numbers.start / 64 })
+        Ok(Counts { words: words.map_err(Error::no_memory)?, first_line: numbers.start / 64, bits })
+    }
+
+    pub fn page_words(&self) -> usize {
+        (1 + self.bits) * PAGE_LINES
     }
 
     /// Where a line's open lanes are, and its counts.
     #[inline(always)]
-    fn places(first_line: u64, line: u64) -> [usize; 2] {
+    fn places(first_line: u64, bits: usize, line: u64) -> [usize; 2] {
         let index = (line - first_line) as usize;
-        let (page, at) = (index / PAGE_LINES * PAGE_WORDS, index % PAGE_LINES);
-        [page + at, page + PAGE_LINES + 8 * at]
+        let (page, at) = (index / PAGE_LINES * (1 + bits) * PAGE_LINES, index % PAGE_LINES);
+        [page + at, page + PAGE_LINES + bits * at]
     }
 
     /// Those with a count of 0 are not open.
-    fn set(&self, line: u64, counts: &[u8; 64]) {
-        let words = counts.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes));
-        let mut planes = [0; 8];
-        for (eighth, word) in words.enumerate() {
-            for (bit, plane) in planes.iter_mut().enumerate() {
-                *plane |= low_bits(word >> bit) << (8 * eighth);
-            }
-        }
-        let [open, first] = Counts::places(self.first_line, line);
+    #[inline(always)]
+    fn set(&self, line: u64, planes: &[u64]) {
+        let [open, first] = Counts::places(self.first_line, self.bits, line);
         self.words[open].store(planes.iter().fold(0, |open, plane| open | plane), Relaxed);
-        self.words[first..].iter().zip(planes).for_each(|(word, plane)| word.store(plane, Relaxed));
+        self.words[first..]
+            .iter()
+            .zip(planes)
+            .for_each(|(word, &plane)| word.store(plane, Relaxed));
+    }
+
+    pub fn set_wide(&self, line: u64, counts: &[u16; 64]) {
+        self.set(
+            line,
+            [0, 8].map(|shift| planes(&counts.map(|it| (it >> shift) as u8))).as_flattened(),
+        );
     }
 
     #[inline(always)]
     pub fn open(&self, line: u64) -> u64 {
-        self.words[Counts::places(self.first_line, line)[0]].load(Relaxed)
+        self.words[Counts::places(self.first_line, self.bits, line)[0]].load(Relaxed)
     }
 
     /// Tells each number of one move, which gives it the code `round` if that decides it.
-    ///
-    /// No branch waits for a line, so that many are on their way from memory at once.
     pub fn tell(&self, bundles: &[Bundle], round: Code, fresh: &mut Fresh) {
+        match self.bits {
+            NARROW => self.tell_in::<NARROW>(bundles, round, fresh),
+            _ => self.tell_in::<WIDE>(bundles, round, fresh),
+        }
+    }
+
+    /// No branch waits for a line, so that many are on their way from memory at once.
+    #[inline(never)]
+    fn tell_in<const BITS: usize>(&self, bundles: &[Bundle], round: Code, fresh: &mut Fresh) {
         let (words, first_line) = (&self.words[..], self.first_line);
-        let places = |bundle: &Bundle| Counts::places(first_line, bundle.line);
+        let places = |bundle: &Bundle| Counts::places(first_line, BITS, bundle.line);
         let mut kept = [Bundle::default(); BATCH];
         for batch in bundles.chunks(BATCH) {
             let mut count = 0;
@@ -104,7 +126,7 @@ impl Counts {
                 kept[..count].iter().for_each(|bundle| self.words.prefetch(places(bundle)[1]));
                 for index in 0..std::mem::take(&mut count) {
                     let (bundle, [open, first]) = (kept[index], places(&kept[index]));
-                    let lanes = lower(&words[open], &words[first..first + 8], bundle.lanes);
+                    let lanes = lower(&words[open], &words[first..first + BITS], bundle.lanes);
                     kept[count % BATCH] = Bundle { lanes, ..bundle };
                     count += usize::from(lanes != 0);
                 }
@@ -112,6 +134,18 @@ impl Counts {
             kept[..count].iter().for_each(|&bundle| fresh.add(bundle));
         }
     }
+}
+
+/// A word for each bit of some counts.
+fn planes(counts: &[u8; 64]) -> [u64; 8] {
+    let words = counts.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes));
+    let mut planes = [0; 8];
+    for (eighth, word) in words.enumerate() {
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane |= low_bits(word >> bit) << (8 * eighth);
+        }
+    }
+    planes
 }
 
 /// Takes 1 from the counts of open lanes, and closes and gives those that reach 0.
@@ -199,8 +233,13 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn cell(&self, number: u64) -> &AtomicU16 {
+    pub fn cell(&self, number: u64) -> &AtomicU16 {
         &self.codes[(number - self.first) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, number: u64) {
+        self.codes.prefetch((number - self.first) as usize);
     }
 
     pub fn write(&self, first: u64, codes: &[Code]) {
@@ -222,8 +261,7 @@ impl Cells {
         let mut count = 0;
         for (index, bundle) in bundles.iter().enumerate() {
             if let Some(later) = bundles.get(index + AHEAD) {
-                let first = (64 * later.line - self.first) as usize;
-                [first, first + 32].into_iter().for_each(|at| self.codes.prefetch(at));
+                [0, 32].into_iter().for_each(|lane| self.prefetch(64 * later.line + lane));
             }
             for cell in bundle.numbers().map(|number| self.cell(number)) {
                 let was_by_capture = cell.load(Relaxed) == code | BY_CAPTURE;
@@ -237,7 +275,11 @@ impl Cells {
     /// Makes draws of what is still open.
     pub fn conclude(&self, counts: &Counts, numbers: &Range<u64>) {
         for line in numbers.start / 64..numbers.end.div_ceil(64) {
-            self.decide(&[Bundle { line, lanes: counts.open(line) }], DRAW);
+            let (lanes, first) = (counts.open(line), (64 * line - self.first) as usize);
+            let any = |all, cell: &AtomicU16| all | cell.load(Relaxed);
+            if lanes != u64::MAX || self.codes[first..first + 64].iter().fold(DRAW, any) != DRAW {
+                self.decide(&[Bundle { line, lanes }], DRAW);
+            }
         }
     }
 }
@@ -245,8 +287,24 @@ impl Cells {
 /// For each code, the list of numbers whose best move out of the slice gives it.
 pub type Schedule = Vec<Vec<u8>>;
 
+/// Adds a number to a schedule that is being made.
+#[inline(always)]
+pub fn put_off(schedule: &mut Vec<List>, code: Code, number: u64) -> Result<(), Error> {
+    if code > MAX_CODE {
+        return Err(too_long());
+    } else if usize::from(code) >= schedule.len() {
+        schedule.resize_with(usize::from(code) + 1, List::default);
+    }
+    schedule[usize::from(code)].push(Bundle::of(number));
+    Ok(())
+}
+
+pub fn packed(mut schedule: Vec<List>) -> Schedule {
+    schedule.iter_mut().map(|list| list.take().into_boxed_slice().into_vec()).collect()
+}
+
 /// Takes the codes of the numbers from one on.
-type Keep<'a> = &'a mut dyn FnMut(u64, &[Code]) -> Result<(), Error>;
+pub type Keep<'a> = &'a mut dyn FnMut(u64, &[Code]) -> Result<(), Error>;
 
 /// Counts the moves of some numbers, and looks up those that leave the slice. It shows `keep` the
 /// first codes of the cells, in order.
@@ -280,23 +338,16 @@ pub fn first_pass(
                 codes[lane] =
                     if is_legal { code | (best[lane] as Code & 1) << 15 } else { ILLEGAL };
             }
-            counts.set(line, &moves);
+            counts.set(line, &planes(&moves));
             let due = is_due.as_chunks().0.iter().map(|bytes| low_bits(u64::from_le_bytes(*bytes)));
             let lanes = due.rev().fold(0, |lanes, eighth| lanes << 8 | eighth);
             for number in (Bundle { line, lanes }).numbers() {
-                let code = usize::from(codes[number as usize % 64] & !BY_CAPTURE);
-                if code > MAX_CODE.into() {
-                    return Err(too_long());
-                } else if code >= schedule.len() {
-                    schedule.resize_with(code + 1, List::default);
-                }
-                schedule[code].push(Bundle::of(number));
+                put_off(&mut schedule, codes[number as usize % 64] & !BY_CAPTURE, number)?;
             }
             cells.extend(codes);
         }
         keep(first, &cells[..len])?;
         first += len as u64;
     }
-    let tight = |list: &mut List| list.take().into_boxed_slice().into_vec();
-    Ok(schedule.iter_mut().map(tight).collect())
+    Ok(packed(schedule))
 }

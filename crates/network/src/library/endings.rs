@@ -19,7 +19,7 @@ pub struct Reader {
 impl Reader {
     /// Reads at least one library. If `strict`, it fails at a slice that none of them has.
     pub fn new(mut libraries: Vec<Library>, room: usize, strict: bool) -> Reader {
-        let (room, outcomes) = (room / libraries.len(), libraries[0].slices.retrograde().is_some());
+        let (room, outcomes) = (room / libraries.len(), libraries[0].slices.hold_outcomes());
         libraries.iter_mut().for_each(|it| it.pages = Arc::new(Pages::new(room, outcomes)));
         Reader { libraries, strict, failure: OnceLock::new() }
     }
@@ -27,7 +27,11 @@ impl Reader {
     /// Refuses a position in a missing slice, if over `most` numbers are missing from there on.
     pub fn check_missing(&self, key: &[u64], most: u64) -> Result<(), Error> {
         let (first, slices) = (&self.libraries[0], &*self.libraries[0].slices);
-        let is_usual = |it: &Place| slices.materials()[it.slice()].pieces <= slices.usual_pieces();
+        // Every position of a rule file is in some slice, so a missing one is no reason not to search.
+        let is_usual = |it: &Place| {
+            slices.numbering().is_none()
+                && slices.materials()[it.slice()].pieces <= slices.usual_pieces()
+        };
         let Some(place) = slices.locate(key).filter(is_usual) else { return Ok(()) };
         let below = choose_slices(slices, &slices.materials()[place.slice()].name, false)?;
         let missing = below.into_iter().filter(|&s| !self.libraries.iter().any(|l| l.holds(s)));
@@ -41,9 +45,9 @@ impl Reader {
     }
 
     #[inline(always)]
-    fn read(&self, library: &Library, place: Place, key: &[u64]) -> Result<Score, Error> {
+    fn read(&self, library: &Library, place: Place, key: &[u64]) -> Result<Option<Score>, Error> {
         let truth = library.decode(library.tables().code(place)?, library.slices.banked(key));
-        Ok(truth.map_or(0, |truth| truth.score))
+        Ok(truth.map(|truth| truth.score))
     }
 }
 
@@ -59,10 +63,10 @@ impl Endings for Reader {
             None if self.strict => Err(self.libraries[0].missing(place.slice())),
             None => return None,
         };
-        Some(read.unwrap_or_else(|error| {
+        read.unwrap_or_else(|error| {
             let _ = self.failure.set(error);
-            0
-        }))
+            Some(0)
+        })
     }
 
     fn fault(&self) -> Option<Fault> {

@@ -7,23 +7,28 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use zermelo_core::{Expansion, Place, Player, Retrograde, TinySort, quoted};
 
-use super::code::{self, Code, DRAW, Histogram, ILLEGAL, LOST_NOW};
+use super::code::{self, Code, Histogram, ILLEGAL, LOST_NOW};
+use super::coding::Coding;
 use super::gains::Reckoner;
 use super::tables::{STEP, Tables};
-use super::{Library, plan, whole};
-use crate::{Error, Job, Phase, Records};
+use super::{Library, numbered, plan};
+use crate::{Census, Error, Job, Node, Phase, Records, Truth};
 
-/// About this many numbers of each slice are also checked by the game's own rules.
+/// About this many numbers of each slice are also checked by the game's own rules, or fewer if those
+/// are interpreted.
 const BY_THE_RULES: u64 = 1 << 16;
+const BY_INTERPRETED_RULES: u64 = 1 << 12;
 
 impl Library {
     /// Refuses work that keeps every page of a slice and of those that it needs, if they don't fit.
     pub(super) fn check_memory(&self, memory: usize) -> Result<(), Error> {
-        let materials = self.slices.materials();
-        let need = |slice: usize| {
-            materials[slice].needs.iter().chain([&slice]).map(|&it| materials[it].len as f64).sum()
+        let each = if Coding::all(&*self.slices, self.has_distances()) == [Coding::Signed] {
+            2.0
+        } else {
+            1.07
         };
-        let need = 1.07 * self.held_slices().into_iter().map(need).fold(0.0, f64::max);
+        let need = |slice| each * numbered::len_with_needs(&*self.slices, slice);
+        let need = self.held_slices().into_iter().map(need).fold(0.0, f64::max);
         if need > memory as f64 { Err(Error::needs_memory("about", need, memory)) } else { Ok(()) }
     }
 
@@ -37,27 +42,26 @@ impl Library {
     /// number of placements. It uses no unmove, so it shares little with the build.
     pub(super) fn verify(&self, job: &Job) -> Result<u64, Error> {
         for slice in self.held_slices() {
-            self.file(slice)?;
+            self.open_file(slice)?;
             if !self.has_distances() {
                 plan::check_whole(&*self.slices, slice, job)?;
             }
         }
         let seen = AtomicU64::new(0);
         let of_slice = |slice: usize| {
-            let (len, file) = (self.slices.materials()[slice].len, self.file(slice)?);
+            let (len, file) = (self.slices.materials()[slice].len, self.open_file(slice)?);
             let wrong = |number: u64| {
-                let position = job.rules.position_text(&self.key(Place::new(slice, number)));
-                let how = format!(
-                    "what it holds for {} doesn't follow from its moves",
-                    quoted(&position)
-                );
+                let what = match &self.key(Place::new(slice, number))[..] {
+                    [] => format!("number {number}"),
+                    key => quoted(&job.rules.position_text(key)).to_string(),
+                };
+                let how = format!("what it holds for {what} doesn't follow from its moves");
                 Error::damaged(file.path(), how)
             };
             // Without distances, wins that rest on each other in a circle would keep the laws. So
             // the slice is solved again.
-            let again = self.slices.retrograde().filter(|_| !self.has_distances());
-            let again =
-                again.map(|moves| whole::colour(self, (moves, slice), job, &|_| ())).transpose()?;
+            let again = (!self.has_distances()).then(|| self.colour(slice, job, &|_| ()));
+            let again = again.transpose()?;
             let held = if again.is_some() { 2 * len as usize } else { 0 };
             let room = (job.context.memory() / 10 * 9).saturating_sub(held);
             let tables = Tables::for_moves(self, slice, true, room, job)?;
@@ -69,19 +73,35 @@ impl Library {
                         .zip(&codes)
                         .find(|&(at, &it)| code::outcome(again.cells.code(at)) != it)
                 });
-                let first = self.first_wrong((slice, run.clone()), &codes, &tables, job)?;
-                first
-                    .or(unlike.map(|(number, _)| number))
-                    .map_or(job.check(), |it| Err(wrong(it)))?;
-                Ok::<_, Error>(Histogram::of(&*self.slices, Place::new(slice, run.start), &codes))
+                let (at, mut census) = ((slice, run.clone()), Census::default());
+                let first = match self.slices.numbering() {
+                    Some(moves) => {
+                        self.first_wrong_numbered((moves, &tables), at.clone(), &codes, &mut census)
+                    }
+                    None => self.first_wrong(at.clone(), &codes, &tables, job),
+                };
+                let first = match first?.or(unlike.map(|(number, _)| number)) {
+                    None => self.first_against_the_rules(at, &codes, &tables, job)?,
+                    first => first,
+                };
+                first.map_or(job.check(), |it| Err(wrong(it)))?;
+                let counts = Histogram::of(&*self.slices, Place::new(slice, run.start), &codes);
+                Ok::<_, Error>((counts, census))
             };
-            let counts = code::runs(len)
+            let (counts, census) = code::runs(len)
                 .map(of_run)
-                .try_reduce(Histogram::default, |a, b| Ok(a.plus(&b)))?;
-            if counts.by_code() != self.census(slice)?.0.by_code() {
-                return Err(Error::damaged(file.path(), "its counts are wrong"));
+                .try_reduce(Default::default, |a, b| Ok((a.0.plus(&b.0), a.1 + b.1)))?;
+            let (is_right, positions) = if self.is_network() {
+                let plies: Vec<Census> = file.census()?;
+                (census == plies.into_iter().sum(), census.positions())
+            } else {
+                (counts.by_code() == self.census(slice)?.0.by_code(), counts.by_code().iter().sum())
+            };
+            if is_right {
+                Ok(positions)
+            } else {
+                Err(Error::damaged(file.path(), "its counts are wrong"))
             }
-            Ok(counts.by_code().iter().sum::<u64>())
         };
         job.on_threads(|| self.held_slices().into_iter().map(of_slice).sum())
     }
@@ -113,7 +133,7 @@ impl Library {
             expansion.clear();
             let mut next = first;
             while next < run.end && expansion.places.len() < tables.batch {
-                moves.expand_wide(slice, next..run.end.min(next + STEP), true, &mut expansion);
+                moves.expand(slice, next..run.end.min(next + STEP), true, &mut expansion);
                 next += STEP;
             }
             tables.gather(&expansion.places, &mut after)?;
@@ -127,10 +147,36 @@ impl Library {
             }
             first = next;
         }
-        let step = (self.slices.materials()[slice].len / BY_THE_RULES) | 1;
+        Ok(None)
+    }
+
+    /// Whether a code says all of a truth that the library holds.
+    pub(super) fn agrees(&self, code: Code, truth: Truth) -> bool {
+        self.decode(code, 0).is_some_and(|held| {
+            held.score == truth.score.signum()
+                && (held.distance == truth.distance || !self.has_distances())
+        })
+    }
+
+    /// Checks a sample of a run of outcomes by the game's own rules.
+    fn first_against_the_rules(
+        &self,
+        (slice, run): (usize, Range<u64>),
+        codes: &[Code],
+        tables: &Tables,
+        job: &Job,
+    ) -> Result<Option<u64>, Error> {
+        let count = match (self.slices.retrograde(), self.slices.numbering()) {
+            (Some(_), _) => BY_THE_RULES,
+            (_, Some(_)) => BY_INTERPRETED_RULES,
+            _ => return Ok(None),
+        };
+        let step = (self.slices.materials()[slice].len / count) | 1;
         for number in (run.start.next_multiple_of(step)..run.end).step_by(step as usize) {
-            let is_position = held(number) != ILLEGAL;
-            if is_position && self.by_the_rules(place(number), tables, job)? != Some(held(number)) {
+            let (code, place) = (codes[(number - run.start) as usize], Place::new(slice, number));
+            if code != ILLEGAL
+                && !self.by_the_rules(place, tables, job)?.is_some_and(|it| self.agrees(code, it))
+            {
                 return Ok(Some(number));
             }
         }
@@ -142,48 +188,52 @@ impl Library {
         place: Place,
         tables: &Tables,
         Job { rules, .. }: &Job,
-    ) -> Result<Option<Code>, Error> {
-        let ended = |key: &[u64]| {
-            rules.node(key).score.map(|score| if score == 0 { DRAW } else { LOST_NOW })
-        };
-        let (key, mut after) = (self.key(place), Vec::new());
-        if let Some(code) = ended(&key) {
-            return Ok(Some(code));
+    ) -> Result<Option<Truth>, Error> {
+        let (key, mut truths) = (self.key(place), Vec::new());
+        let leaf = |node: Node| node.score.map(|score| Truth::leaf(node.turn.view(score).signum()));
+        let node = rules.node(&key);
+        for after in rules.next_keys(&key).chunks(key.len()) {
+            let next = rules.node(after);
+            let truth = match (leaf(next), self.slices.locate(after)) {
+                (None, Some(place)) => self.decode(tables.code(place)?, 0),
+                (leaf, _) => leaf,
+            };
+            let Some(truth) = truth else { return Ok(None) };
+            truths.push(truth.one_ply_before(next.turn == node.turn));
         }
-        for next in rules.next_keys(&key).chunks(key.len()) {
-            after.push(match (ended(next), self.slices.locate(next)) {
-                (Some(code), _) => code,
-                (None, Some(place)) => tables.code(place)?,
-                (None, None) => return Ok(None),
-            });
-        }
-        Ok(Some(self.of_moves(&after)))
+        Ok(leaf(node).or(Truth::of_moves(truths.into_iter())).or(Some(Truth::leaf(-1))))
     }
 
     /// Finds the longest win and the mutual zugzwangs, or only those `lasting` these plies. It counts
     /// placements, without symmetry.
     pub(super) fn records(&self, job: &Job, lasting: Option<[u32; 2]>) -> Result<Records, Error> {
-        let Some(moves) = self.slices.retrograde().filter(|_| self.has_distances()) else {
+        if !self.slices.hold_outcomes() || !self.has_distances() {
             return Err(Error::Refused(
                 "this library's slices hold no distances, so they have no records".into(),
             ));
-        };
+        }
+        let moves = self.slices.retrograde();
+        let can_turn = moves.is_some() || job.rules.other_turn_key(job.start).is_some();
         let (mut all, seen) =
-            (Records { zugzwangs: Some(0), ..Records::default() }, AtomicU64::new(0));
+            (Records { zugzwangs: can_turn.then_some(0), ..Records::default() }, AtomicU64::new(0));
         for slice in self.held_slices() {
             all = all.merge(job.on_threads(|| {
                 let tables = Tables::for_slice(self, slice, job.context.memory() / 10 * 9, job)?;
                 let of_run = |run: Range<u64>| {
                     job.report(Phase::Reading, seen.fetch_add(run.end - run.start, Relaxed));
                     job.check()?;
-                    self.records_in(moves, (slice, run), &tables, job, lasting)
+                    match moves {
+                        Some(moves) => self.records_in(moves, (slice, run), &tables, job, lasting),
+                        None => self.records_numbered((slice, run), &tables, job, lasting),
+                    }
                 };
                 let runs = code::runs(self.slices.materials()[slice].len);
                 runs.map(of_run).try_reduce(Records::default, |a, b| Ok(a.merge(b)))
             })?);
         }
-        // Each board was met once for each side.
-        Ok(Records { zugzwangs: all.zugzwangs.map(|count| count / 2), ..all })
+        // `records_in` meets each board once for each side.
+        let times = if moves.is_some() { 2 } else { 1 };
+        Ok(Records { zugzwangs: all.zugzwangs.map(|count| count / times), ..all })
     }
 
     fn records_in(
@@ -200,7 +250,7 @@ impl Library {
         let longest = run.clone().filter(|&n| code::is_win(code(n))).max_by_key(|&n| code(n));
         let (losses, mut turned) =
             (run.clone().filter(|&n| loses(code(n))).collect::<Vec<_>>(), Vec::new());
-        moves.turned_wide(slice, &losses, &mut turned);
+        moves.turned(slice, &losses, &mut turned);
 
         let (mut count, mut listed) = (0, Vec::new());
         for (number, other) in losses.into_iter().zip(turned) {

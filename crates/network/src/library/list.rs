@@ -1,5 +1,6 @@
 //! Lists of bundles, in a few bytes each: the step from the line before, as a signed varint, and then
-//! either a byte for each lane, or a mark and the 64 bits.
+//! either a byte for each lane, or a mark and the 64 bits. A list may hold pairs of numbers instead, as
+//! two steps each.
 
 use zermelo_core::Bundle;
 
@@ -29,10 +30,24 @@ pub fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     None
 }
 
+#[inline(always)]
+fn push_step(bytes: &mut Vec<u8>, last: &mut u64, next: u64) {
+    let step = next.wrapping_sub(std::mem::replace(last, next)) as i64;
+    push_varint(bytes, (step << 1 ^ step >> 63) as u64);
+}
+
+#[inline(always)]
+fn take_step(bytes: &mut &[u8], last: &mut u64) -> Option<u64> {
+    let step = take_varint(bytes)?;
+    *last = last.wrapping_add(step >> 1 ^ (step & 1).wrapping_neg());
+    Some(*last)
+}
+
 #[derive(Default)]
 pub struct List {
     bytes: Vec<u8>,
-    line: u64,
+    /// The last line that is written, or the last pair.
+    written: [u64; 2],
     /// The last bundle, which may still grow.
     last: Bundle,
 }
@@ -52,14 +67,20 @@ impl List {
         self.bytes.len() - before
     }
 
+    /// The same for a pair.
+    pub fn push_pair(&mut self, pair: [u64; 2]) -> usize {
+        let before = self.bytes.len();
+        (0..2).for_each(|it| push_step(&mut self.bytes, &mut self.written[it], pair[it]));
+        self.bytes.len() - before
+    }
+
     #[inline(always)]
     fn write_last(&mut self) {
         let Bundle { line, mut lanes } = self.last;
         if lanes == 0 {
             return;
         }
-        let step = line.wrapping_sub(std::mem::replace(&mut self.line, line)) as i64;
-        push_varint(&mut self.bytes, (step << 1 ^ step >> 63) as u64);
+        push_step(&mut self.bytes, &mut self.written[0], line);
         if lanes & (lanes - 1) != 0 && lanes.count_ones() > FEW_LANES {
             self.bytes.push(ALL_BITS);
             return self.bytes.extend(lanes.to_le_bytes());
@@ -86,11 +107,9 @@ impl List {
 
 /// The bundles of a list.
 pub fn read(mut bytes: &[u8]) -> impl Iterator<Item = Bundle> {
-    let mut line = 0u64;
+    let mut last = 0;
     std::iter::from_fn(move || {
-        let step = take_varint(&mut bytes)?;
-        line = line.wrapping_add(step >> 1 ^ (step & 1).wrapping_neg());
-        let mut lanes = 0;
+        let (line, mut lanes) = (take_step(&mut bytes, &mut last)?, 0);
         loop {
             let byte = *bytes.split_off_first()?;
             if byte == ALL_BITS {
@@ -103,5 +122,13 @@ pub fn read(mut bytes: &[u8]) -> impl Iterator<Item = Bundle> {
                 return Some(Bundle { line, lanes });
             }
         }
+    })
+}
+
+/// The pairs of a list.
+pub fn pairs(mut bytes: &[u8]) -> impl Iterator<Item = [u64; 2]> {
+    let [mut a, mut b] = [0; 2];
+    std::iter::from_fn(move || {
+        Some([take_step(&mut bytes, &mut a)?, take_step(&mut bytes, &mut b)?])
     })
 }

@@ -6,10 +6,10 @@ use zermelo_core::{Context, Lease, Place};
 
 use super::code::{self, RUN};
 use super::colouring::Cells;
-use super::whole::{self, lock};
-use super::{Library, plan};
+use super::whole::lock;
+use super::{Library, numbered, plan};
 use crate::folder::{Checked, Visit};
-use crate::truth::not_stored;
+use crate::truth::{UNREACHED, not_stored};
 use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth, moves_of};
 
 /// One slice of a library of outcomes, solved again. Its codes count the plies until play leaves it,
@@ -27,7 +27,7 @@ pub struct Consulted<'a, L> {
 
 impl Folder for Consulted<'_, Library> {
     fn is_symmetric(&self) -> bool {
-        true
+        self.library.subject.symmetry
     }
 
     fn forget(&mut self, most: usize) {
@@ -41,14 +41,16 @@ impl Folder for Consulted<'_, Library> {
     }
 
     fn scan_block(&self, slice: usize, block: u64, visit: Visit) -> Result<(), Error> {
-        let (library, mut key) = (&self.library, Vec::new());
+        let (library, mut keys) = (&self.library, Vec::new());
         let run = code::run(library.slices.materials()[slice].len, block);
+        let width = self.rules.start_key().len();
         for (number, code) in run.clone().zip(library.tables().run(slice, run)?) {
             let place = Place::new(slice, number);
-            key.clear();
-            library.slices.key(place, &mut key);
-            if let Some(truth) = library.decode(code, 0).filter(|_| !library.slices.is_copy(place))
-                && visit(&key, self.leaf(&key).unwrap_or(truth)).is_break()
+            let truth = library.decode(code, 0).filter(|_| !library.slices.is_copy(place));
+            let Some(truth) = truth else { continue };
+            keys.clear();
+            library.slices.keys(place, &mut keys);
+            if keys.chunks(width).any(|key| visit(key, self.leaf(key).unwrap_or(truth)).is_break())
             {
                 break;
             }
@@ -61,6 +63,9 @@ impl Folder for Consulted<'_, Library> {
     }
 
     fn verify(&mut self, job: &Job) -> Result<Checked, Error> {
+        if self.library.is_network() && self.truth(job.start)?.is_none() {
+            return Err(Error::damaged(&self.library.folder, "it lacks its first position"));
+        }
         Ok(Checked { positions: self.library.verify(job)?, edge: 0 })
     }
 
@@ -89,12 +94,10 @@ impl<L: Borrow<Library>> Consulted<'_, L> {
         let (Some(first), Some(slice)) = (best, slice.map(Place::slice)) else {
             return Ok(Choice::Made(best));
         };
+        let after = |index: usize| &next[index * key.len()..][..key.len()];
         let within = |index: usize| {
-            let after = &next[index * key.len()..][..key.len()];
-            library
-                .slices
-                .locate(after)
-                .filter(|it| it.slice() == slice && self.leaf(after).is_none())
+            let place = library.slices.locate(after(index));
+            place.filter(|it| it.slice() == slice && self.leaf(after(index)).is_none())
         };
         let (score, guide) = (moves[first].score, lock(&library.guide));
         let mut alike = (0..moves.len()).filter(|&index| moves[index].score == score);
@@ -109,8 +112,15 @@ impl<L: Borrow<Library>> Consulted<'_, L> {
         }
         Ok(match guide.as_ref().filter(|guide| guide.slice == slice && score != 0) {
             Some(Guide { cells, .. }) => {
-                let merit =
-                    |&index: &usize| within(index).map(|it| code::merit(cells.code(it.number())));
+                let merit = |&index: &usize| {
+                    let code = cells.code(within(index)?.number());
+                    let truth = match library.slices.numbering() {
+                        Some(_) => numbered::truth(code)?,
+                        None => code::truth(code, true)?,
+                    };
+                    let [mover, next] = [key, after(index)].map(|key| self.rules.node(key).turn);
+                    Some(truth.one_ply_before(mover == next).merit())
+                };
                 Choice::Made(alike.rev().max_by_key(merit))
             }
             None if score > 0 => Choice::Unguided(slice),
@@ -126,7 +136,7 @@ impl<L: Borrow<Library>> Lookup for Consulted<'_, L> {
 
     fn truth(&self, key: &[u64]) -> Result<Option<Truth>, Error> {
         let library: &Library = self.library.borrow();
-        if let Some(leaf) = self.leaf(key) {
+        if let Some(leaf) = self.leaf(key).filter(|_| !library.is_network()) {
             return Ok(Some(leaf));
         }
         let Some(place) = library.slices.locate(key).filter(|place| library.holds(place.slice()))
@@ -139,7 +149,11 @@ impl<L: Borrow<Library>> Lookup for Consulted<'_, L> {
     fn lacks(&self, key: &[u64]) -> Error {
         let library: &Library = self.library.borrow();
         match library.slices.locate(key) {
+            _ if library.is_network() => not_stored(self, key, UNREACHED),
             Some(place) => not_stored(self, key, library.missing(place.slice())),
+            None if library.slices.numbering().is_some() => {
+                not_stored(self, key, library.slices.why_outside(key))
+            }
             None => {
                 let why = library.slices.why_outside(key);
                 not_stored(
@@ -156,11 +170,7 @@ impl<L: Borrow<Library>> Lookup for Consulted<'_, L> {
         if library.has_distances() || self.truth(key)?.is_none() {
             return Ok(());
         }
-        let (Choice::Unguided(slice), Some(moves)) =
-            (self.choose(key)?, library.slices.retrograde())
-        else {
-            return Ok(());
-        };
+        let Choice::Unguided(slice) = self.choose(key)? else { return Ok(()) };
         *lock(&library.guide) = None;
         let job = Job { rules: self.rules, start: key, symmetric: true, context };
         let too_large = |why: Error| {
@@ -169,7 +179,7 @@ impl<L: Borrow<Library>> Lookup for Consulted<'_, L> {
             ))
         };
         plan::check_whole(&*library.slices, slice, &job).map_err(too_large)?;
-        let cells = job.on_threads(|| whole::colour(library, (moves, slice), &job, &|_| ()))?.cells;
+        let cells = job.on_threads(|| library.colour(slice, &job, &|_| ()))?.cells;
         let _memory =
             context.account.lease_up_to(2 * library.slices.materials()[slice].len as usize);
         *lock(&library.guide) = Some(Guide { slice, cells, _memory });

@@ -2,8 +2,9 @@
 //! smallest slice. They are stored as networks are; docs/networks/format.md gives the format.
 //!
 //! `plan` chooses the slices, and `build` makes each: by the steps in `colouring`, `whole` or in `parts`,
-//! or else by `gains`. `coding` and `model` pack them. [`Library`] reads them through `pages` and
-//! `tables`, `inspect` checks them, and `endings` serves a search. A [`Scratch`] library has no folder.
+//! or else by `gains`. `numbered` has what rule files need besides. `coding` and `model` pack slices.
+//! [`Library`] reads them through `pages` and `tables`, `inspect` checks them, and `endings` serves a
+//! search. A [`Scratch`] library has no folder.
 
 mod build;
 mod code;
@@ -15,6 +16,7 @@ mod inspect;
 mod list;
 mod lookup;
 mod model;
+mod numbered;
 mod pages;
 mod parts;
 mod plan;
@@ -24,14 +26,19 @@ mod tables;
 mod tests;
 mod whole;
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use rayon::prelude::*;
 use zermelo_core::{Score, Slices};
 
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
-use crate::{DynRules, Error, Folder, Lookup, Truth};
+use crate::{DynRules, Error, Folder, Job, Lookup, Method, Truth};
 pub use build::Build;
 pub use code::Tally;
 use code::{Code, Histogram, NO_GAIN};
@@ -39,10 +46,16 @@ use coding::{Codec, Coding};
 pub use endings::Reader;
 use lookup::{Consulted, Guide};
 use model::Model;
+pub(crate) use numbered::map::bytes_to_map;
+pub use numbered::map::map_numbered;
 use pages::Pages;
 pub use plan::{Forecast, choose_slices};
 pub use scratch::Scratch;
 use tables::Tables;
+use whole::Coloured;
+
+/// A library keeps so many files open. A rule file's may have thousands.
+const MAX_OPEN: usize = 128;
 
 /// A finished slice.
 struct Held {
@@ -58,7 +71,7 @@ impl Held {
     }
 }
 
-/// The finished slices of a folder.
+/// The finished slices of a folder: a tablebase, or a rule file's indexed network.
 pub struct Library {
     folder: PathBuf,
     subject: Subject,
@@ -66,6 +79,8 @@ pub struct Library {
     /// For each [table](zermelo_core::Place::table), one more than its pieces, or 0 for the ends.
     pieces: Vec<u32>,
     held: Vec<Option<Arc<Held>>>,
+    /// How many files it has been asked to keep open.
+    opened: AtomicUsize,
     pages: Arc<Pages>,
     guide: Mutex<Option<Guide>>,
 }
@@ -87,6 +102,7 @@ impl Library {
             pieces: [0].into_iter().chain(pieces).collect(),
             held: vec![None; slices.materials().len()],
             slices,
+            opened: 0.into(),
             pages: Arc::new(Pages::new(usize::MAX, false)),
             guide: Mutex::default(),
         }
@@ -99,20 +115,40 @@ impl Library {
         rules: &dyn DynRules,
         slices: Arc<dyn Slices>,
     ) -> Result<Library, Error> {
+        if !manifest.is_library() && !manifest.complete {
+            return Err(Error::Damaged(format!(
+                "{folder:?} is unfinished; the `map` command that began it will resume it"
+            )));
+        }
         manifest.check_rules(folder, rules)?;
+        Library::of(folder, manifest, slices)
+    }
+
+    /// The same, once the rules are known to be the manifest's.
+    fn of(folder: &Path, manifest: &Manifest, slices: Arc<dyn Slices>) -> Result<Library, Error> {
         let mut library = Library::empty(folder.into(), manifest.subject.clone(), slices.clone());
-        let codings = Coding::all(&*slices, library.has_distances());
+        let (codings, is_network) =
+            (Coding::all(&*slices, library.has_distances()), library.is_network());
+        let by_name: HashMap<_, _> =
+            slices.materials().iter().map(|it| &it.name).zip(0..).collect();
         for entry in &manifest.slices {
-            let slice = slices.materials().iter().position(|material| material.name == entry.name);
-            let slice = slice.ok_or_else(|| entry.unknown_scheme(folder))?;
+            let slice = *by_name.get(&entry.name).ok_or_else(|| entry.unknown_scheme(folder))?;
             let fits = |coding: &&Coding| {
-                *entry
-                    == SliceEntry { file_bytes: entry.file_bytes, ..coding.entry(&*slices, slice) }
+                let due = match is_network {
+                    true => numbered::map::entry(&*slices, slice),
+                    false => coding.entry(&*slices, slice),
+                };
+                *entry == SliceEntry { file_bytes: entry.file_bytes, ..due }
             };
             let coding = codings.iter().find(fits).ok_or_else(|| entry.unknown_scheme(folder))?;
             library.held[slice] = Held::new(entry.clone(), *coding, OnceLock::new());
         }
         Ok(library)
+    }
+
+    /// Whether it holds only what play reaches from one position, leaves too.
+    fn is_network(&self) -> bool {
+        self.subject.method == Method::Indexed
     }
 
     /// Whether the manifest names a slice.
@@ -131,8 +167,8 @@ impl Library {
 
     fn missing(&self, slice: usize) -> Error {
         let (folder, name) = (&self.folder, &self.slices.materials()[slice].name);
-        let (game, flag) =
-            (&self.subject.game, if self.has_distances() { "" } else { " --outcomes" });
+        let game = if self.subject.source.is_some() { "FILE" } else { &self.subject.game };
+        let flag = if self.has_distances() { "" } else { " --outcomes" };
         Error::NotStored(format!(
             "the slice {name} is missing from {folder:?}; `zermelo endgames {game} {name}{flag} --out DIR` builds it"
         ))
@@ -152,13 +188,38 @@ impl Library {
         Codec { slices: &*self.slices, slice, coding }
     }
 
-    fn file(&self, slice: usize) -> Result<&BlockFile, Error> {
-        let Held { entry, file, .. } = self.held(slice)?;
+    fn open_file(&self, slice: usize) -> Result<BlockFile, Error> {
+        let entry = &self.held(slice)?.entry;
+        BlockFile::open(&self.folder, entry, self.subject.seed_of(entry))
+    }
+
+    fn file(&self, slice: usize) -> Result<Cow<'_, BlockFile>, Error> {
+        let file = &self.held(slice)?.file;
         if let Some(file) = file.get() {
-            return Ok(file);
+            return Ok(Cow::Borrowed(file));
         }
-        let opened = BlockFile::open(&self.folder, entry, self.subject.seed_of(entry))?;
-        Ok(file.get_or_init(|| opened))
+        let opened = self.open_file(slice)?;
+        Ok(match self.opened.fetch_add(1, Relaxed) {
+            ..MAX_OPEN => Cow::Borrowed(file.get_or_init(|| opened)),
+            _ => Cow::Owned(opened),
+        })
+    }
+
+    /// Closes the files of a folder, and drops their models.
+    fn close(&mut self) {
+        self.opened = 0.into();
+        for held in &mut self.held {
+            let is_used = |it: &mut Arc<Held>| it.file.get().is_some() || it.census.get().is_some();
+            if let Some(used) = held.take_if(is_used) {
+                *held = Held::new(used.entry.clone(), used.coding, OnceLock::new());
+            }
+        }
+    }
+
+    /// Refuses a slice that is missing, or doesn't match its checksums.
+    fn check(&self, slice: usize) -> Result<(), Error> {
+        let file = self.open_file(slice)?;
+        (0..=file.blocks).into_par_iter().try_for_each(|block| file.packed(block).map(drop))
     }
 
     fn census(&self, slice: usize) -> Result<&(Histogram, Option<Model>), Error> {
@@ -166,7 +227,7 @@ impl Library {
         if let Some(census) = census.get() {
             return Ok(census);
         }
-        let opened = self.codec(slice, *coding).open(self.file(slice)?)?;
+        let opened = self.codec(slice, *coding).open(&*self.file(slice)?)?;
         Ok(census.get_or_init(|| opened))
     }
 
@@ -174,7 +235,7 @@ impl Library {
     fn is_wide(&self, slice: usize) -> Result<bool, Error> {
         Ok(match self.coding(slice)? {
             Coding::Bytes => false,
-            Coding::Words => true,
+            Coding::Words | Coding::Signed => true,
             Coding::Modelled { .. } => self.census(slice)?.1.as_ref().is_some_and(Model::is_wide),
         })
     }
@@ -184,7 +245,7 @@ impl Library {
         let (coding, len) = (self.coding(slice)?, self.slices.materials()[slice].len);
         let model = if coding.is_modelled() { self.census(slice)?.1.as_ref() } else { None };
         self.codec(slice, coding)
-            .unpack((self.file(slice)?, model), numbers.start..numbers.end.min(len))
+            .unpack((&*self.file(slice)?, model), numbers.start..numbers.end.min(len))
     }
 
     /// For a few lookups.
@@ -194,15 +255,32 @@ impl Library {
 
     /// The counts of a slice.
     pub fn tally(&self, slice: usize) -> Result<Tally, Error> {
-        let (counts, _) = self.codec(slice, self.coding(slice)?).open(self.file(slice)?)?;
+        let (counts, _) = self.codec(slice, self.coding(slice)?).open(&*self.file(slice)?)?;
         Ok(Tally::new(&counts, |code| self.decode(code, 0)))
     }
 
     fn decode(&self, code: Code, banked: Score) -> Option<Truth> {
-        if self.slices.retrograde().is_some() {
+        if self.slices.numbering().is_some() && self.has_distances() {
+            return numbered::truth(code);
+        } else if self.slices.hold_outcomes() {
             return code::truth(code, self.has_distances());
         }
         Some(Truth::without_distance(banked + Score::from(code) - NO_GAIN))
+    }
+
+    /// Colours a slice of outcomes in memory, from those that it needs, and tells `progress` what part
+    /// is done.
+    fn colour(
+        &self,
+        slice: usize,
+        job: &Job,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Coloured, Error> {
+        match (self.slices.retrograde(), self.slices.numbering()) {
+            (Some(moves), _) => whole::colour(self, (moves, slice), job, progress),
+            (_, Some(moves)) => numbered::judging::colour(self, (moves, slice), job, progress),
+            _ => Err(Error::Refused("this game's slices hold no outcomes".into())),
+        }
     }
 
     /// The library as a folder that can be asked.

@@ -203,6 +203,11 @@ impl Model {
         if distances { DISTANCE_CONTEXTS } else { OUTCOME_CONTEXTS }
     }
 
+    /// The memory that one takes.
+    pub fn bytes(distances: bool) -> usize {
+        Model::contexts(distances) * size_of::<Odds>()
+    }
+
     /// Learns from `count` samples. No code is greater than `longest`.
     pub fn learn(
         distances: bool,

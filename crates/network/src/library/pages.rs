@@ -16,26 +16,34 @@ const MAX_SHARDS: usize = 64;
 /// What a page takes beside its codes.
 const OVERHEAD: usize = 128;
 
-/// The stored codes of the numbers that are decoded together, in as few bits as they need. Those of
-/// numbers that are no position mean nothing.
+/// The stored codes of the numbers that are decoded together, in as few bits as they need.
 pub struct Page {
     first: Place,
     len: u32,
-    bits: u32,
+    bits: u16,
+    /// What stands for [`ILLEGAL`]. If it is 0, the codes of numbers that are no position mean nothing.
+    gap: Code,
     bytes: Box<[u8]>,
 }
 
 impl Page {
-    fn new(first: Place, mut codes: Vec<Code>, outcomes: bool) -> Page {
+    fn new(first: Place, mut codes: Vec<Code>, outcomes: bool, has_gaps: bool) -> Page {
         let kept = |code| if outcomes { code::outcome(code) } else { code };
-        codes.iter_mut().for_each(|code| *code = if *code == ILLEGAL { 0 } else { kept(*code) });
+        let most = || codes.iter().filter(|&&code| code != ILLEGAL).map(|&code| kept(code)).max();
+        let gap = match has_gaps.then(most) {
+            None => 0,
+            Some(None | Some(..3)) => 3,
+            Some(Some(3..255)) => 255,
+            Some(_) => ILLEGAL,
+        };
+        codes.iter_mut().for_each(|code| *code = if *code == ILLEGAL { gap } else { kept(*code) });
         let four = |codes: &[Code]| codes.iter().rev().fold(0, |all, &code| all << 2 | code as u8);
         let (bits, bytes) = match codes.iter().fold(0, |all, code| all | code) {
             ..4 => (2, codes.chunks(4).map(four).collect()),
             4..256 => (8, codes.iter().map(|&code| code as u8).collect()),
             _ => (16, codes.iter().flat_map(|code| code.to_le_bytes()).collect()),
         };
-        Page { first, len: codes.len() as u32, bits, bytes }
+        Page { first, len: codes.len() as u32, bits, gap, bytes }
     }
 
     #[inline(always)]
@@ -47,11 +55,12 @@ impl Page {
     #[inline(always)]
     pub fn code(&self, place: Place) -> Code {
         let at = (place.number() - self.first.number()) as usize;
-        match self.bits {
+        let code = match self.bits {
             2 => Code::from(self.bytes[at / 4] >> (at % 4 * 2) & 3),
             8 => self.bytes[at].into(),
             _ => Code::from_le_bytes([self.bytes[2 * at], self.bytes[2 * at + 1]]),
-        }
+        };
+        if (code == self.gap) & (code != 0) { ILLEGAL } else { code }
     }
 }
 
@@ -110,7 +119,8 @@ impl Pages {
             Some(page) => page,
             None => {
                 let codes = library.stored(slice, first.number()..first.number() + (1 << shift))?;
-                Arc::new(Page::new(first, codes, self.outcomes))
+                let has_gaps = library.slices.numbering().is_some();
+                Arc::new(Page::new(first, codes, self.outcomes, has_gaps))
             }
         };
         let (mut shard, bytes) = (lock(), page.bytes.len() + OVERHEAD);

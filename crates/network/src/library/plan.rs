@@ -3,11 +3,15 @@
 use std::path::Path;
 use std::time::Instant;
 
-use zermelo_core::{Bundle, Exits, Material, Place, Retrograde, Slices, TinySort, hash, quoted};
+use zermelo_core::{
+    Backward, Bundle, Exits, Glance, Material, Moves, Numbering, Place, Retrograde, Slices,
+    TinySort, hash, quoted,
+};
 
 use super::code::{Code, NO_GAIN, RUN};
 use super::gains::Reckoner;
 use super::list::List;
+use super::numbered::{self, counting, judging};
 use super::parts;
 use super::tables::STEP;
 use crate::{Error, Job, in_units};
@@ -22,14 +26,23 @@ pub fn choose_slices(
     let (materials, text) = (slices.materials(), material.trim());
     let most = text.parse().ok();
     let up_to = if text.eq_ignore_ascii_case("all") { Some(slices.usual_pieces()) } else { most };
+    // Counts of pieces may have two digits, so a name is taken as it is written, if it can be.
+    let turned = text.split_once(['v', 'V']).map(|(first, second)| format!("{second}v{first}"));
+    let is_named = |text: &&str| materials.iter().any(|it| it.name.eq_ignore_ascii_case(text));
+    let exact = [text].into_iter().chain(turned.as_deref()).find(is_named);
     let is_chosen = |(slice, Material { name, pieces, .. }): (usize, &Material)| {
         let mut names = [name.clone()].into_iter().chain(slices.group(slice));
-        up_to.map_or_else(|| names.any(|name| sides(&name) == sides(text)), |most| *pieces <= most)
+        match (up_to, exact) {
+            (Some(most), _) => *pieces <= most,
+            (_, Some(exact)) => name.eq_ignore_ascii_case(exact),
+            _ => names.any(|name| sides(&name) == sides(text)),
+        }
     };
     let mut chosen: Vec<bool> = materials.iter().enumerate().map(is_chosen).collect();
     if let (Some(most), Some(last)) = (most, materials.last())
         && most > last.pieces
         && !slices.hold_all_loops()
+        && slices.numbering().is_none()
     {
         let limit = last.pieces;
         return Err(Error::Refused(format!("the slices have at most {limit} pieces, not {most}")));
@@ -62,8 +75,10 @@ fn sides(name: &str) -> Vec<Vec<char>> {
     sides
 }
 
-/// The bytes that the program's own tables and buffers may take beside the slices.
-const SPARE: f64 = 4e6;
+/// The bytes that a built-in game's own tables and a model may take beside the slices, and the buffers
+/// of each thread.
+const SPARE: f64 = 2e6;
+const BUFFERS: f64 = 1e6;
 
 /// The bytes that colouring in memory takes for each number: its cell, its count, and its places in
 /// the schedule and in the lists of a round.
@@ -79,28 +94,44 @@ const BLOCK: f64 = 32.0;
 /// The most that a slice's model takes.
 const MODEL: f64 = 20e3;
 
+/// The buffers of the threads that can work on a slice of `len` numbers.
+fn buffers(len: u64, job: &Job) -> f64 {
+    BUFFERS * len.div_ceil(RUN as u64).min(job.context.threads as u64) as f64
+}
+
 /// The memory that a slice of `len` numbers takes while it is coloured whole, without its needs.
-pub fn own_memory(len: u64) -> f64 {
-    SPARE + BYTES_EACH * len as f64
+pub fn own_memory(len: u64, job: &Job) -> f64 {
+    SPARE + buffers(len, job) + BYTES_EACH * len as f64
 }
 
 /// The least memory in which a slice is built whole.
-fn whole_memory(slices: &dyn Slices, slice: usize) -> f64 {
+fn whole_memory(slices: &dyn Slices, slice: usize, job: &Job) -> f64 {
     let (materials, this) = (slices.materials(), &slices.materials()[slice]);
     let needs = this.needs.iter().map(|&need| &materials[need]);
     let len = |material: &Material| material.len as f64;
     match slices.retrograde().map(Retrograde::has_classes) {
         Some(true) => {
             let smaller: f64 = needs.filter(|need| need.pieces < this.pieces).map(len).sum();
-            own_memory(this.len) + smaller + len(this) / 8.0
+            own_memory(this.len, job) + smaller + len(this) / 8.0
         }
-        Some(false) => own_memory(this.len) + needs.map(len).sum::<f64>(),
-        None => SPARE + len(this) + needs.map(len).sum::<f64>(),
+        Some(false) => own_memory(this.len, job) + needs.map(len).sum::<f64>(),
+        None if slices.numbering().is_some() => {
+            let cells = 2.0 * numbered::len_with_needs(slices, slice);
+            buffers(this.len, job) + judging::BYTES_EACH * len(this) + cells
+        }
+        None => SPARE + buffers(this.len, job) + len(this) + needs.map(len).sum::<f64>(),
     }
 }
 
+/// About the bytes for each number that the moves of a slice take in memory, if it has no unmoves.
+/// Without them each distance takes a pass, which is far slower than parts.
+const KEPT_MOVES: f64 = 170.0;
+
 pub fn needs_parts(slices: &dyn Slices, slice: usize, job: &Job) -> bool {
-    slices.materials()[slice].len > MAX_WHOLE || check_whole(slices, slice, job).is_err()
+    let len = slices.materials()[slice].len;
+    let keeps = slices.numbering().is_some_and(|it| it.backward(slice) == Backward::Unknown);
+    let moves = if keeps { KEPT_MOVES * len as f64 } else { 0.0 };
+    len > MAX_WHOLE || whole_memory(slices, slice, job) + moves > job.context.memory() as f64
 }
 
 pub fn too_little_memory(name: &str, need: f64, job: &Job) -> Error {
@@ -112,7 +143,7 @@ pub fn too_little_memory(name: &str, need: f64, job: &Job) -> Error {
 
 /// Refuses a slice that can't be coloured whole in the memory.
 pub fn check_whole(slices: &dyn Slices, slice: usize, job: &Job) -> Result<(), Error> {
-    match whole_memory(slices, slice) {
+    match whole_memory(slices, slice, job) {
         need if need <= job.context.memory() as f64 => Ok(()),
         need => Err(too_little_memory(&slices.materials()[slice].name, need, job)),
     }
@@ -137,12 +168,25 @@ pub fn disk(slices: &dyn Slices, slice: usize, outcomes: bool) -> f64 {
 /// the log of a slice that is built in parts.
 const WORK_BYTES: f64 = 3.5;
 
+/// The bytes that wide counts add to those; and that a numbering's move takes in the mail, and if kept.
+const WIDE_COUNTS: f64 = 2.0;
+const MAILED_MOVE: f64 = 3.5;
+const KEPT_MOVE: f64 = 9.0;
+
 /// The bytes that a slice's parts take on the disk until it is finished.
 pub fn work_disk(slices: &dyn Slices, slice: usize, outcomes: bool) -> f64 {
-    let mail = slices.retrograde().map_or(0.0, |moves| Sample::new(slices, moves, slice).mail);
+    let (mail, kept) = match (slices.retrograde(), slices.numbering()) {
+        (Some(moves), _) => (Sample::new(slices, moves, slice).mail, 0.0),
+        (_, Some(moves)) => {
+            let staying = sample_numbered(moves, slice).1;
+            let each = if counting::keeps_moves(moves, slice) { KEPT_MOVE } else { 0.0 };
+            (MAILED_MOVE * staying, WIDE_COUNTS + each * staying)
+        }
+        _ => (0.0, 0.0),
+    };
     // The mail of two rounds is there at once, and those of outcomes are fewer and larger.
     let rounds = if outcomes { 4.0 } else { 2.0 };
-    slices.materials()[slice].len as f64 * (WORK_BYTES + rounds * BUSIEST_ROUND * mail)
+    slices.materials()[slice].len as f64 * (WORK_BYTES + kept + rounds * BUSIEST_ROUND * mail)
         + disk(slices, slice, outcomes)
 }
 
@@ -204,7 +248,7 @@ impl Sample {
             }
             timed(2, &mut || {
                 before.clear();
-                moves.unmove_bundles(slice, &decided, false, &mut before);
+                moves.unmoves(slice, &decided, false, &mut before);
             });
             let mut list = List::default();
             bundles += before.len() as f64;
@@ -262,14 +306,18 @@ impl Forecast {
         job: &Job,
     ) -> Forecast {
         let (material, disk) = (&slices.materials()[slice], disk(slices, slice, outcomes));
-        let size = parts::size_for(material, job).ok().filter(|_| in_parts);
+        let size = parts::size_for(slices, slice, job).ok().filter(|_| in_parts);
         let parts = size.map_or(1, |size| material.len.div_ceil(size));
-        let each = match slices.retrograde() {
-            Some(moves) => seconds_each((slices, moves, slice), outcomes, in_parts, job),
-            // The first sample pays for the game's tables, and any may be interrupted.
-            None => {
-                [(0..3).map(|seed| gain_seconds(slices, slice, seed, job)).fold(1.0, f64::min); 3]
+        let each = match (slices.retrograde(), slices.numbering()) {
+            (Some(moves), _) => seconds_each((slices, moves, slice), outcomes, in_parts, job),
+            (_, Some(moves)) => {
+                let (seconds, staying) = sample_numbered(moves, slice);
+                let each = HANDLING + seconds + if in_parts { MAILING * staying } else { 0.0 };
+                // How much of a new game is drawn is not known at all.
+                [0.4 * each, each, 2.0 * each]
             }
+            // The first sample pays for the game's tables, and any may be interrupted.
+            _ => [(0..3).map(|seed| gain_seconds(slices, slice, seed, job)).fold(1.0, f64::min); 3],
         };
         let [least, likeliest, most] = each.map(|each| each * material.len as f64);
         let rounds = if in_parts { parts as f64 * ROUNDS * PART_ROUND } else { 0.0 };
@@ -278,8 +326,8 @@ impl Forecast {
         let ceiling = (FRAME + material.len as f64 * densest).min(times * disk);
         Forecast {
             memory: match size {
-                Some(_) => whole_memory(slices, slice).min(job.context.memory() as f64),
-                None => whole_memory(slices, slice),
+                Some(_) => whole_memory(slices, slice, job).min(job.context.memory() as f64),
+                None => whole_memory(slices, slice, job),
             },
             disk: [floor, disk, ceiling.max(disk) + MODEL],
             work_disk: if in_parts { work_disk(slices, slice, outcomes) } else { 0.0 },
@@ -323,6 +371,33 @@ fn seconds_each(
     let spreading = unmoving + sample.bundles * (lookup + if in_parts { MAILING } else { 0.0 });
     let decided = DECIDED * (slices.packed_bytes(slice) / DRAWN_BYTES).min(1.0);
     [fixed, fixed + decided * spreading, fixed + spreading + rereading]
+}
+
+/// For each number of a slice: the seconds that its moves take, and how many of them stay in it.
+fn sample_numbered(numbering: &dyn Numbering, slice: usize) -> (f64, f64) {
+    // A slice that is too long has no numbers to try.
+    if numbered::len_with_needs(numbering, slice) >= Place::MAX as f64 {
+        return (1e-6, 0.0);
+    }
+    let len = numbering.materials()[slice].len;
+    let samples = (len / 256).clamp(1, 64);
+    let firsts = (0..samples).map(|sample| (2 * sample + 1) * len / (2 * samples));
+    let numbers = Vec::from_iter(firsts.flat_map(|first| first..len.min(first + 16)));
+    let passes = if numbering.backward(slice) == Backward::Never { 1.0 } else { 2.2 };
+    let once = || {
+        let (mut glances, mut moves, started) = (Vec::new(), Moves::default(), Instant::now());
+        numbering.glance(slice, &numbers, &mut glances);
+        let glancing = started.elapsed().as_secs_f64();
+        let open = numbers.iter().zip(glances).filter(|(_, glance)| *glance == Glance::Open);
+        numbering.moves(slice, &Vec::from_iter(open.map(|(&number, _)| number)), &mut moves);
+        let moving = started.elapsed().as_secs_f64() - glancing;
+        let places = moves.targets.iter().filter_map(|target| target.place());
+        let staying = places.filter(|place| place.slice() == slice).count();
+        (glancing + passes * (moving + moves.targets.len() as f64 * LOOKUP.0), staying as f64)
+    };
+    // The first try pays for the numbering's tables, and either may be interrupted.
+    let ((first, staying), (second, _)) = (once(), once());
+    (first.min(second) / numbers.len() as f64, staying / numbers.len() as f64)
 }
 
 fn gain_seconds(slices: &dyn Slices, slice: usize, seed: u64, job: &Job) -> f64 {

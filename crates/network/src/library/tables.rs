@@ -11,6 +11,7 @@ use zermelo_core::{Exits, Expansion, Place, Retrograde};
 
 use super::Library;
 use super::code::{self, Code, DRAW, ILLEGAL, LOST_NOW};
+use super::model::Model;
 use super::pages::{Page, Pages};
 use crate::indexed::Bytes;
 use crate::{Error, Job};
@@ -95,7 +96,10 @@ impl<'a> Tables<'a> {
         room: usize,
         job: &Job,
     ) -> Result<Tables<'a>, Error> {
-        Tables::new(library, (slice, &library.slices.materials()[slice].needs), own, room, job)
+        let mut needs = library.slices.materials()[slice].needs.clone();
+        // A network has no file for a slice that play never enters.
+        needs.retain(|&need| library.holds(need) || !library.is_network());
+        Tables::new(library, (slice, &needs), own, room, job)
     }
 
     fn new(
@@ -112,9 +116,11 @@ impl<'a> Tables<'a> {
             wanted[need] =
                 !library.coding(need)?.omits_captures() || materials[need].pieces < this.pieces;
         }
-        let mut reached: Vec<bool> = (0..slice).map(|it| needs.contains(&it)).collect();
+        let (mut reached, mut models) = (vec![false; slice], 0);
+        needs.iter().for_each(|&need| reached[need] = true);
         for above in (0..slice).rev() {
             if reached[above] && library.coding(above)?.omits_captures() {
+                models += Model::bytes(library.has_distances());
                 let is_capture = |&&need: &&usize| materials[need].pieces < materials[above].pieces;
                 for &need in materials[above].needs.iter().filter(is_capture) {
                     reached[need] = true;
@@ -123,6 +129,7 @@ impl<'a> Tables<'a> {
             }
         }
         wanted[slice] = own;
+        let room = room - models.min(room / 2);
 
         let mut sizes = Vec::new();
         for other in (0..=slice).filter(|&other| wanted[other]) {
@@ -152,11 +159,16 @@ impl<'a> Tables<'a> {
         ends.write(Place::LOST.number(), &[LOST_NOW]);
         tables.whole[0] = Some(ends);
         for (other, is_wide, bytes) in sizes {
-            let last = if library.slices.retrograde().is_some() { ILLEGAL } else { 255 };
+            let last = if library.slices.hold_outcomes() { ILLEGAL } else { 255 };
             let whole =
                 Whole { bytes: Bytes::new(bytes).map_err(Error::no_memory)?, is_wide, last };
             code::runs(materials[other].len).try_for_each(|run| {
-                whole.write(run.start, &tables.run(other, run.clone())?);
+                // No move leads to a number that is no position, so only its own need telling apart.
+                let codes = match other == slice || library.coding(other)?.omits_captures() {
+                    true => tables.run(other, run.clone())?,
+                    false => library.stored(other, run.clone())?,
+                };
+                whole.write(run.start, &codes);
                 job.check()
             })?;
             tables.whole[other + 1] = Some(whole);
@@ -191,7 +203,7 @@ impl<'a> Tables<'a> {
     pub fn code_if_any(&self, place: Place) -> Result<Code, Error> {
         let mut stack = Expansion::default();
         if let Some(moves) = self.moves().filter(|_| self.whole(place).is_none()) {
-            moves.expand_wide(place.slice(), place.number()..place.number() + 1, false, &mut stack);
+            moves.expand(place.slice(), place.number()..place.number() + 1, false, &mut stack);
         }
         if stack.positions.iter().all(|it| it.legal) {
             self.code_by(place, &mut stack)
@@ -220,7 +232,7 @@ impl<'a> Tables<'a> {
         let Some(moves) = self.moves().filter(|_| coding.omits_captures()) else { return Ok(code) };
         let start = stack.places.len();
         stack.positions.clear();
-        moves.expand_wide(slice, place.number()..place.number() + 1, false, stack);
+        moves.expand(slice, place.number()..place.number() + 1, false, stack);
         for index in start..stack.places.len() {
             let after = stack.places[index];
             if self.is_capture(slice, after) {
@@ -313,11 +325,12 @@ impl<'a> Tables<'a> {
         let (mut codes, coding) =
             (self.library.stored(slice, run.clone())?, self.library.coding(slice)?);
         let (mut batch, mut done) = (Batch::default(), 0);
-        while coding.is_modelled() && done < codes.len() {
+        while let Some(moves) = self.moves().filter(|_| coding.is_modelled() && done < codes.len())
+        {
             let numbers = run.start + done as u64..run.end;
             if coding.omits_captures() {
                 self.best_exits(slice, numbers, true, &mut batch)?;
-            } else if let Some(moves) = self.moves() {
+            } else {
                 batch.exits.clear();
                 moves.exits(
                     slice,

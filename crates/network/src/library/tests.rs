@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use zermelo_core::{
-    BadInput, Context, Expanded, Expansion, Game, Material, Notation, Place, Player, Retrograde,
-    Score, Slices,
+    BadInput, Bundle, Context, Expanded, Expansion, Game, Material, Notation, Place, Player,
+    Retrograde, Score, Slices,
 };
 
 use super::Build;
@@ -118,8 +118,8 @@ impl Slices for Ladders {
 }
 
 impl Retrograde for Ladders {
-    fn expand(&self, slice: usize, numbers: Range<u32>, all: bool, out: &mut Expansion) {
-        for rung in numbers.map(u64::from) {
+    fn expand(&self, slice: usize, numbers: Range<u64>, all: bool, out: &mut Expansion) {
+        for rung in numbers {
             let is_listed = |to: &Place| all || to.slice() != slice;
             out.places.extend(after(slice, rung).filter(is_listed));
             let unlisted = after(slice, rung).filter(|to| !is_listed(to)).count() as u8;
@@ -127,11 +127,12 @@ impl Retrograde for Ladders {
         }
     }
 
-    fn unmoves(&self, _: usize, numbers: &[u32], before: &mut Vec<u32>) {
-        before.extend(numbers.iter().map(|rung| rung + 1).filter(|rung| rung % RUNGS as u32 != 0));
+    fn unmoves(&self, _: usize, bundles: &[Bundle], _: bool, before: &mut Vec<Bundle>) {
+        let above = bundles.iter().flat_map(|bundle| bundle.numbers()).map(|rung| rung + 1);
+        before.extend(above.filter(|rung| rung % RUNGS != 0).map(Bundle::of));
     }
 
-    fn turned(&self, _: usize, numbers: &[u32], turned: &mut Vec<u32>) {
+    fn turned(&self, _: usize, numbers: &[u64], turned: &mut Vec<u64>) {
         turned.extend(numbers);
     }
 

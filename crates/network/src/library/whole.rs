@@ -14,7 +14,7 @@ use zermelo_core::{Bundle, Retrograde};
 
 use super::Library;
 use super::code::{Code, MAX_CODE, RUN, is_win};
-use super::colouring::{self, BATCH, Cells, Counts, Fresh, Schedule};
+use super::colouring::{self, BATCH, Cells, Counts, Fresh, NARROW, Schedule};
 use super::plan;
 use super::tables::Tables;
 use crate::{Error, Job};
@@ -62,9 +62,9 @@ pub fn colour(
         progress((done.fetch_add(step, Relaxed) + step) as f64 / len as f64);
         job.check()
     };
-    let room = job.context.memory().saturating_sub(plan::own_memory(len) as usize);
+    let room = job.context.memory().saturating_sub(plan::own_memory(len, job) as usize);
     let tables = Tables::for_moves(library, slice, false, room, job)?;
-    let (counts, cells) = (Counts::new(&(0..len), true)?, Cells::new(&(0..len))?);
+    let (counts, cells) = (Counts::new(&(0..len), NARROW, true)?, Cells::new(&(0..len))?);
     let size = len.div_ceil(MAX_REGIONS).next_power_of_two().max(RUN as u64);
     let begin = |region: usize| {
         let numbers = region as u64 * size..len.min((region as u64 + 1) * size);
@@ -141,7 +141,7 @@ impl Rounds<'_> {
             job.check()?;
             for bundles in task.chunks(TOGETHER) {
                 before.clear();
-                self.moves.unmove_bundles(self.slice, bundles, is_win(round), &mut before);
+                self.moves.unmoves(self.slice, bundles, is_win(round), &mut before);
                 for &bundle in &before {
                     let region = (bundle.line >> self.shift) as usize;
                     let bucket = &mut buckets[region];

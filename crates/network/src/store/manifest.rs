@@ -196,6 +196,11 @@ impl Manifest {
         self.subject.method == Method::Endgames
     }
 
+    /// Whether images count as one, if the folder holds an indexed network.
+    pub fn symmetry_of_index(&self) -> Option<bool> {
+        (self.subject.method == Method::Indexed).then_some(self.subject.symmetry)
+    }
+
     /// The last ply, if the folder holds an opening library.
     pub fn plies(&self) -> Option<u32> {
         self.subject.plies

@@ -15,7 +15,7 @@ use super::blocks::{self, BlockFile};
 use super::manifest::{Manifest, SliceEntry, Subject};
 use super::{names, records, resume};
 use crate::indexed::Bytes;
-use crate::{Census, Error, Explored, Identity, Job, Truth, in_units};
+use crate::{Census, Error, Explored, Identity, Job, Truth, disk, in_units};
 
 const INDEXED_BLOCK: u64 = 1 << 16;
 
@@ -91,9 +91,9 @@ impl<'a> Writer<'a> {
         let raw = *self.raw_bytes.get_or_init(|| {
             slices.iter().filter(|slice| !is_stored(slice)).map(|slice| slice.len).sum()
         });
-        match fs4::available_space(&self.folder) {
-            Ok(free) if (free as f64) < raw as f64 * DISK_SHARES.0 => {
-                Err(self.disk_full(&format!("has only {} free", in_units(free as f64))))
+        match disk::free_bytes(&self.folder) {
+            free if free < raw as f64 * DISK_SHARES.0 => {
+                Err(self.disk_full(&format!("has only {} free", in_units(free))))
             }
             _ => Ok(()),
         }
@@ -152,8 +152,7 @@ impl<'a> Writer<'a> {
             blocks::write(file, seed, blocks, fill, census, self.job)
         })?;
         self.manifest.add(entry);
-        // A library may have thousands of slices. They come in batches, and `finish` ends each.
-        if self.manifest.is_library() { Ok(()) } else { self.save_manifest() }
+        self.save_manifest()
     }
 
     pub fn write_indexed(

@@ -2,8 +2,7 @@
 //! keep the forces only take one piece from cell to cell.
 
 use zermelo_core::simd::Simd;
-use zermelo_core::{Game as _, Place};
-use zermelo_network::{Moves, Target};
+use zermelo_core::{Game as _, Moves, Place, Target};
 
 use super::changes::prey_of;
 use super::domains::{cells_in, is_plain, only_takes};

@@ -15,11 +15,10 @@ mod ranks;
 mod scheme;
 mod stock;
 
-use std::ops::Range;
-
 use zermelo_core::simd::{Scalar, Simd};
-use zermelo_core::{Game as _, Key as _, Material, Place, Sliced, Slices};
-use zermelo_network::{Backward, Glance, Moves, Numbering};
+use zermelo_core::{
+    Backward, Game as _, Glance, Key as _, Material, Moves, Numbering, Place, Sliced, Slices,
+};
 
 use crate::board::Shape;
 use crate::key::Key;
@@ -120,7 +119,7 @@ impl<S: Simd> Numbered<S> {
     fn each_board(
         &self,
         slice: usize,
-        numbers: impl Iterator<Item = u64>,
+        numbers: &[u64],
         mut visit: impl FnMut(&Block, u64, Option<Board>),
     ) {
         let scheme = &self.scheme;
@@ -128,7 +127,7 @@ impl<S: Simd> Numbered<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                for number in numbers {
+                for &number in numbers {
                     if number.wrapping_sub(block.first) >= block.class.len {
                         block = scheme.block_of(slice, number);
                     }
@@ -196,6 +195,10 @@ impl<S: Simd> Slices for Numbered<S> {
         self.add_keys(place, 1, key);
     }
 
+    fn keys(&self, place: Place, keys: &mut Vec<u64>) {
+        self.add_keys(place, 2, keys);
+    }
+
     fn weight(&self, place: Place) -> (u32, u64) {
         let (ranker, number) = (&self.scheme.ranker, place.number());
         let block = self.scheme.block_of(place.slice(), number);
@@ -213,13 +216,17 @@ impl<S: Simd> Slices for Numbered<S> {
         false
     }
 
+    fn numbering(&self) -> Option<&dyn Numbering> {
+        Some(self)
+    }
+
     fn packed_bytes(&self, _slice: usize) -> f64 {
         0.25
     }
 }
 
 impl<S: Simd> Numbering for Numbered<S> {
-    fn glance(&self, slice: usize, numbers: Range<u64>, glances: &mut Vec<Glance>) {
+    fn glance(&self, slice: usize, numbers: &[u64], glances: &mut Vec<Glance>) {
         let scheme = &self.scheme;
         self.each_board(
             slice,
@@ -243,10 +250,14 @@ impl<S: Simd> Numbering for Numbered<S> {
         );
     }
 
+    fn may_win_at_once(&self) -> bool {
+        self.flat.as_ref().is_some_and(|flat| flat.has_prizes)
+    }
+
     fn moves(&self, slice: usize, numbers: &[u64], moves: &mut Moves) {
         self.each_board(
             slice,
-            numbers.iter().copied(),
+            numbers,
             #[inline(always)]
             |block, _, board| match (board, &self.flat) {
                 (Some(board), Some(flat)) => {
@@ -271,7 +282,7 @@ impl<S: Simd> Numbering for Numbered<S> {
         let (simd, scheme) = (self.simd, &self.scheme);
         self.each_board(
             slice,
-            numbers.iter().copied(),
+            numbers,
             #[inline(always)]
             |block, _, board| match (board, &self.flat, &self.origins) {
                 (Some(board), Some(flat), _) => flat.unmoves(simd, scheme, block, board, before),
@@ -281,9 +292,5 @@ impl<S: Simd> Numbering for Numbered<S> {
                 _ => {}
             },
         );
-    }
-
-    fn keys(&self, place: Place, keys: &mut Vec<u64>) {
-        self.add_keys(place, 2, keys);
     }
 }

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use zermelo_core::Context;
+use zermelo_core::{Backward, Context, Slices};
 use zermelo_network::{
-    self as network, Backward, DynRules, Folder, Graph, Identity, Job, Lookup, Mapped, Method,
-    NumberedBuild, Numbering,
+    self as network, Build, DynRules, Folder, Graph, Identity, Job, Lookup, Mapped, Method, Truth,
 };
 
 use crate::laws::{CELLS, CONSTRUCTS, random_file};
@@ -70,13 +69,16 @@ const PLAIN: &[(&str, usize, &[&str])] = &[
     ),
 ];
 
+/// So little memory that every slice is built in parts.
+const TINY: usize = 800_000;
+
 fn example(name: &str) -> (String, &str) {
     let (file, suffix) = name.split_at(name.find([':', ',']).unwrap_or(name.len()));
     (std::fs::read_to_string(format!("{EXAMPLES}/{file}.toml")).unwrap(), suffix)
 }
 
-fn numbers(numbering: &dyn Numbering) -> u64 {
-    numbering.materials().iter().map(|material| material.len).sum()
+fn numbers(slices: &dyn Slices) -> u64 {
+    slices.materials().iter().map(|material| material.len).sum()
 }
 
 #[track_caller]
@@ -101,22 +103,38 @@ fn check(source: &str, suffix: &str, most: u64, random: &mut Rng) -> (Vec<Backwa
         assert_same(&indexed, &network::map(&job, Some(Method::Explored), None).unwrap(), source);
     }
 
-    let slices = zermelo_rulefile::endgame_slices(source, suffix, simd).ok();
-    let is_small = |it: &Arc<dyn Numbering>| numbers(&**it) <= most && it.materials().len() <= 60;
-    let Some(numbering) = slices.filter(is_small) else { return (Vec::new(), index.is_some()) };
-    let (folder, all) =
-        (tempfile::tempdir().unwrap(), Vec::from_iter(0..numbering.materials().len()));
-    let identity = Identity { game: "rules".into(), source: Some(source.into()) };
-    let backward = all.iter().map(|&slice| numbering.backward(slice)).collect();
-    let build = NumberedBuild { folder: folder.path(), identity: &identity, numbering, job: &job };
-    build.run(&all).expect(source);
-    let mut stored = build.held().unwrap().with(&game);
+    let slices = zermelo_rulefile::sliced(source, suffix).ok().map(|it| it.slices(simd));
+    let is_small =
+        |it: &Arc<dyn Slices>| numbers(&**it) <= most && (1..=60).contains(&it.materials().len());
+    let Some(slices) = slices.filter(is_small) else { return (Vec::new(), index.is_some()) };
+    let (all, outcomes) =
+        (Vec::from_iter(0..slices.materials().len()), source.len().is_multiple_of(4));
+    let identity = &Identity { game: "rules".into(), source: Some(source.into()) };
+    let backward = all.iter().map(|&slice| slices.numbering().unwrap().backward(slice)).collect();
+    let build = |job: &Job| {
+        let (folder, slices) = (tempfile::tempdir().unwrap(), Arc::clone(&slices));
+        let build = Build { folder: folder.path(), identity, slices, outcomes, job };
+        assert_eq!(build.forecast(0).work_disk > 0.0, job.context.memory() == TINY);
+        build.run(&all).expect(source);
+        (build.library().unwrap(), folder)
+    };
+    let (library, whole) = build(&job);
+    if all.len() <= 6 {
+        let (_, parts) = build(&Job { context: &Context::new(1, TINY), ..job });
+        for name in slices.materials().iter().map(|it| format!("{}.slice", it.name)) {
+            let [found, due] =
+                [&parts, &whole].map(|it| std::fs::read(it.path().join(&name)).unwrap());
+            assert!(found == due, "{name} of\n{source}");
+        }
+    }
+    let mut stored = library.with(&game);
     stored.verify(&job).expect(source);
     let (explored, _) = network::colour(&job, Some(usize::MAX)).unwrap().unwrap();
     let (explored, graph) = (explored.with(&game), job.on_threads(|| Graph::track(&job)).unwrap());
     for key in (0..graph.turns().len()).map(|position| graph.key(position)) {
         let [found, expected] = [stored.truth(key).unwrap(), explored.truth(key).unwrap()];
-        assert_eq!(found, expected, "{}\n{source}", game.position_text(key));
+        let known = |truth: Truth| (truth.score, (!outcomes).then_some(truth));
+        assert_eq!(found.map(known), expected.map(known), "{}\n{source}", game.position_text(key));
     }
     (backward, index.is_some())
 }
@@ -176,6 +194,17 @@ fn rules_put_together_at_random_have_the_truths_of_their_explored_networks() {
         let games = used.iter().filter(|used| used.contains(&backward)).count();
         assert!(games >= 4, "{backward:?} in {games} games");
     }
+}
+
+/// X has hundreds of moves that lose, and a few that draw.
+#[test]
+fn a_position_may_have_more_moves_than_a_byte_can_count() {
+    let source = "board = { size = '5x3' }\npiece = [{ start = { X = 'a1 c1', O = 'e2' } }]\n\
+        move = [{ type = 'fly', then = 'second' }, { name = 'second', type = 'fly' }]\n\
+        goal = [{ type = 'line', length = 2, result = 'draw' }, { type = 'reach', place = 'corners', player = 'O' }]";
+    let game = crate::game(source);
+    assert!(game.move_names(&game.start_key()).len() > 400);
+    assert!(!check(source, "", 4000, &mut Rng::with_seed(1)).0.is_empty());
 }
 
 /// A rank that is wrong for only some boards could hide from play, so large boards are tried at random.

@@ -21,7 +21,7 @@ fn library(game: &str, material: &str) -> (TempDir, Value) {
     (folder, report)
 }
 
-fn contents(folder: &TempDir) -> BTreeMap<String, Vec<u8>> {
+pub fn contents(folder: &TempDir) -> BTreeMap<String, Vec<u8>> {
     let read = |file: fs::DirEntry| {
         (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())
     };
@@ -192,7 +192,7 @@ fn in_parts<'a>(job: &[&'a str], folder: &'a TempDir) -> Vec<&'a str> {
 }
 
 /// Runs a command until a file in the folder of a slice's parts passes a test, and kills it.
-fn kill_when(args: &[&str], parts: &Path, test: impl Fn(&Path) -> bool) {
+pub fn kill_when(args: &[&str], parts: &Path, test: impl Fn(&Path) -> bool) {
     let mut worker = Command::new(BINARY).args(args).stdout(Stdio::null()).spawn().unwrap();
     let within = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
     while !within(parts).flat_map(|part| within(&part.path())).any(|file| test(&file.path())) {
@@ -203,7 +203,7 @@ fn kill_when(args: &[&str], parts: &Path, test: impl Fn(&Path) -> bool) {
     worker.wait().unwrap();
 }
 
-fn is_mail_from(round: u32) -> impl Fn(&Path) -> bool {
+pub fn is_mail_from(round: u32) -> impl Fn(&Path) -> bool {
     move |file| {
         let name = file.file_name().unwrap().to_str().unwrap().strip_prefix("mail-");
         name.is_some_and(|name| name.split('-').next().unwrap().parse::<u32>().unwrap() >= round)

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::common::{assert_has, json, json_lines, run, text};
+use crate::endgames::{contents, is_mail_from, kill_when};
 use crate::rule_files::{example, without_time};
 
 fn path(folder: &tempfile::TempDir) -> &str {
@@ -85,6 +86,76 @@ fn a_search_ends_in_a_rule_files_tablebase_which_resumes_and_shows_damage() {
     assert_eq!(std::fs::read(&file).unwrap(), sound);
 }
 
+/// A player who steps out of a corner moves again, so there are no unmoves.
+const EXTRA_TURNS: &str = "board = { size = '4x4' }
+piece = [{ start = { X = 'a1 b1 d2 c3', O = 'a4 c4 d3' } }]
+move = [
+  { type = 'step', directions = 'orthogonal', from = 'corners', again = true },
+  { type = 'step', directions = 'orthogonal' },
+]
+goal = [{ type = 'line', length = 3 }, { type = 'last-move' }]";
+
+/// Unmoves are exact here, and many positions win at once.
+const CAPTIVES: &str = "board = { size = '4x4' }
+play = { captives = 'kept' }
+piece = [
+  { name = 'pawn', start = { X = 'b1', O = 'a4' }, promotes = 'far', becomes = 'gold' },
+  { name = 'king', start = { X = 'a1', O = 'b4' } },
+  { name = 'gold' },
+]
+move = [
+  { type = 'place' },
+  { type = 'step', piece = 'pawn', directions = 'forward', onto = ['empty', 'enemy'] },
+  { type = 'step', piece = ['king', 'gold'], directions = 'orthogonal', onto = ['empty', 'enemy'] },
+]
+goal = [
+  { type = 'count', when = 'enemy kings = 0' },
+  { type = 'reach', piece = 'king', place = 'far', tested = 'turn' },
+  { type = 'last-move' },
+]";
+
+fn write(folder: &tempfile::TempDir, name: &str, source: &str) -> String {
+    let file = format!("{}/{name}.toml", path(folder));
+    std::fs::write(&file, source).unwrap();
+    file
+}
+
+#[test]
+fn a_rule_files_slice_in_parts_outlasts_kills_and_is_shared_by_workers() {
+    let files = tempfile::tempdir().unwrap();
+    let (extra_turns, captives) =
+        (write(&files, "turns", EXTRA_TURNS), write(&files, "captives", CAPTIVES));
+    for job in [&[&extra_turns, "all"][..], &[&captives, "all", "--outcomes"]] {
+        let [whole, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let report = json(&[&["endgames"], job, &["--out", path(&whole)]].concat());
+        let limits = ["--out", path(&folder), "--memory", "13M", "--threads", "2"];
+        let args = [&["endgames"], job, &limits].concat();
+        let slice = json(&[&args[..], &["--dry-run"]].concat())["slices"][0].take();
+        assert!(slice["parts"].as_u64() > Some(1), "{slice}");
+        let parts = folder.path().join(format!("{}.parts", slice["name"].as_str().unwrap()));
+        kill_when(&args, &parts, |file| file.ends_with("data"));
+        for round in [0, 5, 9, 10] {
+            kill_when(&args, &parts, is_mail_from(round));
+        }
+        std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| text(&args))).map(drop));
+        assert!(contents(&folder) == contents(&whole), "{job:?}");
+        assert_eq!(json(&["verify", path(&folder)])["positions"], report["slices"][0]["positions"]);
+    }
+}
+
+#[test]
+fn outcomes_alone_give_moves_that_make_progress_through_extra_turns() {
+    let [files, full, outcomes] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let game = write(&files, "turns", EXTRA_TURNS);
+    text(&["endgames", &game, "all", "--out", path(&full)]);
+    text(&["endgames", &game, "all", "--outcomes", "--out", path(&outcomes)]);
+    let longest = json(&["records", path(&full)])["longest"].take();
+    let position = longest["position"].as_str().unwrap();
+    let solved = json(&["solve", &game, "--position", position, "--library", path(&outcomes)]);
+    assert_has(&solved, json!({"outcome": "win", "distance": null}));
+    assert_eq!(json!(solved["line"].as_array().unwrap().len()), longest["distance"]);
+}
+
 #[test]
 fn a_game_that_cannot_be_numbered_or_held_is_told_why() {
     for (name, why) in
@@ -94,10 +165,12 @@ fn a_game_that_cannot_be_numbered_or_held_is_told_why() {
         assert_fails(&["map", &example(name), "--method", "indexed"], 2, why);
     }
     let (game, folder) = (example("dobutsu"), tempfile::tempdir().unwrap());
+    let plan = json(&["endgames", &game, "all", "--dry-run", "--memory", "64M"]);
+    assert!(plan["slices"][0]["parts"].as_u64() > Some(100), "{plan}");
     assert_fails(
-        &["endgames", &game, "all", "--out", path(&folder), "--memory", "64M"],
+        &["endgames", &example("qubic"), "all", "--out", path(&folder), "--memory", "1G"],
         1,
-        "pieces-8",
+        "of memory",
     );
     assert_fails(&["map", &game, "--method", "indexed", "--memory", "64M"], 1, "of memory");
 }

@@ -6,7 +6,7 @@
 //! | `head` | What is done, and where its results are. It is replaced by renaming. |
 //! | `data` | Results, which are only ever added to |
 //! | `counts-0`, `counts-1` | Pages of counts, likewise. When half are stale, the rest move to the other file. |
-//! | `mail-ROUND-FROM` | The unmoves that another part has sent |
+//! | `mail-ROUND-FROM` | The unmoves that another part has sent, or for round 0 the moves that must be kept |
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -21,12 +21,15 @@ use zermelo_core::Bundle;
 
 use crate::Error;
 use crate::library::code::Code;
-use crate::library::colouring::{Counts, Fresh, PAGE_LINES, PAGE_WORDS};
+use crate::library::colouring::{Counts, Fresh, PAGE_LINES};
 use crate::library::list::List;
 use crate::library::plan;
 
 /// No chunk of mail has more bytes than about this.
 const MAX_CHUNK: usize = 1 << 17;
+
+/// Codes are compressed this many at a time, since a compressor takes several times their bytes.
+const FRAME: usize = 1 << 13;
 
 pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| match error.kind() {
@@ -106,8 +109,34 @@ impl Log {
     }
 
     pub fn push_codes(&mut self, codes: &[Code]) -> Result<Extent, Error> {
-        let raw: Vec<u8> = codes.iter().flat_map(|code| code.to_le_bytes()).collect();
-        self.push(&zstd::bulk::compress(&raw, 1).map_err(failed(&self.path))?)
+        let (mut packed, mut compressor) =
+            (Vec::new(), zstd::bulk::Compressor::new(1).map_err(failed(&self.path))?);
+        for codes in codes.chunks(FRAME) {
+            let raw: Vec<u8> = codes.iter().flat_map(|code| code.to_le_bytes()).collect();
+            packed.extend(compressor.compress(&raw).map_err(failed(&self.path))?);
+        }
+        self.push(&packed)
+    }
+
+    /// Adds some words to a chain that ends at `last`, and gives its new end.
+    pub fn push_link(&mut self, last: Extent, words: &[u64]) -> Result<Extent, Error> {
+        if words.is_empty() {
+            return Ok(last);
+        }
+        let words = [last.0, last.1, last.2].into_iter().chain(words.iter().copied());
+        self.push(&Vec::from_iter(words.flat_map(u64::to_le_bytes)))
+    }
+
+    /// Takes the last words of a chain, unless it is empty.
+    pub fn follow_link(&self, end: &mut Extent) -> Result<Option<Vec<u64>>, Error> {
+        if end.1 == 0 {
+            return Ok(None);
+        }
+        let bytes = self.read(*end)?;
+        let mut words = bytes.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes));
+        let mut next = || words.next().unwrap_or_default();
+        *end = Extent(next(), next(), next());
+        Ok(Some(words.collect()))
     }
 
     pub fn codes(&self, extent: Extent, most: usize) -> Result<Vec<Code>, Error> {
@@ -145,10 +174,11 @@ impl PagedCounts {
     pub fn open(
         folder: &Path,
         numbers: &Range<u64>,
+        bits: usize,
         at: Option<CountsAt>,
     ) -> Result<PagedCounts, Error> {
-        let counts = Counts::new(numbers, at.is_none())?;
-        let pages = counts.words.len().div_ceil(PAGE_WORDS);
+        let counts = Counts::new(numbers, bits, at.is_none())?;
+        let pages = counts.words.len().div_ceil(counts.page_words());
         let (mut table, mut file) = (vec![Extent::default(); pages], None);
         if let Some(CountsAt(which, extent)) = at {
             let log = Log::open(folder.join(format!("counts-{which}")))?;
@@ -171,8 +201,10 @@ impl PagedCounts {
 
     fn fetch(&mut self, page: usize) -> Result<(), Error> {
         if let Some((_, log)) = self.file.as_ref().filter(|_| self.table[page].1 > 0) {
-            let (bytes, words) =
-                (log.read(self.table[page])?, &self.counts.words[page * PAGE_WORDS..]);
+            let (bytes, words) = (
+                log.read(self.table[page])?,
+                &self.counts.words[page * self.counts.page_words()..],
+            );
             for (word, bytes) in words.iter().zip(bytes.as_chunks().0) {
                 word.store(u64::from_le_bytes(*bytes), Relaxed);
             }
@@ -212,8 +244,9 @@ impl PagedCounts {
     pub fn save(mut self) -> Result<(CountsAt, Option<PathBuf>), Error> {
         let live: u64 = self.table.iter().map(|extent| extent.1 + 24).sum();
         let changed = self.states.iter().filter(|&&state| state == State::Changed).count();
+        let page_words = self.counts.page_words();
         let has_room = |(_, log): &mut (u8, Log)| {
-            log.end + (changed * 8 * PAGE_WORDS) as u64 <= 2 * live + (1 << 16)
+            log.end + (changed * 8 * page_words) as u64 <= 2 * live + (1 << 16)
         };
         let (which, mut log, left) = match self.file.take_if(has_room) {
             Some((which, log)) => (which, log, None),
@@ -226,8 +259,8 @@ impl PagedCounts {
                 (which, Log::open(path)?, self.file.take().map(|(_, log)| log.path))
             }
         };
-        let mut bytes = Vec::with_capacity(8 * PAGE_WORDS);
-        for (page, words) in self.counts.words.chunks(PAGE_WORDS).enumerate() {
+        let mut bytes = Vec::with_capacity(8 * page_words);
+        for (page, words) in self.counts.words.chunks(page_words).enumerate() {
             if self.states[page] == State::Changed {
                 bytes.clear();
                 if words[..PAGE_LINES].iter().any(|word| word.load(Relaxed) != 0) {
@@ -256,7 +289,7 @@ pub struct Outbox<'a> {
 }
 
 impl<'a> Outbox<'a> {
-    /// `folder` holds those of all `parts`.
+    /// `folder` holds those of all `parts`. No other outbox of the round may have the same `from`.
     pub fn new(
         folder: &'a Path,
         [from, parts]: [usize; 2],
@@ -271,6 +304,16 @@ impl<'a> Outbox<'a> {
     #[inline(always)]
     pub fn send(&mut self, part: usize, bundle: Bundle) -> Result<(), Error> {
         self.bytes += self.lists[part].0.push(bundle);
+        self.make_room(part)
+    }
+
+    pub fn send_pair(&mut self, part: usize, pair: [u64; 2]) -> Result<(), Error> {
+        self.bytes += self.lists[part].0.push_pair(pair);
+        self.make_room(part)
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, part: usize) -> Result<(), Error> {
         if self.lists[part].0.size() > MAX_CHUNK {
             self.write(part)?;
         }

@@ -4,7 +4,10 @@
 //! Every part goes through the same *stages*: the first pass, a round for each code, giving samples
 //! to the model, and packing. A *step* is one stage of one part. Any thread of any worker may take
 //! it, under the part's lock, once all parts have done the stage before.
+//!
+//! If a game has no exact unmoves, the first pass sends the moves themselves, and a round 0 files them.
 
+mod edges;
 mod files;
 
 use std::fs::{self, File, TryLockError};
@@ -16,23 +19,29 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use zermelo_core::{Material, Retrograde};
+use zermelo_core::{Bundle, Slices};
 
-use super::code::{self, Code, Histogram, MAX_CODE, RUN, is_win};
+use super::code::{Code, Histogram, MAX_CODE, RUN, is_win};
 use super::coding::{self, Codec, Coding};
-use super::colouring::{self, Cells, Fresh};
-use super::list::List;
+use super::colouring::{self, Cells, Fresh, NARROW, WIDE};
+use super::list::{self, List};
 use super::model::Model;
+use super::numbered::counting::{self, Edge};
 use super::tables::Tables;
 use super::whole::TOGETHER;
-use super::{Library, plan};
+use super::{Library, numbered, plan};
 use crate::store::{Frames, SliceEntry};
 use crate::{Error, Job};
 use files::{CountsAt, Extent, Log, Outbox, PagedCounts, failed};
 
 /// The bytes that a step takes for each number of its part. Steps have half of the memory, and the
 /// rest is for the slices that are looked up, or for mail.
-const BYTES_EACH: u64 = 4;
+fn bytes_each(slices: &dyn Slices) -> u64 {
+    if slices.numbering().is_some() { 5 } else { 4 }
+}
+
+/// The bytes that it takes besides, for a block or a batch of moves, and the buffers of files.
+const BUFFERS: usize = 1 << 19;
 
 /// Where memory allows, a part has at least so many numbers, and a slice at most so many parts.
 const GOOD_SIZE: u64 = 1 << 26;
@@ -70,6 +79,9 @@ struct Head {
     /// Lists of numbers by code: those still due, from the last; and those decided.
     schedule: Vec<(Code, Extent)>,
     log: Vec<(Code, Extent)>,
+    /// The moves into the part, if they are kept.
+    #[serde(default)]
+    edges: Extent,
     /// The cells of sampled pages, by their first numbers.
     samples: Vec<(u64, Extent)>,
     /// The counts of its codes, and the list of where its blocks are.
@@ -93,11 +105,12 @@ pub struct Packing {
 }
 
 /// How many numbers each part of a slice should have.
-pub fn size_for(material: &Material, job: &Job) -> Result<u64, Error> {
-    let (room, len) = (job.context.memory() as u64 / 2 / BYTES_EACH, material.len);
+pub fn size_for(slices: &dyn Slices, slice: usize, job: &Job) -> Result<u64, Error> {
+    let (material, each) = (&slices.materials()[slice], bytes_each(slices));
+    let (room, len) = (job.context.memory() as u64 / 2 / each, material.len);
     let least = len.div_ceil(MAX_PARTS).next_power_of_two().max(RUN as u64);
     if least > room {
-        return Err(plan::too_little_memory(&material.name, (2 * BYTES_EACH * least) as f64, job));
+        return Err(plan::too_little_memory(&material.name, (2 * each * least) as f64, job));
     }
     let good = len.div_ceil(GOOD_COUNT).next_power_of_two().max(GOOD_SIZE);
     Ok((1 << (room / job.context.threads as u64).max(least).ilog2()).min(good))
@@ -111,7 +124,6 @@ pub fn is_in(folder: &Path, message: &str) -> bool {
 /// The parts of one slice.
 pub struct Parts<'a> {
     library: &'a Library,
-    moves: &'a dyn Retrograde,
     slice: usize,
     len: u64,
     /// The numbers of a part, which is a power of two.
@@ -134,29 +146,26 @@ impl<'a> Parts<'a> {
         job: &'a Job<'a>,
     ) -> Result<Parts<'a>, Error> {
         let (material, path) = (&library.slices.materials()[slice], folder.join("plan"));
-        let moves = library.slices.retrograde();
-        let moves =
-            moves.ok_or_else(|| Error::Refused("this game's slices have no parts".into()))?;
         let seed = library.subject.seed(&format!(
             "{}\nparts-1\n{}",
             material.name,
             library.has_distances()
         ));
-        let mut parts =
-            Parts { library, moves, slice, len: material.len, size: 1, folder, seed, job };
+        let mut parts = Parts { library, slice, len: material.len, size: 1, folder, seed, job };
         fs::create_dir_all(folder).map_err(failed(folder))?;
         let _turn = parts.lock_all()?;
         if let Some(size) = files::load(&path, seed)? {
             parts.size = size;
         } else {
-            parts.size = size_for(material, job)?;
+            parts.size = size_for(&*library.slices, slice, job)?;
             for part in 0..parts.count() {
                 fs::create_dir_all(parts.folder_of(part)).map_err(failed(folder))?;
             }
             files::save(&path, seed, &parts.size)?;
         }
-        if BYTES_EACH * parts.size > job.context.memory() as u64 {
-            let need = crate::in_units((BYTES_EACH * parts.size) as f64);
+        let need = bytes_each(&*library.slices) * parts.size;
+        if need > job.context.memory() as u64 {
+            let need = crate::in_units(need as f64);
             return Err(Error::TooLarge(format!(
                 "the slice {} was begun in parts that need {need} of memory; give more --memory, or remove {folder:?} to begin it again",
                 material.name
@@ -209,6 +218,15 @@ impl<'a> Parts<'a> {
         Log::open(self.folder_of(part).join("data"))
     }
 
+    fn counts(&self, part: usize, at: Option<CountsAt>) -> Result<PagedCounts, Error> {
+        let bits = if self.library.slices.numbering().is_some() { WIDE } else { NARROW };
+        PagedCounts::open(&self.folder_of(part), &self.numbers(part), bits, at)
+    }
+
+    fn keeps_moves(&self) -> bool {
+        self.library.slices.numbering().is_some_and(|it| counting::keeps_moves(it, self.slice))
+    }
+
     fn survey(&self) -> Result<Survey, Error> {
         (0..self.count()).try_fold(Survey::default(), |mut all, part| {
             let head = self.head(part)?;
@@ -225,15 +243,21 @@ impl<'a> Parts<'a> {
 
     /// Takes steps until every part is packed, and tells `progress` what part of the work is done.
     pub fn run(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<Packing, Error> {
-        let (memory, each) = (self.job.context.memory(), (BYTES_EACH * self.size) as usize);
-        let threads = (memory / 2 / each).clamp(1, self.job.context.threads);
-        let room = memory.saturating_sub(threads * each) / 4 * 3;
+        let (memory, each) =
+            (self.job.context.memory(), (bytes_each(&*self.library.slices) * self.size) as usize);
+        let threads =
+            (memory / 2 / each).min(memory / 4 / BUFFERS).clamp(1, self.job.context.threads);
+        let room = memory.saturating_sub(threads * each).max(threads * BUFFERS * 3 / 2);
+        let room = (room - threads * BUFFERS) / 4 * 3;
+        // The first pass may need both.
+        let (table_room, mail_room) =
+            (if self.keeps_moves() { room / 2 } else { room }, room / threads / 2);
         let (mut tables, mut packing) = (None, None);
         loop {
             let survey = self.survey()?;
             let stage = match survey.done.iter().min().copied().unwrap_or_default() {
                 Stage::Nothing => Stage::FirstPass,
-                Stage::FirstPass => Stage::Round(1),
+                Stage::FirstPass => Stage::Round((!self.keeps_moves()).into()),
                 Stage::Round(round) if round < survey.busy_until && round < MAX_CODE => {
                     Stage::Round(round + 1)
                 }
@@ -254,7 +278,8 @@ impl<'a> Parts<'a> {
             if stage != Stage::FirstPass {
                 tables = None;
             } else if tables.is_none() {
-                tables = Some(Tables::for_moves(self.library, self.slice, false, room, self.job)?);
+                tables =
+                    Some(Tables::for_moves(self.library, self.slice, false, table_room, self.job)?);
             }
             if stage == Stage::Packing && packing.is_none() {
                 packing = Some(self.learn(coding, survey.longest)?);
@@ -279,10 +304,13 @@ impl<'a> Parts<'a> {
                     let took =
                         self.step(part, stage, |head, data| match (stage, &tables, &packing) {
                             (Stage::FirstPass, Some(tables), _) => {
-                                self.first_pass(part, tables, head, data)
+                                self.first_pass(part, (tables, mail_room / 2), head, data)
+                            }
+                            (Stage::Round(0), ..) => {
+                                self.file_moves(part, head, data).map(|()| None)
                             }
                             (Stage::Round(round), ..) => {
-                                self.round(part, (round, room / threads / 2), head, data)
+                                self.round(part, (round, mail_room), head, data)
                             }
                             (Stage::Packing, _, Some(packing)) => {
                                 self.pack(part, packing, head, data).map(|()| None)
@@ -328,12 +356,12 @@ impl<'a> Parts<'a> {
     fn first_pass(
         &self,
         part: usize,
-        tables: &Tables,
+        (tables, room): (&Tables, usize),
         head: &mut Head,
         data: &mut Log,
     ) -> Result<Option<PathBuf>, Error> {
         let numbers = self.numbers(part);
-        let counts = PagedCounts::open(&self.folder_of(part), &numbers, None)?;
+        let counts = self.counts(part, None)?;
         let (mut run, mut runs) = (Vec::new(), Vec::new());
         let mut keep = |first: u64, codes: &[Code]| {
             run.extend(codes);
@@ -345,12 +373,18 @@ impl<'a> Parts<'a> {
             run.drain(..whole);
             self.job.check()
         };
-        let schedule = colouring::first_pass(
-            tables,
-            (self.slice, numbers.clone()),
-            &counts.counts,
-            &mut keep,
-        )?;
+        let at = (self.slice, numbers.clone());
+        let schedule = if let Some(moves) = self.library.slices.numbering() {
+            let mut outbox = Outbox::new(self.folder, [part, self.count()], 0, room);
+            let mut send =
+                |Edge { to, from }| outbox.send_pair((to / self.size) as usize, [to, from]);
+            let schedule =
+                counting::first_pass((moves, tables), at, &counts.counts, &mut keep, &mut send)?;
+            head.balance = outbox.write_all()?;
+            schedule
+        } else {
+            colouring::first_pass(tables, at, &counts.counts, &mut keep)?
+        };
         head.cells = data.push_value(&runs)?;
         for (code, list) in schedule.iter().enumerate().rev().filter(|(_, list)| !list.is_empty()) {
             head.schedule.push((code as Code, data.push(list)?));
@@ -358,6 +392,19 @@ impl<'a> Parts<'a> {
         }
         head.counts = Some(counts.save()?.0);
         Ok(None)
+    }
+
+    fn file_moves(&self, part: usize, head: &mut Head, data: &mut Log) -> Result<(), Error> {
+        let mut filing = edges::Filing::new(data, &self.numbers(part));
+        for (_, path) in files::mail(&self.folder_of(part))? {
+            let sum = files::read_mail(&path, 0, |list| {
+                list::pairs(list).try_for_each(|[to, from]| filing.add(Edge { to, from }))?;
+                self.job.check()
+            })?;
+            head.balance = head.balance.wrapping_sub(sum);
+        }
+        head.edges = filing.finish()?;
+        Ok(())
     }
 
     /// Tells a part its mail and what is due, and sends the unmoves of what that decides.
@@ -376,8 +423,7 @@ impl<'a> Parts<'a> {
             return Ok(None);
         }
         let at = head.counts.ok_or_else(|| Error::damaged(&folder, "it has no counts"))?;
-        let (mut counts, mut fresh) =
-            (PagedCounts::open(&folder, &numbers, Some(at))?, Fresh::new(&numbers));
+        let (mut counts, mut fresh) = (self.counts(part, Some(at))?, Fresh::new(&numbers));
         let mut tell = |list: &[u8]| {
             colouring::in_batches(list, |batch| counts.tell(batch, round, &mut fresh))?;
             self.job.check()
@@ -393,25 +439,61 @@ impl<'a> Parts<'a> {
         if decided.is_empty() {
             return Ok(stale);
         }
+        let mut list = List::default();
+        for &bundle in &decided {
+            list.push(bundle);
+            head.decided += u64::from(bundle.lanes.count_ones());
+        }
+        head.log.push((round, data.push(&list.take())?));
+        head.longest = round;
+        self.spread(part, (round, room), &decided, head, data).map(|()| stale)
+    }
 
-        let (mut list, mut before, shift) = (List::default(), Vec::new(), (self.size / 64).ilog2());
-        let mut outbox = Outbox::new(self.folder, [part, self.count()], round + 1, room);
-        for (index, bundles) in decided.chunks(TOGETHER).enumerate() {
-            before.clear();
-            self.moves.unmove_bundles(self.slice, bundles, is_win(round + 1), &mut before);
-            before.iter().try_for_each(|&it| outbox.send((it.line >> shift) as usize, it))?;
-            for &bundle in bundles {
-                list.push(bundle);
-                head.decided += u64::from(bundle.lanes.count_ones());
-            }
-            if index % 256 == 0 {
-                self.job.check()?;
+    /// Sends the unmoves of what a round has decided, for the rounds of the codes that they give.
+    fn spread(
+        &self,
+        part: usize,
+        (round, room): (Code, usize),
+        decided: &[Bundle],
+        head: &mut Head,
+        data: &Log,
+    ) -> Result<(), Error> {
+        let (slices, count, shift) =
+            (&*self.library.slices, self.count(), (self.size / 64).ilog2());
+        let [passed, kept] = match slices.numbering() {
+            Some(_) => [false, true].map(|same_mover| numbered::one_ply_before(round, same_mover)),
+            None => [round + 1; 2],
+        };
+        let room = if self.keeps_moves() { room / 2 } else { room };
+        let mut outbox = Outbox::new(self.folder, [part, count], passed, room);
+        if self.keeps_moves() {
+            let mut again = Outbox::new(self.folder, [count + part, count], kept, room);
+            let mut send = |from: u64| {
+                let (outbox, number) =
+                    (if from % 2 == 1 { &mut again } else { &mut outbox }, from / 2);
+                outbox.send((number / self.size) as usize, Bundle::of(number))
+            };
+            let edges = (data, head.edges);
+            edges::each_source(edges, self.numbers(part).start, decided, &mut send, self.job)?;
+            head.balance = head.balance.wrapping_add(again.write_all()?);
+        } else {
+            let mut before = Vec::new();
+            for (index, bundles) in decided.chunks(TOGETHER).enumerate() {
+                before.clear();
+                if let Some(moves) = slices.retrograde() {
+                    moves.unmoves(self.slice, bundles, is_win(passed), &mut before);
+                } else if let Some(moves) = slices.numbering() {
+                    counting::unmoves(moves, self.slice, bundles, &mut before);
+                }
+                before.iter().try_for_each(|&it| outbox.send((it.line >> shift) as usize, it))?;
+                if index % 256 == 0 {
+                    self.job.check()?;
+                }
             }
         }
         head.balance = head.balance.wrapping_add(outbox.write_all()?);
-        head.log.push((round, data.push(&list.take())?));
-        (head.longest, head.busy_until) = (round, head.busy_until.max(round + 1));
-        Ok(stale)
+        head.busy_until = head.busy_until.max(passed).max(kept);
+        Ok(())
     }
 
     /// The final cells of a part.
@@ -428,7 +510,7 @@ impl<'a> Parts<'a> {
             })?;
             self.job.check()?;
         }
-        let mut counts = PagedCounts::open(&self.folder_of(part), &numbers, head.counts)?;
+        let mut counts = self.counts(part, head.counts)?;
         counts.fetch_all()?;
         cells.conclude(&counts.counts, &numbers);
         Ok(cells)
@@ -480,8 +562,9 @@ impl<'a> Parts<'a> {
     ) -> Result<(), Error> {
         let (cells, mut counts, mut blocks) =
             (self.cells(part, head, data)?, Histogram::default(), Vec::new());
-        for first in self.numbers(part).step_by(RUN) {
-            let run = cells.read(code::run(self.len, first / RUN as u64));
+        let size = packing.coding.block_len();
+        for first in self.numbers(part).step_by(size) {
+            let run = cells.read(packing.coding.block(self.len, first / size as u64));
             let packed = self.codec(packing.coding).pack(packing.model.as_ref(), first, run);
             let (block, more) = packed.map_err(failed(self.folder))?;
             counts = counts.plus(&more);

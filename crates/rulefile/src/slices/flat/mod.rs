@@ -8,8 +8,7 @@ mod tables;
 use std::sync::OnceLock;
 
 use zermelo_core::simd::Simd;
-use zermelo_core::{Place, Player};
-use zermelo_network::{Glance, Moves, Target};
+use zermelo_core::{Glance, Moves, Place, Player, Target};
 
 use super::domains::cells_in;
 use super::ranks::Board;
@@ -28,6 +27,8 @@ pub struct Flat {
     /// For each stock, the goals whose conditions hold, a bit for each: X's, O's and the mover's at its turn.
     armed: Vec<[u32; 3]>,
     links: Vec<OnceLock<Box<Links>>>,
+    /// Whether the pieces alone can end the game, so that some [`Links::prizes`] may exist.
+    pub has_prizes: bool,
 }
 
 impl Flat {

@@ -272,6 +272,7 @@ impl Flat {
         });
         let (armed, kinds) = (armed.collect::<Option<_>>()?, game.kinds.len() as u8);
         let links = scheme.stocks.iter().map(|_| OnceLock::new()).collect();
-        Some(Flat { sides, goals, both: game.both, kinds, armed, links })
+        let has_prizes = scheme.stocks.iter().any(|stock| game.is_over(stock));
+        Some(Flat { sides, goals, both: game.both, kinds, armed, links, has_prizes })
     }
 }

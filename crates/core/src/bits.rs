@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, ControlFlow, Not, Shl, Shr};
 
-use zermelo_core::Key;
+use crate::Key;
 
 /// A set of cells. Shifts must be by less than the width.
 #[allow(missing_docs)]
@@ -80,6 +80,7 @@ pub trait Bits:
     }
 }
 
+/// The cells of a set.
 #[derive(Clone)]
 pub struct Cells<B>(B);
 

@@ -1,17 +1,12 @@
 //! Endgame libraries: building one, and proving a position by a search that ends in one.
 
-mod rule_files;
-
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use zermelo_dyngame::DynSliced;
-use zermelo_network::{self as network, Build, Job, Library, Manifest};
+use zermelo_network::{self as network, Build, Job};
 
 use crate::{Error, Game, Resources, Setup};
-use rule_files::RuleEndgames;
 
 /// What the program takes beside a slice, and what it takes to make a file safe on disk.
 const OWN_BYTES: u64 = 6 << 20;
@@ -168,10 +163,6 @@ impl Game {
         folder: impl AsRef<Path>,
         resources: &Resources,
     ) -> Result<Endgames, Error> {
-        if let Some(numbering) = self.rule_slices()? {
-            return RuleEndgames { game: self, numbering, options, resources }
-                .build(folder.as_ref());
-        }
         let started = Instant::now();
         self.with_build(options, folder.as_ref(), resources, |build, wanted| {
             let (built, library) = (build.run(wanted)?, build.library()?);
@@ -202,9 +193,6 @@ impl Game {
         folder: Option<&Path>,
         resources: &Resources,
     ) -> Result<EndgamePlan, Error> {
-        if let Some(numbering) = self.rule_slices()? {
-            return RuleEndgames { game: self, numbering, options, resources }.plan(folder);
-        }
         self.with_build(options, folder.unwrap_or(&PathBuf::new()), resources, |build, wanted| {
             let unfinished = folder.map_or(Ok(wanted.to_vec()), |_| build.unfinished(wanted))?;
             let (materials, context) = (build.slices.materials(), build.job.context);
@@ -222,14 +210,14 @@ impl Game {
                         .map(|&need| materials[need].name.clone())
                         .collect(),
                     entries: materials[slice].len,
-                    memory: forecast.memory as u64 + OWN_BYTES,
+                    memory: (forecast.memory as u64).saturating_add(OWN_BYTES),
                     disk,
                     disk_range: [least_disk, most_disk],
                     work_disk: forecast.work_disk as u64,
                     parts: forecast.parts,
                     seconds: seconds + SECONDS_TO_STORE,
                     seconds_range: [least, most + 4.0 * SECONDS_TO_STORE],
-                    finished: !unfinished.contains(&slice),
+                    finished: unfinished.binary_search(&slice).is_err(),
                 }
             };
             let fits = build.check_room(&unfinished).is_ok();
@@ -244,16 +232,16 @@ impl Game {
         resources: &Resources,
         work: impl FnOnce(&Build, &[usize]) -> Result<T, network::Error>,
     ) -> Result<T, Error> {
-        let sliced = self.sliced()?;
+        let slices = self.endgame_slices()?;
         self.with_job(&Setup::start(), true, resources, |job: &Job| {
             let build = Build {
                 folder,
                 identity: &self.identity,
-                slices: sliced.slices(job.context.simd),
+                slices,
                 outcomes: options.outcomes,
                 job,
             };
-            if options.outcomes && build.slices.retrograde().is_none() {
+            if options.outcomes && !build.slices.hold_outcomes() {
                 return Err(Error::bad_input(format!(
                     "the slices of {} hold what the mover has still to gain, and who wins depends on the score so far; leave out --outcomes",
                     self.name()
@@ -263,20 +251,5 @@ impl Game {
                 .and_then(|wanted| work(&build, &wanted))
                 .map_err(Error::network)
         })
-    }
-
-    fn sliced(&self) -> Result<Arc<dyn DynSliced>, Error> {
-        zermelo_catalogue::sliced(self.name()).ok_or_else(|| {
-            let (name, others) = (self.name(), zermelo_catalogue::sliced_families().join(", "));
-            Error::bad_input(format!(
-                "{name} has no endgame slices (the games that do are {others}, and most rule files); `map --out` stores its whole network"
-            ))
-        })
-    }
-
-    /// Opens a folder whose manifest names this game.
-    pub(crate) fn library(&self, folder: &Path, manifest: &Manifest) -> Result<Library, Error> {
-        let slices = self.sliced()?.slices(crate::resources::may_use_simd());
-        Library::open(folder, manifest, self.rules(), slices).map_err(Error::network)
     }
 }

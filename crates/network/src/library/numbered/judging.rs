@@ -1,4 +1,4 @@
-//! Colours one slice, a distance at a time.
+//! Colours one slice in memory, a distance at a time.
 //!
 //! A first pass judges each position by its moves. One that must wait gets a count of the positions
 //! that it waits for. Each round then tells the predecessors of what has been settled. A loss is never
@@ -7,25 +7,50 @@
 //!
 //! A win by a move out of the slice may be bettered until the round of its distance. All else is final.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rayon::prelude::*;
 use zermelo_core::digraph::Reversed;
-use zermelo_core::{Lease, hash};
+use zermelo_core::{Backward, Glance, Lease, Moves, Numbering, Target, hash};
 
-use super::cells::{self, BATCH, Cells, DRAW, LOST, NOTHING, OPEN, Tables, WON};
-use super::{Backward, Moves, Numbering, Target};
+use super::{BATCH, WON_IN_ONE, WON_NOW, len_with_needs, of_leaf, one_ply_before, outside};
+use crate::library::Library;
+use crate::library::code::{self, Code, DRAW, ILLEGAL, LOST_NOW, MAX_CODE, is_win};
+use crate::library::colouring::{Cells, too_long};
+use crate::library::whole::Coloured;
 use crate::marks::Marks;
 use crate::{Error, Job};
 
 /// The bytes that colouring takes for each number, beside its cell.
 pub const BYTES_EACH: f64 = 0.25;
 
-const MAX_DISTANCE: u16 = 32_000;
+/// A position that is not yet settled has this code plus its count.
+pub const OPEN: Code = ILLEGAL + 1;
 
-/// An open position that has a move to a draw. The others are [`OPEN`] plus their count.
-const SAFE: u16 = u16::MAX;
+/// An open position that has a move to a draw.
+const SAFE: Code = Code::MAX;
+
+/// The slices that are in memory.
+pub struct InMemory(pub Vec<Option<Cells>>);
+
+impl InMemory {
+    #[inline(always)]
+    pub fn slice(&self, slice: usize) -> Result<&Cells, Error> {
+        self.0.get(slice).and_then(Option::as_ref).ok_or_else(outside)
+    }
+
+    /// Starts to fetch the cells that some moves lead to, so that many wait for memory at once.
+    #[inline(always)]
+    pub fn announce(&self, targets: &[Target]) {
+        for place in targets.iter().filter_map(|target| target.place()) {
+            if let Some(Some(cells)) = self.0.get(place.slice()) {
+                cells.prefetch(place.number());
+            }
+        }
+    }
+}
 
 /// A move within the slice: its source, doubled and plus 1 if the turn stays; and its target.
 type Edge = (u32, u32);
@@ -33,7 +58,8 @@ type Edge = (u32, u32);
 struct Colouring<'a> {
     numbering: &'a dyn Numbering,
     slice: usize,
-    tables: &'a Tables,
+    len: u64,
+    tables: &'a InMemory,
     cells: &'a Cells,
     job: &'a Job<'a>,
     /// The won and lost positions whose predecessors are still to be told.
@@ -42,19 +68,62 @@ struct Colouring<'a> {
     doubtful: Marks,
 }
 
+/// Colours a slice whose needs are in the library, and tells `progress` what part is done.
+pub fn colour(
+    library: &Library,
+    (numbering, slice): (&dyn Numbering, usize),
+    job: &Job,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Coloured, Error> {
+    let _cells = job.context.account.lease_up_to(2 * len_with_needs(numbering, slice) as usize);
+    let (materials, work) = (numbering.materials(), AtomicU64::new(0));
+    let mut tables = InMemory((0..=slice).map(|_| None).collect());
+    for &other in materials[slice].needs.iter().chain([&slice]) {
+        let cells = Cells::new(&(0..materials[other].len))?;
+        code::runs(materials[other].len).try_for_each(|run| {
+            let (first, is_own) = (run.start, other == slice);
+            let codes =
+                if is_own { glance(numbering, slice, run) } else { library.stored(other, run)? };
+            cells.write(first, &codes);
+            job.check()
+        })?;
+        tables.0[other] = Some(cells);
+    }
+    solve(numbering, slice, &tables, job, &|more| {
+        progress((work.fetch_add(more, Relaxed) + more) as f64 / 2.0 / materials[slice].len as f64);
+    })?;
+    Ok(Coloured { cells: tables.0.pop().flatten().ok_or_else(outside)?, longest: MAX_CODE })
+}
+
+/// The first codes of some numbers.
+fn glance(numbering: &dyn Numbering, slice: usize, run: Range<u64>) -> Vec<Code> {
+    let (mut glances, mut numbers) = (Vec::new(), Vec::new());
+    for first in run.clone().step_by(8 * BATCH) {
+        numbers.clear();
+        numbers.extend(first..run.end.min(first + 8 * BATCH as u64));
+        numbering.glance(slice, &numbers, &mut glances);
+    }
+    let code = |glance| match glance {
+        Glance::Nothing => ILLEGAL,
+        Glance::Open => OPEN,
+        Glance::WinsAtOnce => WON_IN_ONE,
+    };
+    glances.into_iter().map(code).collect()
+}
+
 /// Settles the [`OPEN`] cells of a slice. The tables hold it, and those that it needs. `advance` hears of
 /// the work done, which comes to about twice the slice's numbers.
 pub fn solve(
     numbering: &dyn Numbering,
     slice: usize,
-    tables: &Tables,
+    tables: &InMemory,
     job: &Job,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<(), Error> {
     let (len, backward) = (numbering.materials()[slice].len, numbering.backward(slice));
     let _marks = job.context.account.lease_up_to((len as f64 * BYTES_EACH) as usize);
     let (pending, doubtful, cells) = (Marks::new(len)?, Marks::new(len)?, tables.slice(slice)?);
-    let colouring = Colouring { numbering, slice, tables, cells, job, pending, doubtful };
+    let colouring = Colouring { numbering, slice, len, tables, cells, job, pending, doubtful };
 
     // Where no unmove can be derived, the moves are kept if they fit.
     let wants_edges = backward == Backward::Unknown && len < 1 << 31;
@@ -64,7 +133,7 @@ pub fn solve(
     if backward == Backward::Never {
         return Ok(());
     }
-    for distance in 0..=MAX_DISTANCE {
+    for distance in 0..MAX_CODE / 2 - 1 {
         let (told, later) = colouring.spread(distance, backward, reversed.as_ref())?;
         advance(told);
         if told > 0 && backward == Backward::Unknown && reversed.is_none() {
@@ -72,10 +141,9 @@ pub fn solve(
         } else if told > 0 {
             colouring.judge_doubtful(distance)?;
         } else if later == 0 {
-            cells.codes.par_iter().with_min_len(1 << 14).for_each(|code| {
-                if code.load(Relaxed) >= OPEN {
-                    code.store(DRAW, Relaxed);
-                }
+            code::runs(len).for_each(|run| {
+                let open = run.filter(|&number| colouring.get(number) >= OPEN);
+                open.for_each(|number| cells.cell(number).store(DRAW, Relaxed));
             });
             return Ok(());
         }
@@ -83,17 +151,18 @@ pub fn solve(
     Err(too_long())
 }
 
-fn too_long() -> Error {
-    Error::TooLarge(format!("a slice holds distances of at most {MAX_DISTANCE} plies"))
-}
-
 /// Whether a win in one ply more than `distance` would be news to a position.
 #[inline(always)]
 fn may_gain(code: u16, distance: u16) -> bool {
-    code >= OPEN || code % 2 == 1 && code > WON + 2 * (distance + 1)
+    code >= OPEN || code.is_multiple_of(2) && code > WON_IN_ONE + 2 * distance
 }
 
 impl Colouring<'_> {
+    #[inline(always)]
+    fn get(&self, number: u64) -> Code {
+        self.cells.cell(number).load(Relaxed)
+    }
+
     /// Judges every open position. Gives the moves within the slice, if `room` can grow to hold them.
     fn first_pass(
         &self,
@@ -101,10 +170,10 @@ impl Colouring<'_> {
         advance: &(dyn Fn(u64) + Sync),
     ) -> Result<Option<Vec<Vec<Edge>>>, Error> {
         let keeps = AtomicBool::new(room.is_some());
-        let of_run = |moves: &mut Moves, run: std::ops::Range<u64>| {
+        let of_run = |moves: &mut Moves, run: Range<u64>| {
             self.job.check()?;
             advance(run.end - run.start);
-            let numbers: Vec<u64> = run.filter(|&number| self.cells.get(number) == OPEN).collect();
+            let numbers: Vec<u64> = run.filter(|&number| self.get(number) == OPEN).collect();
             let mut edges = Vec::new();
             for batch in numbers.chunks(BATCH) {
                 self.judge(batch, 0, moves)?;
@@ -119,7 +188,7 @@ impl Colouring<'_> {
             edges.shrink_to_fit();
             Ok(edges)
         };
-        let runs = cells::runs(self.cells.codes.len() as u64);
+        let runs = code::runs(self.len);
         let edges = runs.map_init(Moves::default, of_run).collect::<Result<_, Error>>()?;
         Ok(keeps.into_inner().then_some(edges))
     }
@@ -141,14 +210,14 @@ impl Colouring<'_> {
         moves.list(self.numbering, self.slice, numbers);
         self.tables.announce(&moves.targets);
         // A win in one ply can't be bettered, and those that a glance found are never pending.
-        let last_known = WON + 2 * distance.max(1);
+        let last_known = WON_NOW + 2 * distance.max(1);
         for (&number, (targets, score)) in numbers.iter().zip(moves.each()) {
             let code = match targets {
-                [] => cells::of_leaf(score),
+                [] => of_leaf(score),
                 _ => self.code_of(targets, last_known)?,
             };
-            self.cells.set(number, code);
-            if (LOST..OPEN).contains(&code) {
+            self.cells.cell(number).store(code, Relaxed);
+            if (LOST_NOW..ILLEGAL).contains(&code) {
                 self.pending.insert(number);
             }
         }
@@ -161,20 +230,20 @@ impl Colouring<'_> {
         // Two moves may lead to one number, which must count once. A bit of a hash errs only downwards.
         let (mut waits, mut seen) = (0, [0u64; 8]);
         for &target in targets {
-            let (place, flip) = match target {
-                Target::Opponent(place) => (place, 1),
-                Target::Mover(place) => (place, 0),
-                Target::End(1..) => return Ok(WON + 2),
+            let (place, same_mover) = match target {
+                Target::Opponent(place) => (place, false),
+                Target::Mover(place) => (place, true),
+                Target::End(1..) => return Ok(WON_IN_ONE),
                 Target::End(score) => {
                     draws |= score == 0;
-                    slowest_loss = slowest_loss.max(LOST);
+                    slowest_loss = slowest_loss.max(LOST_NOW + 2);
                     continue;
                 }
-                Target::Outside => return Err(cells::outside()),
+                Target::Outside => return Err(outside()),
             };
-            let code = self.tables.slice(place.slice())?.get(place.number());
-            if code == NOTHING {
-                return Err(cells::outside());
+            let code = self.tables.slice(place.slice())?.cell(place.number()).load(Relaxed);
+            if code == ILLEGAL {
+                return Err(outside());
             }
             // What the cells hold is hard to predict, so nothing more branches on it.
             let is_open = (place.slice() == self.slice) & (code > last_known);
@@ -183,8 +252,8 @@ impl Colouring<'_> {
             waits += u16::from(mask & !*word != 0);
             *word |= mask;
             draws |= code == DRAW;
-            let (is_decided, mine) = (!is_open & (code != DRAW), code ^ flip);
-            let wins = is_decided & (mine % 2 == 1);
+            let (is_decided, mine) = (!is_open & (code != DRAW), one_ply_before(code, same_mover));
+            let wins = is_decided & is_win(mine);
             quickest_win = quickest_win.min(if wins { mine } else { u16::MAX });
             slowest_loss = slowest_loss.max(if is_decided { mine } else { 0 });
         }
@@ -195,7 +264,7 @@ impl Colouring<'_> {
             (u16::MAX, _, false) => return Ok(OPEN + waits.min(SAFE - OPEN - 1)),
             _ => quickest_win,
         };
-        if decisive / 2 > MAX_DISTANCE { Err(too_long()) } else { Ok(decisive + 2) }
+        if decisive > MAX_CODE { Err(too_long()) } else { Ok(decisive) }
     }
 
     /// Tells the predecessors of the pending positions at this distance. Gives how many those are, and
@@ -209,10 +278,10 @@ impl Colouring<'_> {
         let (told, later) = (AtomicU64::new(0), AtomicU64::new(0));
         self.pending.in_runs(self.job, |[due, before]: &mut [Vec<u64>; 2], numbers| {
             later.fetch_add(numbers.len() as u64, Relaxed);
-            for code in [LOST + 2 * distance, WON + 2 * distance] {
-                let is_loss = code % 2 == 0;
+            for code in [LOST_NOW + 2 * distance, WON_NOW + 2 * distance] {
+                let is_loss = !is_win(code);
                 due.clear();
-                due.extend(numbers.iter().filter(|&&number| self.cells.get(number) == code));
+                due.extend(numbers.iter().filter(|&&number| self.get(number) == code));
                 due.iter().for_each(|&number| self.pending.remove(number));
                 told.fetch_add(due.len() as u64, Relaxed);
                 if let Some(reversed) = reversed {
@@ -228,7 +297,7 @@ impl Colouring<'_> {
                     for batch in due.chunks(BATCH) {
                         before.clear();
                         self.numbering.unmoves(self.slice, batch, before);
-                        before.iter().for_each(|&it| self.cells.codes.prefetch(it as usize));
+                        before.iter().for_each(|&it| self.cells.prefetch(it));
                         for &number in &*before {
                             self.tell(number, is_loss, backward == Backward::Exact, distance);
                         }
@@ -243,7 +312,7 @@ impl Colouring<'_> {
     /// Tells a position of a move that `wins` or loses, and that it has if `is_sure`.
     #[inline(always)]
     fn tell(&self, number: u64, wins: bool, is_sure: bool, distance: u16) {
-        let cell = &self.cells.codes[number as usize];
+        let cell = self.cells.cell(number);
         if !wins {
             let count_down = |code: u16| (OPEN < code && code < SAFE).then(|| code - 1);
             if cell.try_update(Relaxed, Relaxed, count_down) == Ok(OPEN + 1) {
@@ -251,7 +320,7 @@ impl Colouring<'_> {
             }
         } else if may_gain(cell.load(Relaxed), distance) {
             if is_sure {
-                cell.store(WON + 2 * (distance + 1), Relaxed);
+                cell.store(WON_IN_ONE + 2 * distance, Relaxed);
                 self.pending.insert(number);
             } else {
                 self.doubtful.insert(number);
@@ -262,21 +331,18 @@ impl Colouring<'_> {
     fn judge_doubtful(&self, distance: u16) -> Result<(), Error> {
         self.doubtful.in_runs(self.job, |moves: &mut Moves, numbers| {
             numbers.iter().for_each(|&number| self.doubtful.remove(number));
-            numbers.retain(|&number| may_gain(self.cells.get(number), distance));
+            numbers.retain(|&number| may_gain(self.get(number), distance));
             numbers.chunks(BATCH).try_for_each(|batch| self.judge(batch, distance, moves))
         })
     }
 
     /// Judges again every position that could change.
     fn sweep(&self, distance: u16) -> Result<(), Error> {
-        cells::runs(self.cells.codes.len() as u64).try_for_each_init(
-            Moves::default,
-            |moves, run| {
-                self.job.check()?;
-                let numbers: Vec<u64> =
-                    run.filter(|&number| may_gain(self.cells.get(number), distance)).collect();
-                numbers.chunks(BATCH).try_for_each(|batch| self.judge(batch, distance, moves))
-            },
-        )
+        code::runs(self.len).try_for_each_init(Moves::default, |moves, run| {
+            self.job.check()?;
+            let numbers: Vec<u64> =
+                run.filter(|&number| may_gain(self.get(number), distance)).collect();
+            numbers.chunks(BATCH).try_for_each(|batch| self.judge(batch, distance, moves))
+        })
     }
 }

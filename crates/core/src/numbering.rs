@@ -1,27 +1,9 @@
-//! Retrograde analysis on a numbering that is derived from a user's rules.
+//! Moves as numbers, in slices that are derived from a user's rules.
 //!
-//! It assumes less than a built-in game's library does: turns need not alternate, a game may end with
-//! the winner to move, and unmoves may be only candidates, or missing. So a distance doesn't tell who
-//! wins, and a number takes two bytes.
-//!
-//! `solve` colours one slice, for a tablebase (`build`) or for the network from one position (`map`).
-//! A [`NumberedFolder`] reads either, and `inspect` checks it.
+//! They promise less than a [`Retrograde`](crate::Retrograde): turns need not alternate, a game may end
+//! with the winner to move, and unmoves may be only candidates, or missing.
 
-mod build;
-mod cells;
-mod folder;
-mod inspect;
-mod map;
-mod solve;
-
-use std::ops::Range;
-
-use zermelo_core::{Place, Slices};
-
-pub use build::{NumberedBuild, SliceCost};
-pub use folder::{NumberedFolder, NumberedReader};
-pub(crate) use map::bytes_needed;
-pub use map::map_numbered;
+use crate::{Place, Slices};
 
 /// Where a move leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +19,9 @@ pub enum Target {
 }
 
 impl Target {
+    /// The place, if it has one.
     #[inline(always)]
-    fn place(self) -> Option<Place> {
+    pub fn place(self) -> Option<Place> {
         match self {
             Target::Opponent(place) | Target::Mover(place) => Some(place),
             Target::End(_) | Target::Outside => None,
@@ -57,7 +40,7 @@ pub struct Moves {
 
 impl Moves {
     /// Replaces them with the moves of these numbers.
-    fn list(&mut self, numbering: &dyn Numbering, slice: usize, numbers: &[u64]) {
+    pub fn list(&mut self, numbering: &dyn Numbering, slice: usize, numbers: &[u64]) {
         self.targets.clear();
         self.ends.clear();
         numbering.moves(slice, numbers, self);
@@ -65,7 +48,7 @@ impl Moves {
 
     /// The moves of each position, with its score as a leaf.
     #[inline(always)]
-    fn each(&self) -> impl Iterator<Item = (&[Target], i8)> {
+    pub fn each(&self) -> impl Iterator<Item = (&[Target], i8)> {
         let mut start = 0;
         self.ends.iter().map(move |&(end, score)| {
             (&self.targets[std::mem::replace(&mut start, end as usize)..end as usize], score)
@@ -99,8 +82,11 @@ pub enum Backward {
 
 /// The slices of a game that is won, drawn or lost, with their moves. Each method adds to its list.
 pub trait Numbering: Slices {
-    /// Looks at each number of a run.
-    fn glance(&self, slice: usize, numbers: Range<u64>, glances: &mut Vec<Glance>);
+    /// Looks at some numbers.
+    fn glance(&self, slice: usize, numbers: &[u64], glances: &mut Vec<Glance>);
+
+    /// Whether a glance may say [`Glance::WinsAtOnce`].
+    fn may_win_at_once(&self) -> bool;
 
     /// The moves of some numbers, all of which are positions.
     fn moves(&self, slice: usize, numbers: &[u64], moves: &mut Moves);
@@ -111,7 +97,4 @@ pub trait Numbering: Slices {
     /// Every number of the slice with a move to each of these, once or more for each. Leaves, and
     /// numbers that are no position, may come too.
     fn unmoves(&self, slice: usize, numbers: &[u64], before: &mut Vec<u64>);
-
-    /// The key of the position, and then that with the players exchanged if the slice counts both.
-    fn keys(&self, place: Place, keys: &mut Vec<u64>);
 }

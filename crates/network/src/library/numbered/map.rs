@@ -3,26 +3,35 @@
 //! One walk by plies opens the cells that play reaches, and a second counts them once they are coloured.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
-use zermelo_core::Place;
+use zermelo_core::{Backward, Moves, Numbering, Place, Slices, Target};
 
-use super::cells::{self, BATCH, Cells, NOTHING, OPEN, Tables};
-use super::{Backward, Moves, Numbering, solve};
+use super::judging::{self, InMemory, OPEN};
+use super::{BATCH, of_move, outside, truth};
+use crate::library::code::{self, ILLEGAL};
+use crate::library::coding::{self, Coding};
+use crate::library::colouring::Cells;
 use crate::marks::Marks;
-use crate::store::{Subject, Writer};
-use crate::{Census, Error, Identity, Job, Loop, Mapped, Method, Phase, loops};
+use crate::store::{SliceEntry, Subject, Writer};
+use crate::{Census, Error, Identity, Job, Loop, Mapped, Method, Phase, Truth, loops};
 
 /// A loop is looked for among this many positions, before all are tested for one.
 const QUICK_LOOK: usize = 1 << 12;
 
 /// The peak memory: a cell for each number, and three bits for a walk.
-pub fn bytes_needed(numbering: &dyn Numbering) -> f64 {
+pub fn bytes_to_map(numbering: &dyn Numbering) -> f64 {
     numbering.materials().iter().map(|material| 2.375 * material.len as f64).sum()
+}
+
+/// The entry of a slice, before it is written.
+pub fn entry(slices: &dyn Slices, slice: usize) -> SliceEntry {
+    SliceEntry { covers: "reachable".into(), ..Coding::Signed.entry(slices, slice) }
 }
 
 /// As [`map`](crate::map), on a numbering that was derived from the job's start.
@@ -31,12 +40,12 @@ pub fn map_numbered(
     numbering: &dyn Numbering,
     out: Option<(&Path, &Identity)>,
 ) -> Result<Mapped, Error> {
-    let (materials, need) = (numbering.materials(), bytes_needed(numbering));
+    let (materials, need) = (numbering.materials(), bytes_to_map(numbering));
     if need > job.context.memory() as f64 {
         return Err(Error::needs_memory("about", need, job.context.memory()));
     }
     let slices = 0..materials.len();
-    let entries: Vec<_> = slices.clone().map(|it| cells::entry(numbering, it, false)).collect();
+    let entries: Vec<_> = slices.clone().map(|it| entry(numbering, it)).collect();
     let open = |out: (&Path, &Identity)| {
         // Play may reach few of the numbers, and the rest take next to nothing.
         let packed = |slice: usize| materials[slice].len as f64 * numbering.packed_bytes(slice);
@@ -44,21 +53,30 @@ pub fn map_numbered(
         Writer::open(out, job, Subject::new(out.1, job, Method::Indexed), &entries, false)
     };
     let writer = out.map(open).transpose()?;
-    let start = numbering.locate(job.start).ok_or_else(cells::outside)?;
-    let cells = materials.iter().map(|material| Cells::new(material.len, job).map(Some));
-    let tables = Tables(cells.collect::<Result<_, _>>()?);
+    let start = numbering.locate(job.start).ok_or_else(outside)?;
+    let _cells =
+        job.context.account.lease_up_to(materials.iter().map(|it| 2 * it.len as usize).sum());
+    let cells = materials.iter().map(|material| Cells::new(&(0..material.len)).map(Some));
+    let tables = InMemory(cells.collect::<Result<_, _>>()?);
     let mut firsts = vec![0];
     materials.iter().for_each(|material| firsts.push(firsts[firsts.len() - 1] + material.len));
     let whole = Whole { job, numbering, tables, firsts };
 
     job.on_threads(|| {
+        let unreached = vec![ILLEGAL; code::RUN];
+        for (cells, material) in whole.tables.0.iter().flatten().zip(materials) {
+            code::runs(material.len).try_for_each(|run| {
+                cells.write(run.start, &unreached[..(run.end - run.start) as usize]);
+                job.check()
+            })?;
+        }
         let reached = whole.walk(start, Phase::Tracking, |cells, numbers, _| {
-            numbers.iter().for_each(|&number| cells.set(number, OPEN));
+            numbers.iter().for_each(|&number| cells.cell(number).store(OPEN, Relaxed));
             Census::default()
         })?;
         let (entered, work) = (slices.filter(|&it| !reached[it].is_empty()), AtomicU64::new(0));
         for slice in entered.clone() {
-            solve::solve(numbering, slice, &whole.tables, job, &|more| {
+            judging::solve(numbering, slice, &whole.tables, job, &|more| {
                 job.report(Phase::Colouring, work.fetch_add(more, Relaxed) / 2);
             })?;
         }
@@ -66,26 +84,26 @@ pub fn map_numbered(
             let mut census = Census::default();
             whole.tables.announce(&moves.targets);
             for (targets, _) in moves.each() {
-                census.count(targets.iter().filter_map(|&it| Some(whole.tables.truth(it)?.score)));
+                census.count(targets.iter().filter_map(|&it| Some(whole.truth(it)?.score)));
             }
             census
         })?;
         if let Some(mut writer) = writer {
             for slice in entered {
-                whole.tables.slice(slice)?.write(
-                    &mut writer,
-                    entries[slice].clone(),
-                    &counts[slice],
-                )?;
+                let cells = whole.tables.slice(slice)?;
+                let fill = |block: Range<usize>, raw: &mut Vec<u8>| {
+                    coding::push_signed(&cells.read(block.start as u64..block.end as u64), raw);
+                };
+                writer.write_slice(entries[slice].clone(), fill, &counts[slice])?;
             }
             writer.finish()?;
         }
         let of_ply = |ply: usize| counts.iter().filter_map(|plies| plies.get(ply)).copied().sum();
-        let code = whole.tables.slice(start.slice())?.get(start.number());
+        let code = whole.tables.slice(start.slice())?.code(start.number());
         Ok(Mapped {
             method: Method::Indexed,
             plies: (0..counts.iter().map(Vec::len).max().unwrap_or(0)).map(of_ply).collect(),
-            start: cells::decode(code).unwrap_or_default(),
+            start: truth(code).unwrap_or_default(),
             example_loop: whole.find_loop()?,
         })
     })
@@ -95,7 +113,7 @@ pub fn map_numbered(
 struct Whole<'a> {
     job: &'a Job<'a>,
     numbering: &'a dyn Numbering,
-    tables: Tables,
+    tables: InMemory,
     /// Where each slice begins in a set of all numbers, and then where the last ends.
     firsts: Vec<u64>,
 }
@@ -108,6 +126,13 @@ impl Whole<'_> {
     #[inline(always)]
     fn bit(&self, place: Place) -> u64 {
         self.firsts[place.slice()] + place.number()
+    }
+
+    /// The truth of a move for its player.
+    #[inline(always)]
+    fn truth(&self, target: Target) -> Option<Truth> {
+        let at = |place: Place| truth(self.tables.0[place.slice()].as_ref()?.code(place.number()));
+        of_move(target, target.place().and_then(at))
     }
 
     /// Shows `visit` batches of the positions that play reaches, with their moves. Adds up what it gives,
@@ -136,7 +161,7 @@ impl Whole<'_> {
                     numbers.iter_mut().for_each(|number| *number -= self.firsts[slice]);
                     moves.list(self.numbering, slice, numbers);
                     for target in &moves.targets {
-                        let bit = self.bit(target.place().ok_or_else(cells::outside)?);
+                        let bit = self.bit(target.place().ok_or_else(outside)?);
                         if !seen.contains(bit) {
                             seen.insert(bit);
                             next.insert(bit);
@@ -179,21 +204,25 @@ impl Whole<'_> {
     fn mark_finite(&self, slice: usize, finite: &Marks) -> Result<bool, Error> {
         let (cells, first) = (self.tables.slice(slice)?, self.firsts[slice]);
         let any = AtomicBool::new(false);
-        cells::runs(cells.codes.len() as u64).try_for_each_init(Moves::default, |moves, run| {
-            let is_open =
-                |&number: &u64| cells.get(number) != NOTHING && !finite.contains(first + number);
-            for batch in Vec::from_iter(run.filter(is_open)).chunks(BATCH) {
-                moves.list(self.numbering, slice, batch);
-                for (&number, (targets, _)) in batch.iter().zip(moves.each()) {
-                    let mut places = targets.iter().filter_map(|target| target.place());
-                    if places.all(|place| finite.contains(self.bit(place))) {
-                        finite.insert(first + number);
-                        any.store(true, Relaxed);
+        code::runs(self.firsts[slice + 1] - first).try_for_each_init(
+            Moves::default,
+            |moves, run| {
+                let is_open = |&number: &u64| {
+                    cells.code(number) != ILLEGAL && !finite.contains(first + number)
+                };
+                for batch in Vec::from_iter(run.filter(is_open)).chunks(BATCH) {
+                    moves.list(self.numbering, slice, batch);
+                    for (&number, (targets, _)) in batch.iter().zip(moves.each()) {
+                        let mut places = targets.iter().filter_map(|target| target.place());
+                        if places.all(|place| finite.contains(self.bit(place))) {
+                            finite.insert(first + number);
+                            any.store(true, Relaxed);
+                        }
                     }
                 }
-            }
-            self.job.check()
-        })?;
+                self.job.check()
+            },
+        )?;
         Ok(any.into_inner())
     }
 }
