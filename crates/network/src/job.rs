@@ -37,8 +37,16 @@ impl Job<'_> {
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        let (mut work, mut result) = (Some(work), None);
+        self.in_pool(&mut || result = work.take().map(|work| work()))?;
+        result.expect("the pool runs its work")
+    }
+
+    /// Its type names no work, so rayon's part is compiled once.
+    fn in_pool(&self, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
         let pool: ThreadPool = (ThreadPoolBuilder::new().num_threads(self.context.threads).build())
             .map_err(|error| Error::Io(format!("can't start threads: {error}")))?;
-        pool.install(work)
+        pool.install(work);
+        Ok(())
     }
 }

@@ -276,6 +276,9 @@ const MAILING: f64 = 25e-9;
 const PART_ROUND: f64 = 1e-3;
 const ROUNDS: f64 = 100.0;
 
+/// The seconds that a round takes, for each number, to read and write the counts that it touches.
+const PAGING: f64 = 1.4e-9;
+
 /// Only what is won or lost has its unmoves made. That is about this part of a slice, unless the
 /// slice packs into fewer than `DRAWN_BYTES` a number, which shows that it is mostly drawn.
 const DECIDED: f64 = 0.85;
@@ -320,7 +323,8 @@ impl Forecast {
             _ => [(0..3).map(|seed| gain_seconds(slices, slice, seed, job)).fold(1.0, f64::min); 3],
         };
         let [least, likeliest, most] = each.map(|each| each * material.len as f64);
-        let rounds = if in_parts { parts as f64 * ROUNDS * PART_ROUND } else { 0.0 };
+        let round = parts as f64 * PART_ROUND + material.len as f64 * PAGING;
+        let rounds = if in_parts { ROUNDS * round } else { 0.0 };
         let floor = BLOCK + material.len as f64 * BLOCK / 2.0 / RUN as f64;
         let (densest, times) = if outcomes { (0.125, 12.0) } else { (0.6, 4.0) };
         let ceiling = (FRAME + material.len as f64 * densest).min(times * disk);
