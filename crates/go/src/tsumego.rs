@@ -61,6 +61,8 @@ pub struct Tsumego {
     pub line: Vec<Play>,
     /// A play elsewhere, and then every legal move in the frame.
     pub tries: Vec<Try>,
+    /// Whether the mover fails, but might not if he could play beyond the frame.
+    pub is_cramped: bool,
 }
 
 /// A search for the status, in a frame whose exits count against the mover.
@@ -68,6 +70,7 @@ struct Attempt<'a> {
     frame: Frame,
     prover: Prover<'a>,
     status: Option<Status>,
+    is_cramped: bool,
 }
 
 struct Problem<'a> {
@@ -109,7 +112,7 @@ impl Tsumego {
                 frames[1..].iter().filter_map(|&frame| problem.attempt(frame, GLANCE).ok());
             first = attempts.find_map(is_urgent).map_or(first, Ok);
         }
-        let Attempt { frame, mut prover, status } = first?;
+        let Attempt { frame, mut prover, status, is_cramped } = first?;
         let start = prover.start;
         let mut tries = first_moves(&prover);
         let mut line = Vec::new();
@@ -127,7 +130,7 @@ impl Tsumego {
             }
         }
         let tries = tries.into_iter().map(|(tried, _)| tried).collect();
-        Ok(Tsumego { position: position.clone(), frame, status, line, tries })
+        Ok(Tsumego { position: position.clone(), frame, status, line, tries, is_cramped })
     }
 
     /// The walls that beat the mover though they are short of liberties.
@@ -154,11 +157,12 @@ fn first_moves(prover: &Prover) -> Vec<(Try, Situation)> {
 impl<'a> Problem<'a> {
     /// Widens a frame until the status doesn't depend on who has its exits. Then it checks that, for
     /// as long as it is cheap: by one more ring of points, and by putting the weak walls in play.
+    /// A mover who fails gets ring after ring, until it would not help him to get out.
     fn attempt(&self, mut frame: Frame, mut steps: u64) -> Result<Attempt<'a>, TooOpen> {
         let (board, mover) = (&self.position.board, self.position.mover);
         let mut proved: Option<Attempt> = None;
         let (mut has_tried_ring, mut has_tried_walls) = (false, false);
-        while let Some(attempt) = self.search(frame.favouring(!mover), &mut steps) {
+        while let Some(mut attempt) = self.search(frame.favouring(!mover), &mut steps) {
             let ([worst, best], mut at_best) = (self.ends(&frame), attempt.status);
             if !frame.exits.is_empty() && at_best.is_some_and(|status| status != best) {
                 at_best = self.search(frame.favouring(mover), &mut steps).and_then(|it| it.status);
@@ -173,8 +177,15 @@ impl<'a> Problem<'a> {
             if attempt.status == at_best {
                 // A win for the defender that needed no gap of his is a win in any wider frame.
                 let needs_gaps = attempt.frame.walls[frame.defender].meets(board.empty());
-                let is_steady = status == Status::Lives && !needs_gaps
-                    || has_tried_ring && proved.as_ref().is_some_and(|it| it.status == at_best);
+                let is_sure = status == Status::Lives && !needs_gaps;
+                let check = if status == worst { LONG_CHECK } else { CHECK };
+                steps = steps.min(check);
+                attempt.is_cramped =
+                    status == worst && !is_sure && self.is_cramped(frame, &mut steps);
+                let is_confirmed =
+                    has_tried_ring && proved.as_ref().is_some_and(|it| it.status == at_best);
+                let is_steady =
+                    is_sure || if status == worst { !attempt.is_cramped } else { is_confirmed };
                 more = if is_steady { Points::NONE } else { frame.gaps(board) };
                 // A weak wall matters to the side that it beats.
                 let walls = frame.weak_walls(board) & board.stones[!mover];
@@ -184,8 +195,7 @@ impl<'a> Problem<'a> {
                 } else {
                     has_tried_ring = true;
                 }
-                let check = if status == worst { LONG_CHECK } else { CHECK };
-                (steps, proved) = (steps.min(check), Some(attempt));
+                proved = Some(attempt);
             }
             match frame.widened(board, more).filter(|wider| wider.room(board) <= MAX_ROOM) {
                 Some(wider) => frame = wider,
@@ -193,6 +203,15 @@ impl<'a> Problem<'a> {
             }
         }
         proved.ok_or(TooOpen { target: frame.target })
+    }
+
+    /// Whether a mover who fails in a frame may do better if every gap in it is his.
+    fn is_cramped(&self, frame: Frame, steps: &mut u64) -> bool {
+        let exits = frame.gaps(&self.position.board);
+        let open = Frame { exits, ..frame }.favouring(self.position.mover);
+        frame.given.is_some()
+            && !exits.is_empty()
+            && self.search(open, steps).and_then(|it| it.status) != Some(self.ends(&frame)[0])
     }
 
     /// The mover's worst status, and his best.
@@ -219,7 +238,7 @@ impl<'a> Problem<'a> {
         let mut prover = self.prover(&frame)?;
         let start = prover.start;
         let status = self.status(&mut prover, start, steps);
-        Some(Attempt { frame, prover, status })
+        Some(Attempt { frame, prover, status, is_cramped: false })
     }
 
     fn status(&self, prover: &mut Prover, at: Situation, steps: &mut u64) -> Option<Status> {

@@ -83,7 +83,7 @@ impl GoStatus {
 pub struct Tsumego {
     /// What becomes of the target under best play.
     pub status: GoStatus,
-    /// Whether `status` is proved, given the frame.
+    /// Whether `status` is proved, with no doubt about the walls or the edge of the frame.
     pub exact: bool,
     /// The key move. None if a play elsewhere does as well.
     pub best: Option<String>,
@@ -204,7 +204,7 @@ impl Tsumego {
         let walls: Points = frame.walls.into_iter().collect();
         Tsumego {
             status: GoStatus::of(solved.status),
-            exact: solved.status.is_some(),
+            exact: solved.status.is_some() && !solved.is_cramped && solved.weak_walls().is_empty(),
             best: solved.best().map(name),
             moves: moves.collect(),
             elsewhere: GoStatus::of(solved.tries[0].status),
@@ -247,9 +247,13 @@ impl Tsumego {
             None => format!("{} can play elsewhere.", self.mover),
         };
         let board = &self.source.position.board;
-        let proviso = self.source.weak_walls().first().map_or(String::new(), |wall| {
-            format!(" That is if the wall at {} holds, which is not proved.", board.name(wall))
-        });
+        let proviso = match self.source.weak_walls().first().map(|wall| board.name(wall)) {
+            Some(wall) => format!(" That is if the wall at {wall} holds, which is not proved."),
+            None if self.source.is_cramped => {
+                " That is if no play beyond the frame helps, which is not proved.".into()
+            }
+            None => String::new(),
+        };
         format!("{} {play}{proviso}", self.verdict(status))
     }
 
