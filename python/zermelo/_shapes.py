@@ -673,11 +673,11 @@ class GoEndgame(Report):
     forced: list[str]
     """The points that their owner must fill once the dame are filled."""
     forecast: Exact
-    """Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`. It knows nothing of the regions left out."""
+    """Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`."""
     high: Exact
     """The forecast if they all go Black's way."""
     in_regions: Exact
-    """The sum of the regions' counts."""
+    """The regions' counts, with an estimate of those left out and what the dame force in them."""
     komaster: GoColour
     """Who is taken to win every ko."""
     komi: Exact
@@ -697,7 +697,7 @@ class GoEndgame(Report):
     presumed_territory: list[str]
     """The points that are counted as territory without proof."""
     refined: Exact
-    """The forecast once `best` has been played, when the move is worth only as much as the next region. It is the better guide if one region is far the hottest, as after an atari."""
+    """The forecast once `best` has been played, when the move is worth only as much as the next region. It is the better guide if one region is far the hottest, as after an atari. With only a few small plays left, it is the count once they are played out."""
     regions: list[GoRegion]
     """The regions that were valued, the greatest miai value first and the dame last."""
     result: str | None
@@ -1867,7 +1867,7 @@ class Tsumego(Report):
     elsewhere: GoStatus
     """The status if the mover plays elsewhere."""
     exact: bool
-    """Whether `status` is proved, given the frame."""
+    """Whether `status` is proved, with no doubt about the walls or the edge of the frame."""
     frame: list[str]
     """The points in play."""
     line: list[str]

@@ -153,7 +153,11 @@ impl Checker<'_> {
         }
         let mut found = Groups::default();
         if self.chain(frame, &mut found)? == [Status::Seki; 2] {
-            self.seki(frame, &mut found);
+            let prover = self.prover(frame, false)?;
+            let start = prover.start;
+            if !prover.lives_without_threats(start).unwrap_or(false) {
+                self.seki(frame, &mut found);
+            }
         } else if found.alive.is_empty() {
             for chain in (frame.group - board.chains_at(frame.target.into())).parts() {
                 if found.dead.has(frame.target) && chain.meets(survey.dead) {

@@ -9,6 +9,7 @@ mod analysis;
 mod annotate;
 mod benson;
 mod board;
+mod finish;
 mod groups;
 mod life;
 mod picture;

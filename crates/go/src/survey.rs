@@ -10,6 +10,9 @@ use crate::{Board, Colour, Point, Points};
 /// A chain is presumed dead, or alive, when its share in the playouts passes this.
 const SURE: f32 = 0.4;
 
+/// A range takes a point to be one side's when its share passes this.
+const ALL_BUT_SURE: f32 = 0.9;
+
 /// The least share of a point of solid territory.
 const SOLID: f32 = 0.5;
 
@@ -111,6 +114,20 @@ impl Survey {
     /// A side's share of some points in the playouts, from −1 to 1.
     pub fn share(&self, colour: Colour, points: Points) -> f32 {
         self.ownership.share(colour, points)
+    }
+
+    /// Black's likely lead in territory and prisoners on some points; and the least and the most,
+    /// if each side gets all of them that are not surely the other's.
+    pub fn estimate(&self, points: Points) -> (i64, [i64; 2]) {
+        let [black, white] = self.board.stones.map(|stones| (stones & points).len() as i64);
+        let area = self.share(Colour::Black, points) * points.len() as f32;
+        let likely = area.round() as i64 - black + white;
+        let most = |side: Colour| {
+            let is_kept = |&at: &Point| self.share(!side, at.into()) > ALL_BUT_SURE;
+            let kept = points.iter().filter(is_kept).count();
+            i64::from(side.sign()) * (points.len() as i64 - 2 * kept as i64) - black + white
+        };
+        (likely, [most(Colour::White).min(likely), most(Colour::Black).max(likely)])
     }
 
     /// A frame round the chain on a point, whose walls are the chains that live without it.

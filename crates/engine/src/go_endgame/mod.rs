@@ -120,7 +120,7 @@ pub struct GoOptions {
     #[cfg_attr(feature = "clap", arg(long = "to-move", value_name = "SIDE", ignore_case = true))]
     #[serde(rename = "to_move")]
     pub mover: Option<GoColour>,
-    /// How to count, in place of the file's rules. If it names none they are Japanese.
+    /// How to count, in place of the file's rules. If it names none, its komi decides.
     #[cfg_attr(feature = "clap", arg(long, value_name = "RULES", ignore_case = true))]
     pub rules: Option<GoRules>,
     /// After this long only small regions are searched, and the rest are presumed or left out.

@@ -18,8 +18,7 @@ pub struct GoEndgame {
     pub regions: Vec<GoRegion>,
     /// The regions that are too large to value.
     pub left_out: Vec<GoLeftOut>,
-    /// Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`. It
-    /// knows nothing of the regions left out.
+    /// Black's lead at the end: `settled`, `in_regions`, `turn` and `for_area`, less `komi`.
     pub forecast: Exact,
     /// The forecast if the unsettled groups and the regions left out all go White's way.
     pub low: Exact,
@@ -32,7 +31,8 @@ pub struct GoEndgame {
     /// The forecast if White wins the kos, where no komaster was named and that changes it.
     pub white_komaster_forecast: Option<Exact>,
     /// The forecast once `best` has been played, when the move is worth only as much as the next
-    /// region. It is the better guide if one region is far the hottest, as after an atari.
+    /// region. It is the better guide if one region is far the hottest, as after an atari. With
+    /// only a few small plays left, it is the count once they are played out.
     pub refined: Exact,
     /// Whether no region is left out.
     pub complete: bool,
@@ -50,7 +50,7 @@ pub struct GoEndgame {
     pub black: GoTally,
     /// White's part.
     pub white: GoTally,
-    /// The sum of the regions' counts.
+    /// The regions' counts, with an estimate of those left out and what the dame force in them.
     pub in_regions: Exact,
     /// The points given to White.
     pub komi: Exact,

@@ -78,11 +78,19 @@ impl GoEndgame {
         let labels: Vec<&str> = self.left_out.iter().map(|region| region.label.as_str()).collect();
         let opening = match labels.as_slice() {
             [] => "Forecast".into(),
-            [label] => format!("Region {label} is too large to value. Without it"),
-            labels => format!("Regions {} are too large to value. Without them", labels.join(", ")),
+            [label] => format!("Region {label} is too large to value. With an estimate of it"),
+            labels => format!(
+                "Regions {} are too large to value. With an estimate of them",
+                labels.join(", ")
+            ),
         };
-        let is_urgent = self.white_komaster_forecast.is_none()
-            && (self.refined.to_f64() - self.forecast.to_f64()).abs() > 1.0;
+        let is_urgent = match self.source.1.is_played_out() {
+            true => self.refined != self.forecast,
+            false => {
+                self.white_komaster_forecast.is_none()
+                    && (self.refined.to_f64() - self.forecast.to_f64()).abs() > 1.0
+            }
+        };
         let play = match (&self.best, self.complete) {
             (Some(best), true) if is_urgent => {
                 format!(
@@ -99,14 +107,16 @@ impl GoEndgame {
         format!("{opening}: {forecast}. {play}{}", self.doubt())
     }
 
-    /// A sentence that names the unsettled groups and gives the range, if there are any.
+    /// A sentence that names the unsettled groups and gives the range, if there is any doubt.
     fn doubt(&self) -> String {
         const MAX_NAMED: usize = 3;
         let analysis = &self.source.1;
         let groups = analysis.doubts.iter().filter_map(|doubt| doubt.stones.first());
         let mut groups: Vec<String> = groups.map(|at| analysis.position.board.name(at)).collect();
+        let range = format!("from {} to {}", lead(&self.low), lead(&self.high));
         let subject = match groups.len() {
-            0 => return String::new(),
+            0 if self.complete => return String::new(),
+            0 => return format!(" The result may be {range}."),
             1 => format!("The group at {} is", groups[0]),
             many => {
                 groups.truncate(MAX_NAMED);
@@ -114,7 +124,7 @@ impl GoEndgame {
                 format!("The groups at {}{others} are", groups.join(", "))
             }
         };
-        format!(" {subject} unsettled: from {} to {}.", lead(&self.low), lead(&self.high))
+        format!(" {subject} unsettled: {range}.")
     }
 
     /// What the count takes for granted, a sentence to a line.

@@ -1,157 +1,119 @@
-//! The moves that filling the dame forces inside a territory (teire).
-//!
-//! A region's value takes the chains round it to have liberties without end. Here the opponent fills
-//! them one at a time, and whenever a short proof finds that he could then capture, the owner answers.
+//! What playing the game out adds to the regions' values: the moves that the dame force (teire),
+//! and the exact count once only a few small plays are left.
 
 use zermelo_core::Context;
 use zermelo_thermography::Rational;
 
 use super::Analysis;
-use crate::life::{Frame, Prover, Status};
-use crate::{Board, Colour, Point, Points};
+use crate::finish::Finish;
+use crate::{Colour, Points, Region};
 
-/// The most liberties of a chain that is read, and the steps for that.
-const MAX_LIBERTIES: usize = 3;
-const STEPS: u64 = 4_000;
+/// The most regions with a play that gains, each a point at most, in a game that is played out.
+const LAST_PLAYS: usize = 3;
 
-/// One side's chains, as their outside liberties are filled.
-struct Filling<'a> {
-    board: Board,
-    owner: Colour,
-    /// The stones that are neither dead nor in a region, with those added to them.
-    living: Points,
-    territory: Points,
-    context: &'a Context,
+/// A finish that changes the count by more than this has misread a group.
+const MAX_CHANGE: i64 = 4;
+
+/// A board that was played out.
+struct Ending {
+    /// What that added to the settled points and the counts of the regions.
+    change: Rational,
+    /// The points that each side filled in its own territory.
+    filled: [Points; 2],
 }
 
 impl Analysis {
-    /// The empty points of the regions in which play gains nothing.
-    fn neutral_points(&self) -> Points {
-        let temperatures =
-            self.regions.iter().map(|it| it.values[self.komaster].thermograph.temperature());
-        let neutral = self.regions.iter().zip(temperatures).filter(|(_, it)| *it == Rational::ZERO);
-        neutral.map(|(region, _)| region.points & self.position.board.empty()).collect()
+    /// Whether the refined forecast is the count of a game whose last few plays were played out.
+    pub fn is_played_out(&self) -> bool {
+        self.played_out.is_some()
     }
 
-    /// Takes from the territory each point at which its owner must play once the dame are filled.
-    pub(super) fn force_connections(&mut self, context: &Context) {
-        let (mut board, living) = (self.position.board, self.safe | self.presumed_safe | self.seki);
+    /// Takes from the count what each side must fill, and plays out a game that is all but over.
+    /// The `exact` points were searched between walls that are proved or marked, so their values stand.
+    pub(super) fn finish(&mut self, exact: Points, context: &Context) {
+        let is_presumed = |it: &Region| !it.points.meets(exact);
+        let temperature = |it: &Region| it.values[self.komaster].thermograph.temperature();
+        let is_hot = |it: &Region| temperature(it) > Rational::ZERO;
+        let hot = self.regions.iter().filter(|it| is_hot(it));
+        let is_ending = self.left_out.is_empty()
+            && (1..=LAST_PLAYS).contains(&hot.clone().count())
+            && self.temperature(self.komaster) <= Rational::from(1)
+            && hot.clone().any(is_presumed);
+        let hot: Points = hot.map(|it| it.points).collect();
+        let unvalued = self.left_out.iter().copied().collect::<Points>() | self.seki_spaces;
+        let played =
+            is_ending.then(|| self.play_out((exact - hot) | unvalued, hot, context)).flatten();
+        let cold = self.play_out(exact | hot | unvalued, Points::NONE, context);
+
+        let before = self.lead();
+        self.played_out = played.map(|ending| before.clone() + ending.change);
+        let Some(Ending { change, filled }) = cold else { return };
+        self.forced = filled[0] | filled[1];
+        self.territory = Colour::BOTH.map(|side| self.territory[side] - filled[side]);
+        self.presumed_territory -= self.forced;
+        self.adjustment = self.adjustment.clone() + before + change - self.lead();
+    }
+
+    /// Plays everywhere but on the `closed` points.
+    fn play_out(&self, closed: Points, hot: Points, context: &Context) -> Option<Ending> {
+        let open: Vec<&Region> =
+            self.regions.iter().filter(|it| !it.points.meets(closed)).collect();
+        let mut board = self.position.board;
         let marked_dead = board.chains_at(self.position.marks.dead);
         board.stones = board.stones.map(|stones| stones - marked_dead);
-        for owner in Colour::BOTH {
-            let territory = self.territory[owner];
-            let mut filling = Filling { board, owner, living, territory, context };
-            let forced = filling.fill(self.neutral_points(), self.presumed_safe);
-            self.territory[owner] -= forced;
-            self.presumed_territory -= forced;
-            self.forced |= forced;
+        let safe = self.safe | self.seki | board.chains_at(board.around(closed));
+        let start = |dead| Finish::new(board, safe, dead, self.territory, closed);
+        let prisoners = |points: Points| {
+            let [black, white] = board.stones.map(|it| (it & self.dead & points).len() as i64);
+            Rational::from(white - black)
+        };
+        let mean = |it: &Region| it.values[self.komaster].thermograph.mean();
+
+        let mut dead = self.dead | self.lost;
+        for region in open.iter().filter(|it| it.points.meets(board.occupied())) {
+            let count = (mean(region) + prisoners(region.points)).to_big().to_f64().value();
+            let miss = |dead| (f64::from(start(dead).lead_in(region.points)) - count).abs();
+            dead = best_fit(dead, &self.groups_in(region.points), &miss);
         }
+        let mut finish = start(dead);
+        let land = finish.territory();
+        let turn = (self.position.mover, self.position.ko);
+        let plays = finish.play_out(turn, hot, &|| context.stopped())?;
+
+        let [black, white] = self.territory.map(|points| (points - closed).len() as i64);
+        let counted = Rational::from(black - white) + prisoners(board.all - closed);
+        let counted = counted + open.iter().map(|it| mean(it)).sum::<Rational>();
+        let change = Rational::from(i64::from(finish.lead())) - counted;
+        let filled = Colour::BOTH.map(|side| {
+            let own = plays.iter().filter(|play| play.colour == side);
+            own.filter_map(|play| play.point).collect::<Points>() & land[side]
+        });
+        let usual = Rational::from(-MAX_CHANGE)..=Rational::from(MAX_CHANGE);
+        usual.contains(&change).then_some(Ending { change, filled })
+    }
+
+    /// The chains on some points, and the sets of them that share liberties.
+    fn groups_in(&self, points: Points) -> Vec<Points> {
+        let board = &self.position.board;
+        let of_side = |stones: Points| {
+            let near = (stones | board.liberties(stones) & points).parts();
+            stones.parts().chain(near.map(move |part| part & stones))
+        };
+        board.stones.into_iter().flat_map(|stones| of_side(stones & points)).collect()
     }
 }
 
-impl Filling<'_> {
-    /// Returns the points of the territory that are played to save some `unproved` stones.
-    fn fill(&mut self, mut dame: Points, unproved: Points) -> Points {
-        let mut forced = Points::NONE;
-        while let Some(point) = self.next(dame) {
-            dame.remove(point);
-            let (before, mut board) = (self.board, self.board);
-            let pressed = board.stones[self.owner].joined_to(board.around(point.into()));
-            // The owner plays first on a dame that would capture, or cost the opponent his stones.
-            let captures = !board.place(!self.owner, point).is_empty();
-            if captures || board.liberties(board.chains_at(point.into())).len() < 2 {
-                self.add(self.owner, point);
-                continue;
-            }
-            self.add(!self.owner, point);
-            for stone in pressed.parts().filter(|it| it.meets(unproved)).filter_map(|it| it.first())
-            {
-                let is_new = |_: &Points| self.defences(&before, stone).is_none();
-                let Some(defences) = self.defences(&self.board, stone).filter(is_new) else {
-                    continue;
-                };
-                let free = (defences - self.territory).first();
-                match free.or_else(|| self.roomiest(defences, stone)) {
-                    Some(defence) => {
-                        self.add(self.owner, defence);
-                        forced |= self.territory & defence.into();
-                    }
-                    // With no answer, the owner must have played there first.
-                    None => {
-                        self.board = before;
-                        self.add(self.owner, point);
-                        break;
-                    }
-                }
-            }
+/// A region's count says which of its stones are dead, where the playouts could not: those groups
+/// that bring a plain count of it nearest.
+fn best_fit(mut dead: Points, groups: &[Points], miss: &dyn Fn(Points) -> f64) -> Points {
+    const SLACK: f64 = 2.0;
+    let mut least = miss(dead);
+    while least > SLACK {
+        let others = groups.iter().flat_map(|&group| [dead | group, dead - group]);
+        match others.map(|it| (miss(it), it)).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some(best) if best.0 + SLACK <= least => (least, dead) = best,
+            _ => break,
         }
-        forced
     }
-
-    /// A dame that the opponent can fill from his living stones, with no other of his beside it.
-    fn next(&self, dame: Points) -> Option<Point> {
-        let others = self.board.stones[!self.owner] - self.living;
-        let reached = self.board.liberties(self.living & self.board.stones[!self.owner]);
-        ((dame & reached) - others.grown()).first()
-    }
-
-    fn add(&mut self, colour: Colour, point: Point) {
-        self.board.place(colour, point);
-        self.living.insert(point);
-    }
-
-    /// The move that leaves a chain the most liberties.
-    fn roomiest(&self, moves: Points, stone: Point) -> Option<Point> {
-        moves.iter().max_by_key(|&point| {
-            let mut board = self.board;
-            board.place(self.owner, point);
-            board.liberties(board.chains_at(stone.into())).len()
-        })
-    }
-
-    /// If the opponent can capture a chain or make a ko of it, the moves that prevent that.
-    fn defences(&self, board: &Board, stone: Point) -> Option<Points> {
-        let (board, frame) = self.frame(*board, stone)?;
-        let mut prover = Prover::new(&board, &frame, (self.owner, None), false, self.context)?;
-        let moves = prover.moves(prover.start);
-        let passed = prover.start.passed();
-        let mut holds = |situation| {
-            prover.allow(STEPS);
-            let status = prover.status_between(situation, Status::KoForDefender, Status::Seki);
-            status.ok().map(|status| status == Status::Seki)
-        };
-        if holds(passed)? {
-            return None;
-        }
-        Some(
-            moves
-                .into_iter()
-                .filter(|&(_, next)| holds(next) == Some(true))
-                .map(|it| it.0)
-                .collect(),
-        )
-    }
-
-    /// The chain, its weak neighbours and their liberties, on a board with no other dead stones.
-    fn frame(&self, mut board: Board, stone: Point) -> Option<(Board, Frame)> {
-        let (owner, chain) = (self.owner, board.chains_at(stone.into()));
-        let is_short = |chain: &Points| board.liberties(*chain).len() <= MAX_LIBERTIES;
-        let dead = board.stones[!owner] - self.living;
-        if !is_short(&chain) {
-            return None;
-        }
-        let mut free = chain | board.liberties(chain);
-        for _ in 0..2 {
-            let friends = board.stones[owner].joined_to(free.grown()).parts().filter(is_short);
-            free |= friends.collect::<Points>() | dead.joined_to(free.grown());
-            free |= board.liberties(free & board.occupied());
-        }
-        free |= board.liberties(board.liberties(chain)) & self.territory;
-        board.stones[!owner] -= (dead & self.territory) - free;
-        let mut frame = Frame::within(&board, stone, free, Points::NONE)?;
-        let inside = frame.gaps(&board) & self.territory;
-        frame.walls[owner] |= inside;
-        frame.walls[!owner] -= inside;
-        Some((board, frame))
-    }
+    dead
 }

@@ -75,6 +75,10 @@ pub struct Analysis {
     pub regions: Vec<Region>,
     /// Regions that are too large to value.
     pub left_out: Vec<Points>,
+    /// What the playouts expect of those, and what the dame change in the other regions.
+    adjustment: Rational,
+    /// Black's lead in territory and prisoners, if the last few plays were played out.
+    played_out: Option<Rational>,
 }
 
 impl Analysis {
@@ -157,15 +161,22 @@ impl Analysis {
             presumed_territory: Points::NONE,
             regions: Vec::new(),
             left_out: Vec::new(),
+            adjustment: Rational::ZERO,
+            played_out: None,
         };
+        let walls =
+            |piece: &Piece| if let Piece::Safe(stones) = piece { *stones } else { Points::NONE };
+        let walls: Points = pieces.iter().map(walls).collect();
         pieces.into_iter().for_each(|piece| analysis.add(&board, piece));
+        let presumed = walls | analysis.presumed_territory;
+        let exact: Points = (board.all - safe).parts().filter(|it| !it.meets(presumed)).collect();
         analysis.regions.sort_by_cached_key(|region| {
             let temperature = region.values[komaster].thermograph.temperature();
             (region.is_dame(), -temperature, region.points.first())
         });
         analysis.left_out.tiny_sort_by_key(Points::first);
         analysis.give_verdicts(&survey, &groups, &large);
-        analysis.force_connections(&search.context);
+        analysis.finish(exact | (in_marked - safe), &search.context);
         if search.context.interrupted() {
             return Err(Error::Interrupted);
         }
@@ -208,9 +219,16 @@ impl Analysis {
         all.fold(Rational::ZERO, Ord::max)
     }
 
-    /// The sum of the regions' counts.
+    /// The sum of the regions' counts, with an estimate of those left out, and less what must be
+    /// filled in them.
     pub fn in_regions(&self, komaster: Colour) -> Rational {
-        self.regions.iter().map(|region| region.values[komaster].thermograph.mean()).sum()
+        let counts = self.regions.iter().map(|region| region.values[komaster].thermograph.mean());
+        counts.sum::<Rational>() + self.adjustment.clone()
+    }
+
+    /// Black's lead in territory and prisoners, before the turn and komi.
+    fn lead(&self) -> Rational {
+        Rational::from(self.settled()) + self.in_regions(self.komaster)
     }
 
     /// What having the move is worth to Black: half the greatest miai value.
@@ -228,8 +246,12 @@ impl Analysis {
     }
 
     /// The forecast once the mover has played in the hottest region, and the temperature has dropped
-    /// to the next region's.
+    /// to the next region's; or the final count, if the game was played out.
     pub fn refined(&self) -> Rational {
+        if let Some(lead) = &self.played_out {
+            let komi = Rational::from(self.position.komi.clone());
+            return lead.clone() + self.area_at(Some(lead.clone())) - komi;
+        }
         let value =
             |index: usize| Some(&self.regions.get(index)?.values[self.komaster].thermograph);
         let (forecast, mover) = (self.forecast(self.komaster), self.position.mover);

@@ -25,17 +25,11 @@ impl Analysis {
         }
         let board = &survey.board;
         for &points in &self.left_out {
-            let all = |owner: Colour| {
-                let most =
-                    (points & board.empty()).len() + 2 * (points & board.stones[!owner]).len();
-                Rational::from(i64::from(owner.sign()) * most as i64)
-            };
+            let (estimate, range) = survey.estimate(points);
             let stones = (points & board.occupied()) - survey.alive - survey.dead;
-            self.doubts.push(Doubt {
-                stones,
-                range: [Colour::White, Colour::Black].map(all),
-                key: None,
-            });
+            let range = range.map(|end| Rational::from(end - estimate));
+            self.doubts.push(Doubt { stones, range, key: None });
+            self.adjustment = self.adjustment.clone() + Rational::from(estimate);
             self.lost |= points & survey.dead;
         }
         // Players who have closed every border would have played on, had a loose invader a chance.
@@ -119,6 +113,12 @@ impl Analysis {
     /// What counting by area adds to Black's lead: the stones on the board in place of the prisoners
     /// taken so far, the eyes in seki, the last play, and White's points for the handicap.
     pub fn for_area(&self) -> Rational {
+        let is_over = self.left_out.is_empty() && self.temperature(self.komaster) == Rational::ZERO;
+        self.area_at(is_over.then(|| self.lead()))
+    }
+
+    /// The same, given Black's final `lead` in territory and prisoners if that is known.
+    pub(super) fn area_at(&self, lead: Option<Rational>) -> Rational {
         let (position, board) = (&self.position, &self.position.board);
         if position.rules.is_territory() {
             return Rational::ZERO;
@@ -135,12 +135,11 @@ impl Analysis {
         let shared: Points = (self.seki_spaces & board.empty()).parts().filter(is_shared).collect();
         // Once play gains nothing the mover may get one more stone. Every point that no seki shares
         // ends up as somebody's, and that tells whether he does.
-        let lead = stones.clone() + Rational::from(self.settled()) + self.in_regions(self.komaster);
-        let odd = (lead + Rational::from((board.all - shared).len() as i64)) * Rational::new(1, 2);
-        let is_over = self.left_out.is_empty() && self.temperature(self.komaster) == Rational::ZERO;
-        let halves = match (is_over, odd.to_big().denominator().try_into()) {
-            (true, Ok(1_u8)) => 0,
-            (true, Ok(2)) => 2,
+        let points = stones.clone() + Rational::from((board.all - shared).len() as i64);
+        let odd = lead.map(|lead| (lead + points) * Rational::new(1, 2));
+        let halves = match odd.map(|odd| odd.to_big().denominator().try_into()) {
+            Some(Ok(1_u8)) => 0,
+            Some(Ok(2)) => 2,
             _ => 1,
         };
         stones - Rational::from(compensation)

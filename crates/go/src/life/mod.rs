@@ -184,6 +184,16 @@ impl<'a> Prover<'a> {
         }
     }
 
+    /// Whether the defender can make two eyes if nobody has a ko threat. Where he can, a ko that
+    /// costs him nothing to lose makes no seki.
+    pub fn lives_without_threats(
+        mut self,
+        Situation(state): Situation,
+    ) -> Result<bool, Unfinished> {
+        self.searches[3] = Search::new(Question { attacker_retakes: false, ..QUESTIONS[3] });
+        self.ask(3, state)
+    }
+
     /// The status, with a thread for each of the first few questions. Each gets all the steps.
     pub fn status_on_threads(
         &mut self,

@@ -27,6 +27,13 @@ pub struct Komi {
     pub was_in_stones: bool,
 }
 
+impl Komi {
+    /// Whether only those who count by area use it: one in stones, China's 7½ or Ing's 8.
+    pub fn is_for_area(&self) -> bool {
+        self.was_in_stones || [15, 16].map(RBig::from).contains(&(&self.points * RBig::from(2)))
+    }
+}
+
 /// Whether a number ends in ¼ or ¾, as a count of stones does and a count of points doesn't.
 fn has_quarter(number: &RBig) -> bool {
     *number.denominator() == 4u8.into()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zermelo_core::{BadInput, quoted, refuse};
 
-use super::komi::{Origin, japanese_komi};
+use super::komi::{Komi, Origin, japanese_komi};
 use super::syntax::{Node, Property};
 use crate::board::Board;
 use crate::board::Colour::{Black, White};
@@ -41,6 +41,9 @@ pub fn record(nodes: Vec<Node>, text: Arc<String>) -> Result<Record, BadInput> {
     let komi = find("KM").map(|komi| origin.komi(&komi.value()).map_err(|why| komi.error(why)));
     let (komi, mut unread_komi) = (komi.transpose()?, None);
     let result = find("RE").map(|result| origin.result(&result.value(), komi.as_ref()));
+    if rules.is_empty() && komi.as_ref().is_some_and(Komi::is_for_area) {
+        start.rules = Rules::Chinese;
+    }
     // The standard's own `KO` has no value.
     match (komi, find("KO").map(|words| (words, japanese_komi(&words.value())))) {
         (Some(komi), _) => start.komi = komi.points,

@@ -19,6 +19,7 @@ use zermelo_thermography::{Rational, Side, Tree};
 
 use crate::{Colour, Point, Points};
 use graph::{Edge, Graph, NO_MOVE, OVER};
+pub(crate) use local::{Links, Mask, bits, count};
 pub(crate) use rules::{RegionRules, Surroundings};
 
 /// Why a region has no value.

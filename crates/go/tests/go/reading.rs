@@ -187,3 +187,10 @@ fn deep_nesting_and_damage_never_panic() {
     }
     assert!((10_000..20_000).contains(&refused), "{refused}");
 }
+
+#[test]
+fn a_record_that_names_no_rules_is_counted_by_area_only_if_its_komi_says_so() {
+    let is_territory = |info| read(format!("(;{info})")).unwrap().rules.is_territory();
+    assert_eq!(["KM[7.5]", "KM[3.75]", "KM[8]"].map(is_territory), [false; 3]);
+    assert_eq!(["", "KM[6.5]", "KM[7.5]RU[Japanese]"].map(is_territory), [true; 3]);
+}

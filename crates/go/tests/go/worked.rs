@@ -1,5 +1,6 @@
 //! Positions whose values are in the literature, chiefly Berlekamp and Wolfe's *Mathematical Go*.
 
+mod dame;
 mod groups;
 
 use crate::common::analyse;
@@ -123,6 +124,8 @@ fn a_real_looking_board_needs_no_marks() {
 #[test]
 fn an_open_space_is_left_out_whole_but_a_wide_territory_with_a_gap_is_counted() {
     let open = of(".X.XO.O./XXXXOOOO/X......O/X......O/X......O");
+    let [low, high] = open.range();
+    assert!(low < open.forecast(Black) && open.forecast(Black) < high);
     assert_eq!(open.left_out, [open.position.board.points("B1:G3").unwrap()]);
     let walled = of(&("........XO........./".repeat(18) + &".".repeat(19)));
     assert_eq!((figures(&walled, Black), walled.left_out.len()), ("0, 1".into(), 0));

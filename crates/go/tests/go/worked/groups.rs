@@ -131,10 +131,11 @@ fn the_points_beside_a_marked_region_belong_to_the_nearest_wall() {
 }
 
 #[test]
-fn filling_the_dame_forces_a_connection() {
-    let analysis = of("....XOOOOOOO./...X.XXXXXXO./....XO.....O./....XOOOOOOO./.X..XO......./\
-         ....XO..O..O.");
-    assert_eq!(analysis.forecast(Black), Rational::from(6));
+fn a_ko_that_only_one_side_can_lose_makes_no_seki() {
+    // White has an eye at D2. He takes the ko at A1 when he likes, and then A2.
+    let analysis = of("........./XXX....X./OOXXXX.../.OOOOX.X./XOO.OX.../.XOOOX...");
+    assert_eq!(names(&analysis, analysis.lost), "A2 B1", "{}", analysis.diagram());
+    assert!(analysis.seki.is_empty());
 }
 
 #[test]
@@ -155,4 +156,13 @@ fn area_counts_stones_and_pays_white_for_the_handicap() {
         let analysis = analyse(&position, Method::TopDown);
         assert_eq!(analysis.forecast(Black), Rational::from(lead), "{info}");
     }
+}
+
+#[test]
+fn a_group_that_fails_is_proved_dead_only_if_no_way_out_would_help() {
+    let solve =
+        |rows: &str| solved(&position(&format!("{rows}\ndead: A2")), &Context::new(1, 1 << 28));
+    let under_a_wall = solve("........../........../OOOOOOO.../XX......../..........");
+    assert_eq!((under_a_wall.status, under_a_wall.is_cramped), (Some(Status::Dies), false));
+    assert!(under_a_wall.frame.gaps(&under_a_wall.position.board).len() > 1);
 }
