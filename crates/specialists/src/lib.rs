@@ -13,7 +13,7 @@
 //! | Flipping, and a count | Othello's | Stable discs, mobility and parity, a solver for the last squares |
 //! | Sowing, and a store | Kalah's | Bounds by the stores, tables of endings |
 //! | Steps, and a place to reach | `race` | Forcing sequences, runners that can't be stopped |
-//! | Local moves, and the last wins | `sums` | Values of small regions; for dominoes, bounds by strips |
+//! | Local moves, and the last wins | `sums` | Values of small regions; for dominoes, bounds by cutting the board |
 //! | Any moves on fixed cells | `stencils` | Wins and losses at once, mobility, cells that can't be used |
 
 mod connection;

@@ -3,12 +3,16 @@
 use zermelo_cgt::Side;
 use zermelo_core::simd::Simd;
 use zermelo_core::{Context, Player, Provable, Stones, Successors, Value};
+use zermelo_search::UNLIMITED;
 
 use super::Summed;
 use super::values::{Bank, Terrain, Values};
 
 /// What a search of whole boards needs besides. The mover is always Left.
 pub trait Field: Terrain + Clone + Send + Sync + 'static {
+    /// A region stays on the board unless it is [quick](Values::is_quick_sum) to add, by this limit.
+    const SUM_LIMIT: Option<u32> = None;
+
     fn board(&self, stones: &Stones) -> Self::Board;
 
     /// The same board with the roles exchanged.
@@ -27,6 +31,11 @@ pub trait Field: Terrain + Clone + Send + Sync + 'static {
 
     /// How soon to try a move that leaves the opponent this.
     fn priority(&self, board: Self::Board, bank: Bank) -> i32;
+
+    /// See [`Summed::catch_up`].
+    fn catch_up(&mut self, _work: u64, _values: &Values, _context: &Context) -> u64 {
+        UNLIMITED
+    }
 }
 
 pub struct Sums<F> {
@@ -52,7 +61,10 @@ impl<F: Field> Sums<F> {
             board,
             #[inline(always)]
             |region| {
-                let value = self.values.of(&self.field, region, entered);
+                let is_quick = |&value: &_| {
+                    F::SUM_LIMIT.is_none_or(|limit| self.values.is_quick_sum(*bank, value, limit))
+                };
+                let value = self.values.of(&self.field, region, entered).filter(is_quick);
                 let more = value.and_then(|value| self.values.deposit(*bank, value));
                 more.map(|more| *bank = more).is_some()
             },
@@ -136,5 +148,9 @@ impl<F: Field> Summed for Sums<F> {
     fn sample(&self) -> Self::Position {
         let blank = Stones { mine: 0, theirs: 0, neutral: 0, lead: 0, turn: Player::First };
         Position { board: self.field.board(&blank), bank: Bank::default(), turn: blank.turn }
+    }
+
+    fn catch_up(&mut self, work: u64, context: &Context) -> u64 {
+        self.field.catch_up(work, &self.values, context)
     }
 }

@@ -41,7 +41,7 @@ fn laying(width: i32, height: i32, shapes: [&[Shape]; 2]) -> Rules {
     Rules { width, height, sides: shapes.map(side) }
 }
 
-fn domineering(width: i32, height: i32) -> Rules {
+pub(super) fn domineering(width: i32, height: i32) -> Rules {
     laying(width, height, [&[UPRIGHT], &[FLAT]])
 }
 

@@ -19,6 +19,9 @@ const REGIONS_BETWEEN_POLLS: u64 = 256;
 /// A larger bank takes only numbers, ups and nimbers, since the canonical form of a sum can be vast.
 const MAX_BANK_SIZE: u16 = 64;
 
+/// The memory that is kept in hand for each region that has a value, when larger ones are taken on.
+const BYTES_PER_REGION: usize = 2 << 10;
+
 /// The rules of a game whose boards fall into independent regions.
 pub trait Terrain {
     type Board: Copy + Send + Sync;
@@ -79,9 +82,11 @@ impl Values {
         self.is_full.load(Relaxed)
     }
 
-    /// How many regions have been given values.
-    pub fn region_count(&self) -> usize {
-        self.regions.count()
+    /// Whether larger regions can be afforded: the `work` so far would pay so much for each that has a
+    /// value, and there is memory for several times as many.
+    pub fn can_reach_further(&self, work: u64, work_per_region: u64, context: &Context) -> bool {
+        let regions = self.regions.count();
+        (regions as u64) < work / work_per_region && regions < context.memory() / BYTES_PER_REGION
     }
 
     /// Does work that needs memory, unless some has failed for lack of it.
@@ -126,6 +131,14 @@ impl Values {
         let value = value.ok()?;
         self.regions.set(rules.name(region).as_ref(), value.to_bits().into(), [])?;
         Some(value)
+    }
+
+    /// Whether the sum of a bank and a value is quick to find: one is a leaf, or the product of their
+    /// sizes is at most `limit`.
+    #[inline(always)]
+    pub fn is_quick_sum(&self, bank: Bank, value: Value, limit: u32) -> bool {
+        let is_within = |other: Bank| u32::from(bank.size) * u32::from(other.size) <= limit;
+        bank.size <= 1 || self.store.is_nus(value) || self.bank(value).is_some_and(is_within)
     }
 
     /// A bank with one more value in it, unless it is too intricate to take that.

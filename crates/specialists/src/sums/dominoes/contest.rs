@@ -65,17 +65,18 @@ impl Contest {
     }
 
     /// Whether Left is proved to win, moving first or second.
+    #[inline(always)]
     pub fn wins(
         &self,
         values: &Values,
         walls: &Walls,
-        sum: &[Value],
+        sum: impl Iterator<Item = Value>,
         is_first: bool,
         entered: &mut u64,
     ) -> bool {
         let mut play =
             Play { table: &self.table, values, walls, parts: SmallVec::new(), budget: BUDGET };
-        for &value in sum.iter().filter(|&&it| it != Value::ZERO) {
+        for value in sum.filter(|&it| it != Value::ZERO) {
             let Some(sketch) = walls.of(values, value) else { return false };
             play.parts.push(Part { value, sketch });
         }

@@ -1,11 +1,9 @@
 //! Finds [`WEIGHTS`] by least squares, from the exact values of seeded regions.
 
 use fastrand::Rng;
-use zermelo_core::Context;
 
 use super::*;
 use crate::sums::tests::clobber;
-use crate::sums::values::Values;
 
 const REGIONS: usize = 20_000;
 const SHAPES: usize = WEIGHTS.len();

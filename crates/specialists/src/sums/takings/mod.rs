@@ -9,19 +9,24 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 use zermelo_cgt::Side;
-use zermelo_core::{Outline, Repertoire, Stencil, Stones};
+use zermelo_core::{Context, Outline, Repertoire, Stencil, Stones};
 use zermelo_games::shared::{Bits, Frame, PlainWord, flood};
 
 use super::lattice::Lattice;
 use super::search::Field;
-use super::values::{Bank, Terrain};
+use super::values::{Bank, Terrain, Values};
 use crate::spread::Spread;
 
 /// The most squares of a board whose key is two words.
 const NARROW: u32 = 48;
 
-/// The most stones of a region that is banked.
-const SMALL: u32 = 8;
+/// The most stones of a region that is banked, at first and in the longest search.
+const FIRST_REACH: u32 = 8;
+const MAX_REACH: u32 = 16;
+
+/// The reach grows while there has been this much work for each region that has a value. One more
+/// stone saves about a quarter of the search, and makes two or three times as many regions.
+const WORK_PER_REGION: u64 = 1024;
 
 /// What a stone in each of the [`shapes`](Takings::shapes) adds to its side's `lean`, times
 /// [`LEAN_UNIT`]. They only order moves. `cargo test -p zermelo-specialists fit -- --ignored` finds them.
@@ -35,6 +40,7 @@ pub struct Takings<B, const WORDS: usize> {
     lattice: Arc<Lattice>,
     frame: Frame<B>,
     first_column: B,
+    reach: u32,
     /// Exchanges the rows and columns, if the frame is square.
     transposed: Option<Arc<Spread<B>>>,
 }
@@ -83,6 +89,7 @@ impl<B: PlainWord, const WORDS: usize> Takings<B, WORDS> {
             lattice: Arc::new(lattice),
             frame,
             first_column: B::from_cells((0..height).map(|row| row * width)),
+            reach: FIRST_REACH,
             transposed: (width == height).then(|| Arc::new(Spread::new(&images))),
         })
     }
@@ -233,6 +240,9 @@ impl<B: PlainWord, const WORDS: usize> Terrain for Takings<B, WORDS> {
 }
 
 impl<B: PlainWord, const WORDS: usize> Field for Takings<B, WORDS> {
+    /// Sums of all-small games are intricate, and larger ones cost more than they save.
+    const SUM_LIMIT: Option<u32> = Some(20);
+
     fn board(&self, stones: &Stones) -> [B; 2] {
         [stones.mine, stones.theirs].map(|set| B::truncate(self.lattice.of(set)))
     }
@@ -249,7 +259,7 @@ impl<B: PlainWord, const WORDS: usize> Field for Takings<B, WORDS> {
             board,
             #[inline(always)]
             |region| {
-                if (region[0] | region[1]).count() > SMALL || !take(region) {
+                if (region[0] | region[1]).count() > self.reach || !take(region) {
                     large.push(region);
                 }
             },
@@ -285,5 +295,12 @@ impl<B: PlainWord, const WORDS: usize> Field for Takings<B, WORDS> {
             + (mine & frame.north(theirs) | theirs & frame.north(mine)).count();
         let play = 6 * moves + 12 * ((mine | theirs) & linked).count();
         lead - LEAN_UNIT * i32::from(bank.lean) - play as i32
+    }
+
+    fn catch_up(&mut self, work: u64, values: &Values, context: &Context) -> u64 {
+        if self.reach < MAX_REACH && values.can_reach_further(work, WORK_PER_REGION, context) {
+            self.reach += 1;
+        }
+        work.max(1 << 16)
     }
 }
