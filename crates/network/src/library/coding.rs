@@ -261,6 +261,9 @@ impl Codec<'_> {
                 for first in numbers.step_by(size) {
                     let raw = file.read(first / size as u64)?;
                     let (low, high) = raw.split_at(raw.len() / 2);
+                    if added == 1 && high.iter().any(|&byte| byte > 0x7f) {
+                        return Err(super::colouring::too_long());
+                    }
                     let records = low.iter().zip(high).map(|(&a, &b)| Code::from_le_bytes([a, b]));
                     codes.extend(records.map(|record| record.wrapping_sub(added) & ILLEGAL));
                 }

@@ -57,6 +57,9 @@ use whole::Coloured;
 /// A library keeps so many files open. A rule file's may have thousands.
 const MAX_OPEN: usize = 128;
 
+/// It keeps the counts and the models of so many slices. A model takes over 20 KB.
+const MAX_CENSUSES: usize = 256;
+
 /// A finished slice.
 struct Held {
     entry: SliceEntry,
@@ -81,6 +84,8 @@ pub struct Library {
     held: Vec<Option<Arc<Held>>>,
     /// How many files it has been asked to keep open.
     opened: AtomicUsize,
+    /// How many times the counts and the model of a slice have been read.
+    censuses: AtomicUsize,
     pages: Arc<Pages>,
     guide: Mutex<Option<Guide>>,
 }
@@ -103,6 +108,7 @@ impl Library {
             held: vec![None; slices.materials().len()],
             slices,
             opened: 0.into(),
+            censuses: 0.into(),
             pages: Arc::new(Pages::new(usize::MAX, false)),
             guide: Mutex::default(),
         }
@@ -207,7 +213,7 @@ impl Library {
 
     /// Closes the files of a folder, and drops their models.
     fn close(&mut self) {
-        self.opened = 0.into();
+        (self.opened, self.censuses) = Default::default();
         for held in &mut self.held {
             let is_used = |it: &mut Arc<Held>| it.file.get().is_some() || it.census.get().is_some();
             if let Some(used) = held.take_if(is_used) {
@@ -222,13 +228,16 @@ impl Library {
         (0..=file.blocks).into_par_iter().try_for_each(|block| file.packed(block).map(drop))
     }
 
-    fn census(&self, slice: usize) -> Result<&(Histogram, Option<Model>), Error> {
+    fn census(&self, slice: usize) -> Result<Cow<'_, (Histogram, Option<Model>)>, Error> {
         let Held { coding, census, .. } = self.held(slice)?;
         if let Some(census) = census.get() {
-            return Ok(census);
+            return Ok(Cow::Borrowed(census));
         }
         let opened = self.codec(slice, *coding).open(&*self.file(slice)?)?;
-        Ok(census.get_or_init(|| opened))
+        Ok(match self.censuses.fetch_add(1, Relaxed) {
+            ..MAX_CENSUSES => Cow::Borrowed(census.get_or_init(|| opened)),
+            _ => Cow::Owned(opened),
+        })
     }
 
     /// Whether the codes of a slice may pass a byte.
@@ -243,7 +252,8 @@ impl Library {
     /// What the file holds for whole pages of one run.
     fn stored(&self, slice: usize, numbers: Range<u64>) -> Result<Vec<Code>, Error> {
         let (coding, len) = (self.coding(slice)?, self.slices.materials()[slice].len);
-        let model = if coding.is_modelled() { self.census(slice)?.1.as_ref() } else { None };
+        let census = coding.is_modelled().then(|| self.census(slice)).transpose()?;
+        let model = census.as_ref().and_then(|census| census.1.as_ref());
         self.codec(slice, coding)
             .unpack((&*self.file(slice)?, model), numbers.start..numbers.end.min(len))
     }

@@ -152,6 +152,7 @@ impl Coder for Decoder<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Model {
     distances: bool,
     longest: Code,
