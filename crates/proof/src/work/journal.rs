@@ -25,8 +25,12 @@ const WAY_OUT: &str = "give --work a new or empty folder";
 /// A kill loses no line that was written, and a power cut those of about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
-/// The memory of one entry of the index.
+/// The memory of one entry of the index, and how many it may have however little memory is free.
 const SPAN_BYTES: usize = 48;
+const FREE_SPANS: usize = 1 << 12;
+
+/// A line of this many bytes is read however little memory is free.
+const MIN_LINE: u64 = 1 << 20;
 
 /// The bounds and the distance of an exact [`Finding`].
 type Kept = (Score, Score, Option<u32>);
@@ -79,7 +83,7 @@ impl Index {
         match self.spans.range_mut((hash, 0)..(hash, line.start)).next_back() {
             Some((_, end)) if *end == line.start => *end = line.end,
             _ => {
-                self.memory.grow(SPAN_BYTES)?;
+                self.memory.grow_to(self.spans.len().saturating_sub(FREE_SPANS) * SPAN_BYTES)?;
                 self.spans.insert((hash, line.start), line.end);
             }
         }
@@ -165,7 +169,8 @@ impl Journal {
                 None => format!("has a {NAME} that this version didn't write"),
             }));
         }
-        let (seed, max_line) = (xxh3_64(head.as_bytes()), context.memory() as u64 / 2 + 1);
+        let (seed, max_line) =
+            (xxh3_64(head.as_bytes()), (context.memory() as u64 / 2).max(MIN_LINE));
         let mut index = Index { spans: BTreeMap::new(), memory: context.account.lease_up_to(0) };
         let (mut end, mut is_ended) = (head.len() as u64, true);
         loop {
@@ -191,8 +196,7 @@ impl Journal {
         Ok(Journal { path, file, seed, index, end, max_line, synced: Instant::now() })
     }
 
-    /// What the folder held of a position when it was opened, and any later answer. What can't be
-    /// read is left out, and so is done again.
+    /// What the folder holds of a position. What can't be read is left out, and so is done again.
     pub(super) fn records<'a>(&'a self, root: &'a str) -> impl Iterator<Item = Record> {
         let lines = self.index.spans_of(root).flat_map(move |span| {
             let found = (&self.file).seek(SeekFrom::Start(span.start));
@@ -223,10 +227,8 @@ impl Journal {
             io::Result::Ok(())
         };
         write().map_err(|error| Error::Io(format!("can't write {:?}: {error}", self.path)))?;
-        if matches!(record, Record::Answer { .. }) {
-            // With no room for it, a position that comes again in this run is solved again.
-            let _ = self.index.add(root, start..self.end);
-        }
+        // With no room for it, a position that comes again in this run is solved again.
+        let _ = self.index.add(root, start..self.end);
         Ok(())
     }
 

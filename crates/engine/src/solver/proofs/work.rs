@@ -151,24 +151,22 @@ impl Solver {
         result
     }
 
-    /// Runs work with the folder that the options name, if they do. It says with its result whether
-    /// the folder may stay open: the other lines of a batch need not read it again, but a position
-    /// that was left unfinished must.
+    /// Runs work with the folder that the options name, if they do. It stays open through a batch.
     fn with_journal<T>(
         &mut self,
         options: &SolveOptions,
-        work: impl FnOnce(&mut Solver, Option<&mut Journal>) -> Result<(T, bool), Error>,
+        work: impl FnOnce(&mut Solver, Option<&mut Journal>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let open =
             self.proofs.journal.take().filter(|(open, _)| Some(open) == options.work.as_ref());
-        let Some(folder) = &options.work else { return Ok(work(self, None)?.0) };
+        let Some(folder) = &options.work else { return work(self, None) };
         let mut journal = match open {
             Some((_, journal)) => journal,
             None => Journal::open(folder, &self.game.identity, &*self.game.rules, self.context())
                 .map_err(Error::network)?,
         };
-        let (result, may_stay) = work(self, Some(&mut journal))?;
-        self.proofs.journal = (options.is_batch && may_stay).then(|| (folder.clone(), journal));
+        let result = work(self, Some(&mut journal))?;
+        self.proofs.journal = options.is_batch.then(|| (folder.clone(), journal));
         Ok(result)
     }
 
@@ -184,7 +182,7 @@ impl Solver {
             check_search(options)?;
             let root = self.game.rules().position_text(key);
             analysis = self.with_journal(options, |_, journal| {
-                Ok((journal.and_then(|journal| journal.answer(&root, &request)), true))
+                Ok(journal.and_then(|journal| journal.answer(&root, &request)))
             })?;
         }
         Ok(analysis.map(|analysis| self.solution(key, analysis, &request)))
@@ -199,7 +197,7 @@ impl Solver {
     ) -> Result<Solution, Error> {
         let (request, (mut analysis, method)) = (options.request()?, answer.open());
         self.with_journal(options, |solver, journal| {
-            Ok((solver.keep(key, &request, &analysis, journal)?, true))
+            solver.keep(key, &request, &analysis, journal)
         })?;
         self.add_certificates(key, request.weak, &mut analysis)?;
         let solution = self.solution(key, analysis, &request);
@@ -230,7 +228,7 @@ impl Solver {
             let root = solver.game.rules().position_text(key);
             if let Some(analysis) = journal.as_ref().and_then(|it| it.answer(&root, request)) {
                 debug!("work: the folder has the answer");
-                return Ok((analysis, true));
+                return Ok(analysis);
             }
             let is_known = solver.game.rules().node(key).score.is_some()
                 || solver.planner.look_up(key).map_err(Error::planner)?.is_some();
@@ -248,8 +246,7 @@ impl Solver {
                 journal => solver.coordinate(setup, key, options, request, journal)?,
             };
             solver.keep(key, request, &analysis, journal)?;
-            let is_finished = analysis.finding.estimate.is_none();
-            Ok((analysis, is_finished))
+            Ok(analysis)
         })
     }
 
