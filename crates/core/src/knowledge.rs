@@ -30,11 +30,22 @@ pub trait Successors<P> {
     fn tables(&self) -> &[EndgameTable] {
         &[]
     }
+
+    /// This thread's [`Knowledge::CACHE_WORDS`], or none. They are 0 at first, and keep what the game
+    /// writes from one test to the next.
+    #[inline(always)]
+    fn cache(&mut self) -> &mut [u64] {
+        &mut []
+    }
 }
 
 /// What proves: bounds, forced moves and dominated moves. Guesses belong to the [`Evaluator`].
 /// Every method has a sound default, so `impl Knowledge for MyGame {}` is enough.
 pub trait Knowledge: Evaluator {
+    /// The size of the [`cache`](Successors::cache) that each thread should have, for what the game
+    /// proves by itself.
+    const CACHE_WORDS: usize = 0;
+
     /// The value of a leaf whose score, from the side to move, is `score`.
     ///
     /// Override it together with [`score_of`](Knowledge::score_of) and

@@ -14,6 +14,7 @@ pub trait Provable: Send + Sync {
 
     const LEARNS_ORDER: bool = false;
     const LEARNS_PAIRS: bool = false;
+    const CACHE_WORDS: usize = 0;
 
     /// Whether proof-number search should take turns with alpha-beta. That pays where `expand` is costly,
     /// and leaves few replies to a good move.
@@ -90,6 +91,7 @@ impl<G: Knowledge> Provable for G {
 
     const LEARNS_ORDER: bool = <G as Evaluator>::LEARNS_ORDER;
     const LEARNS_PAIRS: bool = <G as Evaluator>::LEARNS_PAIRS;
+    const CACHE_WORDS: usize = <G as Knowledge>::CACHE_WORDS;
 
     #[inline(always)]
     fn turn(&self, position: &Self::Position) -> Player {

@@ -96,12 +96,13 @@ pub struct Stacks<P> {
     pub notes: OrderingScratch,
     history: History,
     pairs: MovePairs,
+    cache: Vec<u64>,
 }
 
 impl<P> Default for Stacks<P> {
     fn default() -> Self {
-        let (notes, history, pairs) = Default::default();
-        Stacks { nodes: Vec::new(), path: Vec::new(), notes, history, pairs }
+        let (notes, history, pairs, cache) = Default::default();
+        Stacks { nodes: Vec::new(), path: Vec::new(), notes, history, pairs, cache }
     }
 }
 
@@ -128,6 +129,7 @@ struct Worker<'a, G: Provable, S> {
     notes: OrderingScratch,
     history: History,
     pairs: MovePairs,
+    cache: Vec<u64>,
     /// How many frames of the path have lasted through a poll.
     lasting: usize,
     exit: Exit,
@@ -145,7 +147,7 @@ pub fn work<G: Provable, S: Simd>(
     simd: S,
     stacks: &mut Stacks<G::Position>,
 ) -> Result<Value, Halt> {
-    let Stacks { nodes, path, notes, history, pairs } = std::mem::take(stacks);
+    let Stacks { nodes, path, notes, history, pairs, cache } = std::mem::take(stacks);
     let mut worker = Worker {
         task,
         game: task.game,
@@ -156,6 +158,7 @@ pub fn work<G: Provable, S: Simd>(
         notes,
         history,
         pairs,
+        cache: if cache.len() < G::CACHE_WORDS { vec![0; G::CACHE_WORDS] } else { cache },
         lasting: 0,
         exit: Exit::Halt(Halt::Paused),
         effort: 0,
@@ -175,6 +178,7 @@ pub fn work<G: Provable, S: Simd>(
         notes: worker.notes,
         history: worker.history,
         pairs: worker.pairs,
+        cache: worker.cache,
     };
     result.map_err(|Unwind| match worker.exit {
         Exit::Halt(halt) => halt,
@@ -209,6 +213,11 @@ impl<G: Provable, S: Simd> Successors<G::Position> for Worker<'_, G, S> {
     #[inline(always)]
     fn tables(&self) -> &[EndgameTable] {
         self.task.endings
+    }
+
+    #[inline(always)]
+    fn cache(&mut self) -> &mut [u64] {
+        &mut self.cache
     }
 }
 

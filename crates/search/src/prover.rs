@@ -47,7 +47,7 @@ impl<G: Provable> Prover<G> {
         } else {
             OrderingScratch::MAX_WORDS * size_of::<u64>()
         };
-        let stack_bytes = context.threads * (path + ordering);
+        let stack_bytes = context.threads * (path + ordering + G::CACHE_WORDS * size_of::<u64>());
         let memory = memory.saturating_sub(stack_bytes);
         Ok(Prover {
             rounds: Rounds::new(key_words, game.table_builder(), context, memory, stack_bytes)?,

@@ -83,6 +83,23 @@ operator!(Sub, sub, _mm256_sub_epi64);
 operator!(Shl, shl, _mm256_sllv_epi64);
 operator!(Shr, shr, _mm256_srlv_epi64);
 
+/// The compiler would make `vpermq` of the intrinsic, which takes twice as long on Zen.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn swap_halves(register: __m256i) -> __m256i {
+    let swapped;
+    // SAFETY: the instruction is part of AVX2, and touches only these two registers.
+    unsafe {
+        std::arch::asm!(
+            "vperm2i128 {0}, {1}, {1}, 1",
+            lateout(ymm_reg) swapped,
+            in(ymm_reg) register,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    swapped
+}
+
 impl Quad<u64> for Register {
     #[inline(always)]
     fn without(self, other: Register) -> Register {
@@ -103,6 +120,15 @@ impl Quad<u64> for Register {
             let high = _mm256_extracti128_si256::<1>(self.0);
             let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), high);
             _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn pooled(self) -> Register {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let pairs = _mm256_or_si256(self.0, swap_halves(self.0));
+            Register(_mm256_or_si256(pairs, _mm256_shuffle_epi32::<0b01_00_11_10>(pairs)))
         }
     }
 

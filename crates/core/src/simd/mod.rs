@@ -80,6 +80,10 @@ pub trait Quad<T>:
     /// The bits that are set in any lane.
     fn union(self) -> T;
 
+    /// The [`union`](Quad::union), in every lane.
+    #[must_use]
+    fn pooled(self) -> Self;
+
     /// The lanes.
     fn lanes(self) -> [T; 4];
 }
@@ -103,6 +107,7 @@ mod tests {
             a.without(b),
             a.keep_if(b),
             union,
+            a.pooled(),
             simd.quad(moved),
         ]
         .map(Quad::lanes)

@@ -74,6 +74,11 @@ macro_rules! quad {
             }
 
             #[inline(always)]
+            fn pooled(self) -> Self {
+                Lanes([self.union(); 4])
+            }
+
+            #[inline(always)]
             fn lanes(self) -> [$word; 4] {
                 self.0
             }

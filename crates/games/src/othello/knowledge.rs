@@ -1,39 +1,49 @@
 //! What the search knows of Othello: moves that leave the opponent few replies, or that do well in
 //! a `lookahead`, come first; discs that can never be flipped bound the score; and `endgame` takes
-//! the last few squares. The numbers in the order of moves were tuned on FForum 60 to 79, played on.
+//! the last squares. The numbers in the order of moves were tuned on FForum 60 to 79, played on.
 
 use zermelo_core::simd::{Scalar, Simd};
 use zermelo_core::{
     EVALUATION_UNIT, Eval, Evaluator, Game, INFINITY, Knowledge, OrderingScratch, Successors, Value,
 };
 
-use super::endgame::Ending;
+use super::endgame::{self, MAX_EMPTY};
 use super::lookahead::{BEYOND, Lookahead};
 use super::patterns::DISC;
-use super::{Board, Position, rays};
+use super::rays::{self, Exposure};
+use super::{Board, Position, cache, count};
 use crate::bits::Bits;
 
 /// With more discs than this, positions are too seldom images of each other to be worth turning.
 const SYMMETRIC_DISCS: u32 = 12;
 
-/// With this many empty squares or fewer, `endgame` takes over.
-const ENDING: u32 = 8;
-
-/// With this many empty squares or more, patterns help to order the moves.
-const PATTERNED: u32 = 12;
+/// With this many empty squares or more, a guess at the score saves more than it costs.
+const GUESSED: u32 = 12;
 
 /// With more than this many no proof will end, so a deep look ahead would only delay a stop.
 const HOPELESS: u32 = 36;
 
-#[inline(always)]
-fn count(set: u64) -> i32 {
-    set.count() as i32
-}
-
 impl Board {
+    /// The quarters of the board that have an odd number of empty squares, where the mover can hope
+    /// to have the last word.
+    #[inline(always)]
+    fn odd_quarters(&self, empty: u64) -> u64 {
+        let mut odd = 0;
+        for quarter in self.quarters {
+            odd |= if (quarter & empty).count() % 2 == 1 { quarter } else { 0 };
+        }
+        odd
+    }
+
+    /// Some of a player's `discs` that can never be flipped.
+    #[inline(always)]
+    fn stable<S: Simd>(&self, simd: S, discs: u64, empty: u64) -> u64 {
+        Exposure::new(simd, discs, empty, self.line_ends).stable(discs)
+    }
+
     /// An upper bound below `target`, if the stable ones among the opponent's discs give one.
     #[inline(always)]
-    pub(super) fn stability_cut<S: Simd>(
+    fn stability_cut<S: Simd>(
         &self,
         simd: S,
         theirs: u64,
@@ -45,8 +55,7 @@ impl Board {
         if bound(theirs) + 12 >= target || target < 2 * count(empty) - 16 {
             return None;
         }
-        Some(bound(rays::stable(simd, theirs, empty, self.line_ends)))
-            .filter(|&bound| bound < target)
+        Some(bound(self.stable(simd, theirs, empty))).filter(|&bound| bound < target)
     }
 
     /// How good the board looks for the side with `mine`, in tenths of a disc. It serves the
@@ -57,7 +66,7 @@ impl Board {
         let rim = self.line_ends[2];
         10 * (count(moves) + count(moves & self.corners))
             + 3 * count(rays::beside(theirs) & empty)
-            + 6 * count(rays::stable(Scalar, mine, empty, self.line_ends))
+            + 6 * count(self.stable(Scalar, mine, empty))
             + 30 * count(mine & self.corners)
             - 25 * count(by_empty_corner & !rim)
             - 6 * count(by_empty_corner & rim)
@@ -65,7 +74,7 @@ impl Board {
 
     /// How promising it is to have played `square` and left the opponent to move with `mine`.
     #[inline(always)]
-    pub(super) fn priority<S: Simd>(
+    fn priority<S: Simd>(
         &self,
         simd: S,
         (mine, theirs): (u64, u64),
@@ -103,8 +112,8 @@ impl Evaluator for Board {
     }
 
     #[inline(always)]
-    fn orders_by_search(&self, position: &Position) -> bool {
-        self.empty(position).count() >= PATTERNED
+    fn orders_by_search(&self, _position: &Position) -> bool {
+        self.patterns.is_some()
     }
 
     #[inline(always)]
@@ -140,7 +149,7 @@ impl Evaluator for Board {
         notes: &mut OrderingScratch,
     ) -> Option<Eval> {
         let (empty, depth) = (self.empty(position).count(), 2 * round);
-        let is_due = (PATTERNED..=HOPELESS).contains(&empty) && depth <= (empty - 10).min(14);
+        let is_due = (GUESSED..=HOPELESS).contains(&empty) && depth <= (empty - 10).min(14);
         let patterns = self.patterns.as_ref().filter(|_| is_due)?;
         let mut ahead = Lookahead { board: self, patterns, simd, notes };
         let worth =
@@ -151,6 +160,8 @@ impl Evaluator for Board {
 }
 
 impl Knowledge for Board {
+    const CACHE_WORDS: usize = cache::WORDS;
+
     #[inline(always)]
     fn representative<S: Simd>(&self, _simd: S, position: &Position) -> Position {
         if (position.mine | position.theirs).count() <= SYMMETRIC_DISCS {
@@ -168,7 +179,7 @@ impl Knowledge for Board {
 
     #[inline(always)]
     fn worth_storing(&self, position: &Position) -> bool {
-        self.empty(position).count() > ENDING
+        self.empty(position).count() >= MAX_EMPTY
     }
 
     #[inline(always)]
@@ -180,14 +191,14 @@ impl Knowledge for Board {
         successors: &mut impl Successors<Position>,
     ) -> Value {
         let (Position { mine, theirs, .. }, empty) = (*position, self.empty(position));
-        if empty.count() <= ENDING {
-            let mut ending = Ending::new(self, simd);
-            let answer = ending.solve(mine, theirs, target);
-            successors.entered(ending.entered);
-            return answer;
-        }
         if let Some(bound) = self.stability_cut(simd, theirs, empty, target) {
             return bound;
+        }
+        if empty.count() <= MAX_EMPTY {
+            let (answer, entered) =
+                endgame::test(self, &simd, successors.cache(), (mine, theirs), target);
+            successors.entered(entered);
+            return answer;
         }
         let moves = rays::reach(simd, mine, theirs) & empty;
         if moves == 0 {

@@ -1,9 +1,11 @@
 //! Othello. A bitboard is always 8x8, with a1 (top left) in bit 0 and a row in each byte; a
 //! smaller board takes its top left corner.
 
+mod cache;
 mod endgame;
 mod flips;
 mod knowledge;
+mod last_squares;
 mod lookahead;
 mod notation;
 mod patterns;
@@ -56,8 +58,7 @@ pub struct Board {
     corners: u64,
     /// The corners, and the squares beside them.
     by_corners: u64,
-    /// The quarter of the board that holds each square.
-    quarter: [u64; 64],
+    quarters: [u64; 4],
     /// For each direction, the squares at which a line ends.
     line_ends: [u64; 4],
     /// The trained evaluation, which only 8x8 and 6x6 have.
@@ -80,6 +81,11 @@ const PASS: u8 = 64;
 
 fn bit(column: u32, row: u32) -> u32 {
     8 * row + column
+}
+
+#[inline(always)]
+fn count(set: u64) -> i32 {
+    set.count() as i32
 }
 
 impl Position {
@@ -110,7 +116,7 @@ impl Board {
             select(&|x, y| !(goes_on(x, y, 1) && goes_on(x, y, -1)))
         });
         let corners = line_ends.into_iter().fold(!0, |all, ends| all & ends);
-        let quarter_of = |x: u32, y: u32| (x < width / 2, y < height / 2);
+        let quarter_of = |x: u32, y: u32| u32::from(x < width / 2) + 2 * u32::from(y < height / 2);
         let squares = select(&|_, _| true);
         let mut board = Board {
             grid,
@@ -118,9 +124,7 @@ impl Board {
             centre: 0x0303 << bit((width / 2).max(1) - 1, (height / 2).max(1) - 1),
             corners,
             by_corners: rays::beside(corners),
-            quarter: std::array::from_fn(|square| {
-                select(&|x, y| quarter_of(x, y) == quarter_of(square as u32 % 8, square as u32 / 8))
-            }),
+            quarters: [0, 1, 2, 3].map(|quarter| select(&|x, y| quarter_of(x, y) == quarter)),
             line_ends,
             patterns: Patterns::trained(grid),
             has_holes: squares.count() < width * height,
@@ -135,8 +139,8 @@ impl Board {
     /// The mover's score if the game ends here.
     #[inline(always)]
     fn final_score(&self, mine: u64, theirs: u64, empty: u64) -> i32 {
-        let lead = mine.count() as i32 - theirs.count() as i32;
-        if self.winner_takes_empties { lead + lead.signum() * empty.count() as i32 } else { lead }
+        let lead = count(mine) - count(theirs);
+        if self.winner_takes_empties { lead + lead.signum() * count(empty) } else { lead }
     }
 
     #[inline(always)]

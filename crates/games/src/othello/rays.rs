@@ -8,14 +8,24 @@ const STEPS: [u64; 4] = [1, 8, 7, 9];
 /// The squares that a line in each direction can pass through without leaving its row's byte.
 const INNER: [u64; 4] = [0x7e7e_7e7e_7e7e_7e7e, !0, 0x7e7e_7e7e_7e7e_7e7e, 0x7e7e_7e7e_7e7e_7e7e];
 
-/// From one square, the squares in each direction towards higher bits, and towards lower ones.
-#[repr(align(64))]
+/// The squares of the first column.
+const COLUMN: u64 = 0x0101_0101_0101_0101;
+
+/// What is seen from one square, in each direction.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Rays {
+    /// The squares towards higher bits, and those towards lower ones.
     up: [u64; 4],
     down: [u64; 4],
+    /// The square itself, and `up`.
+    onward: [u64; 4],
+    /// The square itself, `up` and `down`.
+    line: [u64; 4],
 }
 
-static RAYS: [Rays; 64] = {
+/// The last is for a pass, and is blank.
+static RAYS: [Rays; 65] = {
     const fn ray(square: usize, across: i32, down: i32) -> u64 {
         let (mut column, mut row) = (square as i32 % 8 + across, square as i32 / 8 + down);
         let mut ray = 0;
@@ -25,15 +35,25 @@ static RAYS: [Rays; 64] = {
         }
         ray
     }
-    let mut rays = [const { Rays { up: [0; 4], down: [0; 4] } }; 64];
-    let mut at = 0;
-    while at < 64 {
-        rays[at].up = [ray(at, 1, 0), ray(at, 0, 1), ray(at, -1, 1), ray(at, 1, 1)];
-        rays[at].down = [ray(at, -1, 0), ray(at, 0, -1), ray(at, 1, -1), ray(at, -1, -1)];
-        at += 1;
+    let mut rays = [Rays { up: [0; 4], down: [0; 4], onward: [0; 4], line: [0; 4] }; 65];
+    let mut entry = 0;
+    while entry < 64 * 4 {
+        let (at, way) = (entry / 4, entry % 4);
+        let (across, down) = [(1, 0), (0, 1), (-1, 1), (1, 1)][way];
+        rays[at].up[way] = ray(at, across, down);
+        rays[at].down[way] = ray(at, -across, -down);
+        rays[at].onward[way] = rays[at].up[way] | 1 << at;
+        rays[at].line[way] = rays[at].onward[way] | rays[at].down[way];
+        entry += 1;
     }
     rays
 };
+
+/// Those of a square, or of a pass, which is the first of an empty set.
+#[inline(always)]
+fn rays(square: u32) -> &'static Rays {
+    &RAYS[square.min(64) as usize]
+}
 
 /// One, two and four steps in each direction.
 #[inline(always)]
@@ -42,44 +62,89 @@ fn strides<S: Simd>(simd: S) -> [S::Quad; 3] {
     [one, one << simd.splat(1), one << simd.splat(2)]
 }
 
-/// The squares just past a run of `theirs` that starts beside one of `mine`. The empty ones are
-/// the legal moves.
+/// The squares of a ray that come before its first stop, going down.
+#[inline(always)]
+fn before<S: Simd>(simd: S, ray: S::Quad, mut stops: S::Quad) -> S::Quad {
+    for stride in strides(simd) {
+        stops = stops | stops >> stride;
+    }
+    ray.without(stops)
+}
+
+/// The runs of the opponent's discs that start beside one of the mover's, going up and going down.
+/// They give the moves, and then each move's flips for less than [`flips`] costs.
+#[derive(Clone, Copy)]
+pub struct Runs<S: Simd> {
+    simd: S,
+    up: S::Quad,
+    down: S::Quad,
+}
+
+impl<S: Simd> Runs<S> {
+    /// From each side's discs, which are the same in every lane.
+    #[inline(always)]
+    pub fn new(simd: S, mine: S::Quad, theirs: S::Quad) -> Self {
+        let [one, two, _] = strides(simd);
+        let theirs = theirs & simd.quad(INNER);
+        let (mut up, mut down) = (theirs & mine << one, theirs & mine >> one);
+        (up, down) = (up | theirs & up << one, down | theirs & down >> one);
+        let up_pairs = theirs & theirs << one;
+        let down_pairs = up_pairs >> one;
+        for _ in 0..2 {
+            (up, down) = (up | up_pairs & up << two, down | down_pairs & down >> two);
+        }
+        Runs { simd, up, down }
+    }
+
+    /// The squares just past a run. The empty ones are the legal moves.
+    #[inline(always)]
+    pub fn reach(self) -> u64 {
+        let one = self.simd.quad(STEPS);
+        (self.up << one | self.down >> one).union()
+    }
+
+    /// An empty square and the discs that a move there flips, in every lane.
+    #[inline(always)]
+    pub fn changed(self, square: u32) -> S::Quad {
+        let (simd, rays) = (self.simd, rays(square));
+        let stops = simd.quad(rays.up).without(self.down);
+        let up = (simd.quad(rays.onward) & (stops - simd.splat(1))).without(stops);
+        let down = simd.quad(rays.down);
+        (up | before(simd, down, down.without(self.up))).pooled()
+    }
+}
+
+/// See [`Runs::reach`].
 #[inline(always)]
 pub fn reach<S: Simd>(simd: S, mine: u64, theirs: u64) -> u64 {
-    let [one, two, _] = strides(simd);
-    let (mine, theirs) = (simd.splat(mine), simd.splat(theirs) & simd.quad(INNER));
-    let (mut up, mut down) = (theirs & mine << one, theirs & mine >> one);
-    (up, down) = (up | theirs & up << one, down | theirs & down >> one);
-    let up_pairs = theirs & theirs << one;
-    let down_pairs = up_pairs >> one;
-    for _ in 0..2 {
-        (up, down) = (up | up_pairs & up << two, down | down_pairs & down >> two);
-    }
-    (up << one | down >> one).union()
+    Runs::new(simd, simd.splat(mine), simd.splat(theirs)).reach()
+}
+
+/// The discs that a move on `square` flips in each direction.
+#[inline(always)]
+fn flips_by_direction<S: Simd>(simd: S, mine: S::Quad, theirs: S::Quad, square: u32) -> S::Quad {
+    let (up, down) = (simd.quad(rays(square).up), simd.quad(rays(square).down));
+
+    // Upwards, a borrow finds the first square that is not theirs.
+    let stops = up.without(theirs);
+    let borrowed = stops - simd.splat(1);
+    let up_flips = (up & borrowed & theirs).keep_if((stops & mine).without(borrowed));
+
+    let down_run = before(simd, down, down.without(theirs));
+    up_flips | down_run.keep_if(down_run >> simd.quad(STEPS) & down & mine)
 }
 
 /// The discs that a move on `square` flips.
 #[inline(always)]
 pub fn flips<S: Simd>(simd: S, mine: u64, theirs: u64, square: u32) -> u64 {
-    let [one, two, four] = strides(simd);
-    let rays = &RAYS[square as usize % 64];
-    let (up, down) = (simd.quad(rays.up), simd.quad(rays.down));
-    let (mine, theirs) = (simd.splat(mine), simd.splat(theirs));
+    flips_by_direction(simd, simd.splat(mine), simd.splat(theirs), square).union()
+}
 
-    // Upwards, a borrow finds the first square that is not theirs.
-    let stops = up.without(theirs);
-    let borrowed = stops - simd.splat(1);
-    let up_run = (up & borrowed & theirs).without(stops);
-    let up_flips = up_run.keep_if((stops & mine).without(borrowed));
-
-    // Downwards, everything from that square on is smeared away.
-    let mut beyond = down.without(theirs);
-    beyond = beyond | beyond >> one;
-    beyond = beyond | beyond >> two;
-    let down_run = down.without(beyond | beyond >> four);
-    let down_flips = down_run.keep_if(down_run >> one & down & mine);
-
-    (up_flips | down_flips).union()
+/// As [`Runs::changed`], where the runs are not known.
+#[inline(always)]
+pub fn changed<S: Simd>(simd: S, mine: S::Quad, theirs: S::Quad, square: u32) -> S::Quad {
+    let played = simd.quad(rays(square).onward).without(simd.quad(rays(square).up));
+    played | flips_by_direction(simd, mine, theirs, square).pooled()
 }
 
 /// By the place of a move in a full line, and the mover's discs there: how many it flips.
@@ -99,11 +164,9 @@ static FLIPS_IN_LINE: [[u8; 256]; 8] = {
 /// How many discs a move flips on the only empty square.
 #[inline(always)]
 pub fn last_flips(mine: u64, square: u32) -> i32 {
-    const COLUMN: u64 = 0x0101_0101_0101_0101;
     let (column, row) = (square as usize % 8, square as usize / 8 % 8);
-    let rays = &RAYS[square as usize % 64];
     // Each product gathers a line into the top byte.
-    let diagonal = |way: usize| (mine & (rays.up[way] | rays.down[way])).wrapping_mul(COLUMN) >> 56;
+    let diagonal = |way: usize| (mine & rays(square).line[way]).wrapping_mul(COLUMN) >> 56;
     let upright = (mine >> column & COLUMN).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let count = |place: usize, line: u64| i32::from(FLIPS_IN_LINE[place][line as u8 as usize]);
     count(column, mine >> (8 * row))
@@ -115,34 +178,75 @@ pub fn last_flips(mine: u64, square: u32) -> i32 {
 /// The squares beside any of `set`.
 #[inline(always)]
 pub fn beside(set: u64) -> u64 {
-    let row = set | (set << 1 & !0x0101_0101_0101_0101) | (set >> 1 & !0x8080_8080_8080_8080);
+    let row = set | (set << 1 & !COLUMN) | (set >> 1 & !(COLUMN << 7));
     row | row << 8 | row >> 8
 }
 
-/// Some of the `discs` that can never be flipped: in every direction the line is full, ends
-/// there, or goes on into another such disc.
+/// The squares of `set` that have no other beside them.
 #[inline(always)]
-pub fn stable<S: Simd>(simd: S, discs: u64, empty: u64, line_ends: [u64; 4]) -> u64 {
-    let strides = strides(simd);
-    let inner = simd.splat(!0).without(simd.quad(line_ends));
-    // Spread the empty squares along each line. Wrapping only makes fewer lines look full, and
-    // an empty end spreads through the inner squares alone.
-    let (mut up, mut down) = (simd.splat(empty), simd.splat(empty));
-    let (mut up_path, mut down_path) = (inner, inner);
-    for stride in strides {
-        (up, down) = (up | up_path & up << stride, down | down_path & down >> stride);
-        (up_path, down_path) = (up_path & up_path << stride, down_path & down_path >> stride);
-    }
-    let exposed = (up | down) & inner;
+pub fn lone(set: u64) -> u64 {
+    let sides = (set << 1 & !COLUMN) | (set >> 1 & !(COLUMN << 7));
+    set & !(sides | (sides | set) << 8 | (sides | set) >> 8)
+}
 
-    let mut stable = 0;
-    loop {
-        let anchors = simd.splat(stable);
-        let more = discs & !exposed.without(anchors << strides[0] | anchors >> strides[0]).union();
-        if more == stable {
-            return stable;
+/// For one player, and each direction, the squares where a disc of theirs might yet be flipped that
+/// way. It can't be if the line is full, ends there, or goes on into one of their *stable* discs,
+/// which are those exposed in no direction. Play only takes squares away, so an exposure is passed
+/// down the search and need never be complete.
+#[derive(Clone, Copy)]
+pub struct Exposure<S: Simd> {
+    simd: S,
+    squares: S::Quad,
+}
+
+impl<S: Simd> Exposure<S> {
+    /// That of the player with `discs`.
+    #[inline(always)]
+    pub fn new(simd: S, discs: u64, empty: u64, line_ends: [u64; 4]) -> Self {
+        let inner = simd.splat(!0).without(simd.quad(line_ends));
+        // Spread the empty squares along each line. Wrapping only makes fewer lines look full, and
+        // an empty end spreads through the inner squares alone.
+        let (mut up, mut down) = (simd.splat(empty), simd.splat(empty));
+        let (mut up_path, mut down_path) = (inner, inner);
+        for stride in strides(simd) {
+            (up, down) = (up | up_path & up << stride, down | down_path & down >> stride);
+            (up_path, down_path) = (up_path & up_path << stride, down_path & down_path >> stride);
         }
-        stable = more;
+        let (mut exposure, mut known) = (Exposure { simd, squares: (up | down) & inner }, 0);
+        loop {
+            let stable = exposure.stable(discs);
+            if stable == known {
+                return exposure;
+            }
+            (exposure, known) = (exposure.spread(simd.splat(discs)), stable);
+        }
+    }
+
+    /// One that knows of no stable disc.
+    #[inline(always)]
+    pub fn total(simd: S) -> Self {
+        Exposure { simd, squares: simd.splat(!0) }
+    }
+
+    /// After a move on `square`, or a pass, has left these squares `empty`.
+    #[inline(always)]
+    pub fn after(self, square: u32, empty: S::Quad) -> Self {
+        let line = self.simd.quad(rays(square).line);
+        let full = line.without(self.simd.splat(!0).keep_if(line & empty));
+        Exposure { squares: self.squares.without(full), ..self }
+    }
+
+    /// With the squares beside the stable ones among the player's `discs` made safe along that line.
+    #[inline(always)]
+    pub fn spread(self, discs: S::Quad) -> Self {
+        let (stable, one) = (discs.without(self.squares.pooled()), self.simd.quad(STEPS));
+        Exposure { squares: self.squares.without(stable << one | stable >> one), ..self }
+    }
+
+    /// Some of the player's `discs` that can never be flipped.
+    #[inline(always)]
+    pub fn stable(self, discs: u64) -> u64 {
+        discs & !self.squares.union()
     }
 }
 
@@ -181,6 +285,12 @@ mod tests {
                 let expected = walk(mine, theirs, square);
                 assert_eq!(flips(simd, mine, theirs, square), expected);
                 assert_eq!(reach(simd, mine, theirs) >> square & 1 == 1, expected != 0);
+                let (mover, waiter) = (simd.splat(mine), simd.splat(theirs));
+                let both = [
+                    changed(simd, mover, waiter, square),
+                    Runs::new(simd, mover, waiter).changed(square),
+                ];
+                assert_eq!(both.map(Quad::lanes), [[expected | 1 << square; 4]; 2]);
                 let full = walk(mine, !mine, square).count_ones() as i32;
                 assert_eq!(last_flips(mine, square), full);
             }

@@ -9,10 +9,9 @@ use fastrand::Rng;
 use zermelo_core::simd::{Scalar, Simd};
 use zermelo_core::{Game, OrderingScratch};
 
-use super::endgame::Ending;
 use super::lookahead::{BEYOND, Lookahead};
 use super::patterns::{DISC, Patterns, STAGES, WINDOW};
-use super::{Board, PASS, Position};
+use super::{Board, PASS, Position, endgame};
 use crate::bits::Bits;
 
 /// Positions with this many empty squares or fewer are solved, and none below the second is kept.
@@ -199,7 +198,8 @@ fn solve<S: Simd>(board: &Board, simd: S, position: &Position) -> i32 {
     let (mut lower, mut upper) = (-64, 64);
     while lower < upper {
         let target = (lower + upper + 1) >> 1;
-        let answer = Ending::new(board, simd).solve(position.mine, position.theirs, target);
+        let discs = (position.mine, position.theirs);
+        let (answer, _) = endgame::test(board, &simd, &mut [], discs, target);
         (lower, upper) = if answer >= target { (answer, upper) } else { (lower, answer) };
     }
     lower
