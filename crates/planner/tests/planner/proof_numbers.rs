@@ -57,6 +57,28 @@ fn the_winners_moves_end_the_game_against_any_defence() {
     assert!(games > 200, "{games}");
 }
 
+#[test]
+fn a_winning_move_needs_no_return_to_the_root_though_the_table_has_lost_entries() {
+    let mut wins = 0;
+    for seed in 0..40 {
+        let mut web = Web::random(seed, 300, 1, true);
+        let (scores, mut prover) =
+            (web.scores(), ProofNumbers::new(Arc::new(Web::random(seed, 300, 1, true))));
+        let clock = SearchClock::start(&Context::new(1, 1 << 14));
+        for (root, &score) in scores.iter().enumerate() {
+            let mover = web.turn(&root);
+            if web.score(&root).is_none() && mover.view(score) > 0 {
+                let proved = prover.test(&web.key(&root), Question::at_least(1), &clock).unwrap();
+                let only = vec![proved.best.parse().unwrap()];
+                let moves = std::mem::replace(&mut web.vertices[root].moves, only);
+                assert!(web.forcing(mover, 1)[root].is_some(), "seed {seed}, root {root}");
+                (web.vertices[root].moves, wins) = (moves, wins + 1);
+            }
+        }
+    }
+    assert!(wins > 1000, "{wins}");
+}
+
 /// A forced win of `length` plies. At each turn the winner may instead step into a vast drawn maze,
 /// where the opponent has many moves.
 fn tightrope(length: usize) -> Arc<Web> {

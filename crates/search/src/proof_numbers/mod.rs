@@ -7,6 +7,9 @@
 //! - A win rests on leaves and on earlier wins, so it has no cycle.
 //! - A position on the path counts as held by the defender, but what rests on that stays with the
 //!   thread. It is stored once it forms a closed set, which is found as Tarjan finds strong components.
+//!
+//! A win that was stored for an earlier root may lead through this one, and a move to it would make no
+//! progress. So the win of a later root is proved again, along the first proof, in records of its own.
 
 mod table;
 mod worker;
@@ -19,7 +22,7 @@ use zermelo_core::{
     Bounds, Crew, Key, LoopProver, Playable, Player, Proved, Question, SharedTable, Unproved,
 };
 
-use self::table::Table;
+use self::table::{Standing, Table};
 use self::worker::{Job, Worker};
 use crate::busy::Busy;
 use crate::limits::{first_moves, safe_bounds};
@@ -85,12 +88,15 @@ impl<G: Playable> Arena for G {
 pub struct ProofNumbers {
     arena: Arc<dyn Arena>,
     records: Option<SharedTable>,
+    /// The canonical form of the last root, and how many roots there have been.
+    root: Vec<u64>,
+    roots: u64,
 }
 
 impl ProofNumbers {
     /// A prover that takes no memory until it is used.
     pub fn new(arena: Arc<dyn Arena>) -> ProofNumbers {
-        ProofNumbers { arena, records: None }
+        ProofNumbers { arena, records: None, root: Vec::new(), roots: 0 }
     }
 }
 
@@ -106,28 +112,41 @@ impl LoopProver for ProofNumbers {
             false => (mover, question.target),
             true => (!mover, 1 - question.target),
         };
-        let records = self.records.get_or_insert_with(|| Table::records(key.len(), context));
+        if class != self.root {
+            (self.root, self.roots) = (class, self.roots + 1);
+        }
+        let records = &*self.records.get_or_insert_with(|| Table::records(key.len(), context));
         let paths = (context.memory() / PATH_PART).min(MAX_PATH_BYTES * context.threads);
         let paths = context.account.lease_up_to(paths);
-        let job = Job {
-            arena: &*self.arena,
-            table: Table::new(records, attacker, goal),
-            crew,
-            attacker,
-            goal,
-            busy: (context.threads > 1).then(Busy::new),
-            room: paths.bytes() / context.threads,
-            is_over: AtomicBool::new(false),
+        let search = |table, guide| {
+            let job = Job {
+                arena: &*self.arena,
+                table,
+                guide,
+                crew,
+                attacker,
+                goal,
+                busy: (context.threads > 1).then(Busy::new),
+                room: paths.bytes() / context.threads,
+                is_over: AtomicBool::new(false),
+            };
+            let result = Mutex::new(None);
+            crew.on_each_thread(&|| {
+                if let Some(found) = Worker::new(&job, key.len()).run(key, &self.root, mover)
+                    && !job.is_over.swap(true, Relaxed)
+                {
+                    *result.lock().unwrap() = Some(found);
+                }
+            });
+            result.into_inner().unwrap().ok_or(Unproved::Paused)
         };
-        let result = Mutex::new(None);
-        crew.on_each_thread(&|| {
-            if let Some(found) = Worker::new(&job, key.len()).run(key, &class, mover)
-                && !job.is_over.swap(true, Relaxed)
-            {
-                *result.lock().unwrap() = Some(found);
-            }
-        });
-        let (standing, best) = result.into_inner().unwrap().ok_or(Unproved::Paused)?;
+        let shared = Table::new(records, attacker, goal, 0);
+        let (mut standing, mut best) = search(shared, None)?;
+        // A win within two plies has no time to return.
+        if self.roots > 1 && attacker == mover && matches!(standing, Standing::Won(3..)) {
+            (standing, best) =
+                search(Table::new(records, attacker, goal, self.roots), Some(shared))?;
+        }
         let winner = standing.winner(attacker).ok_or(Unproved::OutOfReach)?;
         let answer = question.target - i32::from(winner != mover);
         Ok(Proved { answer, best: self.arena.name_of_move(key, best) })

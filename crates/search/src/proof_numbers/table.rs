@@ -1,7 +1,7 @@
 //! Proof and disproof numbers under whole keys.
 //!
 //! ```text
-//! | key | the attacker and its goal | proof number: 32 bits, disproof number: 32 bits |
+//! | key | the attacker, its goal and the edition | proof number: 32 bits, disproof number: 32 bits |
 //! ```
 //!
 //! A win has the proof number 0, and its height in place of the other.
@@ -50,6 +50,7 @@ impl Standing {
 }
 
 /// The records of one question.
+#[derive(Clone, Copy)]
 pub struct Table<'a> {
     records: &'a SharedTable,
     question: u64,
@@ -60,8 +61,9 @@ impl<'a> Table<'a> {
         SharedTable::new(key_words + 2, &context.account)
     }
 
-    pub fn new(records: &'a SharedTable, attacker: Player, goal: Value) -> Table<'a> {
-        Table { records, question: u64::from(goal as u32) << 1 | attacker as u64 }
+    /// Tables of different editions share no record.
+    pub fn new(records: &'a SharedTable, attacker: Player, goal: Value, edition: u64) -> Table<'a> {
+        Table { records, question: edition << 33 | u64::from(goal as u32) << 1 | attacker as u64 }
     }
 
     #[inline]

@@ -15,7 +15,7 @@ use super::{Arena, Successor};
 use crate::busy::Busy;
 use crate::limits::MAX_PLIES;
 
-/// The proof number of a win that may make no progress.
+/// The proof number of a move that is tried only if the others fail.
 const PUT_OFF: u32 = 1 << 12;
 
 /// No number is greater. A position that can't be searched has it for both.
@@ -37,6 +37,8 @@ const MIN_ROOM: usize = 64 << 10;
 pub struct Job<'a> {
     pub arena: &'a dyn Arena,
     pub table: Table<'a>,
+    /// Has a win whose moves are tried first.
+    pub guide: Option<Table<'a>>,
     pub crew: &'a dyn Crew,
     pub attacker: Player,
     /// The value that the attacker needs.
@@ -188,6 +190,9 @@ impl<'a> Worker<'a> {
         if image.is_some() && is_attacking {
             self.put_off_longer_wins(place, first);
         }
+        if let Some(guide) = job.guide.as_ref().filter(|_| is_attacking) {
+            self.follow(guide, first);
+        }
         self.path.push(place);
         self.spend(1 + WORK_A_MOVE * (self.children.len() - first) as u64)?;
 
@@ -250,6 +255,28 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Puts off all the children but the one that `guide` wins soonest.
+    fn follow(&mut self, guide: &Table, first: usize) {
+        let height = |index: usize| {
+            let key = &self.keys[index * self.words..][..self.words];
+            let is_open = !matches!(self.children[index].standing, Standing::Held(_));
+            match guide.find(key, guide.hash(key)) {
+                Some(Standing::Won(plies)) if is_open => Some((plies, index)),
+                _ => None,
+            }
+        };
+        let Some((_, soonest)) = (first..self.children.len()).filter_map(height).min() else {
+            return;
+        };
+        for (index, child) in self.children.iter_mut().enumerate().skip(first) {
+            if let Standing::Open([proof, _]) = &mut child.standing
+                && index != soonest
+            {
+                *proof = PUT_OFF.max(*proof);
+            }
+        }
+    }
+
     fn enter(&mut self, index: usize, limits: [u32; 2]) -> Option<Standing> {
         let Child { hash, is_attacking, .. } = self.children[index];
         let key = &self.keys[index * self.words..][..self.words];
@@ -273,6 +300,8 @@ impl<'a> Worker<'a> {
                 Some(_) => Standing::SAFE,
                 None => match (job.table.find(key, hash), self.stack.find(key, hash)) {
                     (None | Some(Standing::Open(_)), Some(place)) => Standing::Held(place),
+                    // No win may rest on the root's own.
+                    (Some(Standing::Won(_)), Some(0)) => Standing::Held(0),
                     (Some(standing), _) => standing,
                     // The side to move needs one good move, and the other an answer to each.
                     (None, None) if is_attacking => Standing::Open([1, width().max(1)]),
