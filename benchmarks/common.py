@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -35,6 +36,11 @@ def measure(arguments: list[str], text: str = "") -> Measured:
         sys.exit(f"{' '.join(command)} failed")
     reports = [json.loads(line) for line in output.splitlines()]
     return Measured(reports, seconds, usage.ru_maxrss >> 10)
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def reference_lines(name: str) -> list[str]:

@@ -8,7 +8,6 @@ rollout for each leaf, and its solver. The last columns are the CPU time that ea
 import argparse
 import json
 import random
-import resource
 import subprocess
 import sys
 import time
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import pyspiel
-from common import ZERMELO, print_table
+from common import ZERMELO, children_seconds, print_table
 
 RULES = Path(__file__).resolve().parent.parent / "examples" / "rules"
 
@@ -35,11 +34,6 @@ GAMES: dict[str, tuple[str, str, Callable[[str], str]]] = {
     "hex.toml:9": (str(RULES / "hex.toml:9"), "hex(board_size=9)", str),
     "havannah:5": ("havannah:5", "havannah(board_size=5)", str),
 }
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def ask(solver: "subprocess.Popen[str]", line: list[str]) -> str:

@@ -2,7 +2,9 @@
 
 use std::ops::Neg;
 
+use crate::account::Account;
 use crate::game::{Game, hash};
+use crate::loop_prover::Crew;
 use crate::score::Value;
 use crate::simd::Simd;
 
@@ -71,6 +73,9 @@ pub trait Evaluator: Game {
     /// for each. It works best if [`representative`](crate::Knowledge::representative) turns no board.
     const LEARNS_PAIRS: bool = false;
 
+    /// Whether the game can make a [`student`](Evaluator::student).
+    const LEARNS_EVALUATION: bool = false;
+
     /// A number for a move, which like moves in other positions should share. Monte Carlo search
     /// learns by it too, unless it is always 0.
     #[inline(always)]
@@ -100,6 +105,21 @@ pub trait Evaluator: Game {
     /// A guess at the mover's score, for a position that is not a leaf.
     fn evaluate(&self, _position: &Self::Position) -> Eval {
         Eval::default()
+    }
+
+    /// The same game with an evaluation of its own that is yet to be learned, if that should repay its
+    /// cost and the account has room.
+    fn student(&self, _account: &Account) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
+    /// Trains a student by self-play from a position that is not a leaf, until the crew says to stop.
+    /// It says how many games were finished.
+    fn practise(&self, _position: &Self::Position, _seed: u64, _crew: &dyn Crew) -> u64 {
+        0
     }
 
     /// Whether a position's successors are worth [`order_by_search`](Evaluator::order_by_search).

@@ -43,6 +43,8 @@ pub enum Play {
     },
     /// A stone goes on any empty cell, and the first player to make their connection wins.
     Connection([Connection; 2]),
+    /// The same, where any of several connections wins.
+    AnyConnection([Vec<Connection>; 2]),
     /// The same on a hexagon, where a group wins if it joins two corners or three sides, or makes a ring.
     Figures {
         /// The cells along one edge. A cell touches the one above and the one to the left of that.

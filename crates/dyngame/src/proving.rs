@@ -25,6 +25,10 @@ impl<G: Knowledge> Provers<G> {
         Ok(Provers { own: Prover::new(game, &start, width, context, memory)?, specialist })
     }
 
+    pub fn has_specialist(&self) -> bool {
+        self.specialist.is_some()
+    }
+
     pub fn make_room(&mut self) {
         self.own.make_room();
         if let Some(specialist) = &mut self.specialist {

@@ -4,10 +4,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use zermelo_core::{Bounds, Context, Game, Key, LoopProver, Playable, Score, Value};
+use zermelo_core::{Bounds, Context, Game, Key, LoopProver, Outline, Playable, Score, Value};
 use zermelo_network::DynRules;
 use zermelo_search::fortress::{self, Defence, FortressQuery};
-use zermelo_search::mcts::{Plan, Sampled};
+use zermelo_search::mcts::{Plan, Sampled, Tactics};
 use zermelo_search::principal_variation::{self, Extent};
 use zermelo_search::{
     DepthLimitedSearch, Failure, Halt, Hire, MonteCarlo, Plain, ProofNumbers, Pruning, SearchClock,
@@ -21,6 +21,9 @@ use crate::successors::{self, Expansion};
 /// Where play can loop it takes the second, to leave room for networks, tablebases and fortresses.
 const DEPTH_LIMITED_PARTS: [usize; 2] = [16, 64];
 const MAX_DEPTH_LIMITED_BYTES: usize = 128 << 20;
+
+/// It is made anew after each round of learning, so it is then kept small beside the work so far.
+const STUDENT_BYTES_A_NODE: usize = 4;
 
 /// In a game with no evaluation, the transposition table leaves this part for Monte Carlo trees.
 pub const MONTE_CARLO_PART: usize = 8;
@@ -62,6 +65,12 @@ pub trait Searchable: Send + Sync {
     /// See [`Evaluator::has_evaluation`](zermelo_core::Evaluator::has_evaluation).
     fn evaluates(&self) -> bool;
 
+    /// See [`Evaluator::LEARNS_EVALUATION`](zermelo_core::Evaluator::LEARNS_EVALUATION).
+    fn can_learn(&self) -> bool;
+
+    /// See [`Knowledge::outline`](zermelo_core::Knowledge::outline).
+    fn constructs(&self) -> Option<Outline>;
+
     /// What a test against `target` would search next, from a position that is not a leaf. The
     /// game must be one that can't loop.
     fn expansion(&self, key: &[u64], target: Value) -> Expansion;
@@ -83,6 +92,7 @@ pub trait Searchable: Send + Sync {
         self: Arc<Self>,
         key: &[u64],
         plan: Plan,
+        tactics: Option<Arc<dyn Tactics>>,
         clock: &SearchClock,
     ) -> Result<Box<dyn Sampler>, Stopped>;
 }
@@ -96,6 +106,13 @@ pub trait Searches: Send {
 
     /// See [`zermelo_search::Specialist::uses_proof_numbers`].
     fn uses_proof_numbers(&self) -> bool;
+
+    /// Whether the prover is ready, and has a specialist.
+    fn has_specialist(&self) -> bool;
+
+    /// Learns an evaluation, which these searches use from then on, until the clock stops it. It says
+    /// how many games it finished, unless the game makes no student.
+    fn practise(&mut self, key: &[u64], seed: u64, clock: &SearchClock) -> Option<u64>;
 
     /// See [`zermelo_search::Prover::first_guess`].
     fn first_guess(&mut self, key: &[u64], clock: &SearchClock) -> Option<Value>;
@@ -197,6 +214,14 @@ impl<G: Playable> Searchable for G {
         self.has_evaluation()
     }
 
+    fn can_learn(&self) -> bool {
+        G::LEARNS_EVALUATION
+    }
+
+    fn constructs(&self) -> Option<Outline> {
+        self.outline()
+    }
+
     fn expansion(&self, key: &[u64], target: Value) -> Expansion {
         if const { G::ALWAYS_LOOPS } {
             return Expansion::default();
@@ -205,7 +230,13 @@ impl<G: Playable> Searchable for G {
     }
 
     fn searches(self: Arc<Self>) -> Box<dyn Searches> {
-        Box::new(Tables { game: self, prover: None, loop_prover: None, depth_limited: None })
+        Box::new(Tables {
+            game: self,
+            is_student: false,
+            prover: None,
+            loop_prover: None,
+            depth_limited: None,
+        })
     }
 
     fn defend(
@@ -229,16 +260,19 @@ impl<G: Playable> Searchable for G {
         self: Arc<Self>,
         key: &[u64],
         plan: Plan,
+        tactics: Option<Arc<dyn Tactics>>,
         clock: &SearchClock,
     ) -> Result<Box<dyn Sampler>, Stopped> {
         let root = unpack(&*self, key);
-        let trees = MonteCarlo::new(&*self, clock, &root, plan)?;
+        let trees = MonteCarlo::new(&*self, clock, &root, plan, tactics)?;
         Ok(Box::new(Trees { game: self, root, trees }))
     }
 }
 
 struct Tables<G: Playable> {
     game: Arc<G>,
+    /// Whether the game is a copy that learns, and that nothing else shares.
+    is_student: bool,
     prover: Option<Provers<G>>,
     loop_prover: Option<(Box<dyn LoopProver>, bool)>,
     depth_limited: Option<DepthLimitedSearch<G>>,
@@ -272,6 +306,25 @@ impl<G: Playable> Searches for Tables<G> {
 
     fn uses_proof_numbers(&self) -> bool {
         self.prover.as_ref().is_some_and(Provers::uses_proof_numbers)
+    }
+
+    fn has_specialist(&self) -> bool {
+        self.prover.as_ref().is_some_and(Provers::has_specialist)
+    }
+
+    fn practise(&mut self, key: &[u64], seed: u64, clock: &SearchClock) -> Option<u64> {
+        if const { !G::LEARNS_EVALUATION } {
+            return None;
+        } else if !self.is_student {
+            (self.game, self.is_student) =
+                (Arc::new(self.game.student(&clock.context.account)?), true);
+        }
+        // The old entries hold the old evaluation.
+        self.depth_limited = None;
+        let bytes = (clock.nodes() as usize).saturating_mul(STUDENT_BYTES_A_NODE).max(1 << 20);
+        let bytes = bytes.min(depth_limited_bytes(&clock.context, self.game.may_loop()));
+        self.depth_limited = Some(DepthLimitedSearch::new(&clock.context, bytes));
+        Some(self.game.practise(&unpack(&*self.game, key), seed, clock))
     }
 
     fn first_guess(&mut self, key: &[u64], clock: &SearchClock) -> Option<Value> {

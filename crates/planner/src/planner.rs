@@ -36,10 +36,7 @@ impl Planner {
         context: Context,
         networks: Arc<NetworkCache>,
     ) -> Planner {
-        let searches = Arc::clone(&game).searches();
-        let workspace =
-            Workspace { game, searches, stored: Vec::new(), networks, tablebases: None };
-        Planner { context, workspace, warned: Arc::default() }
+        Planner { context, workspace: Workspace::new(game, networks), warned: Arc::default() }
     }
 
     /// Lets it build and search into the game's endgame slices.
@@ -131,6 +128,7 @@ impl Planner {
         let mut method = Vec::new();
         let moves = solve_moves(&mut run, &mut root, names, &next, &mut method)?;
         run.check_fault(&root)?;
+        run.workspace.practice.earlier_work += run.clock.work();
 
         let is_exact =
             root.is_proved() && moves.iter().all(|(_, finding)| finding.estimate.is_none());

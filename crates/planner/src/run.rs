@@ -9,6 +9,7 @@ use zermelo_network::{self as network, Lookup, best_line};
 use zermelo_search::SearchClock;
 
 use crate::error::Error;
+use crate::reach;
 use crate::request::{Algorithm, Builds, Request};
 use crate::tablebases::{Forward, Source};
 use crate::task::Task;
@@ -23,6 +24,10 @@ const BUILD_PART: f64 = 0.6;
 
 /// A build that has time of its own waits for no more than this much work by the searches.
 const GLANCE: u64 = 1 << 18;
+
+/// Alpha-beta visits at least the square root of a tree's lines, so 10³⁰ lines are more than a time
+/// limit allows for.
+const HOPELESS_DIGITS: f64 = 30.0;
 
 pub struct Run<'a> {
     pub request: &'a Request,
@@ -154,6 +159,21 @@ impl<'a> Run<'a> {
     /// Whether the task's game is the whole one, and not one that ends in a tablebase.
     pub fn is_whole(&self, task: &Task) -> bool {
         Arc::ptr_eq(&task.game, &self.workspace.game)
+    }
+
+    /// Whether the task's estimate is to come from an evaluation that has been learned.
+    pub fn has_learned(&self, task: &Task) -> bool {
+        self.request.time.is_some()
+            && self.workspace.practice.is_enough()
+            && self.is_whole(task)
+            && self.workspace.tactics().is_none()
+    }
+
+    /// Notes whether the task has far too many lines of play for a proof within a time limit.
+    pub fn judge_size(&self, task: &mut Task) {
+        let (rules, context) = (task.game.rules(), &self.clock.context);
+        let digits = reach::line_digits(rules, &task.key, self.request.seed, context);
+        task.is_vast = digits.is_some_and(|digits| digits > HOPELESS_DIGITS);
     }
 
     fn forward(&mut self) -> Option<&mut Forward> {

@@ -10,6 +10,7 @@ mod compile;
 mod derive;
 mod image;
 mod key;
+mod learn;
 mod loops;
 mod mask;
 mod notation;
@@ -119,6 +120,7 @@ impl RuleGame {
         let same = Image { cells: &candidates[0], compares: false };
         let game = RuleGame {
             points: None,
+            model: None,
             surface: same.mask(&self.surface),
             sides: self.sides.each_ref().map(|side| same.side(side)),
             start: self.start.recast(),

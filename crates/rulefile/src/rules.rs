@@ -1,9 +1,12 @@
 //! Rules as they are compiled: tables of masks, one set for each player.
 
+use std::sync::Arc;
+
 use zermelo_core::Player;
 
 use crate::board::{Board, Rays};
 use crate::key::Layout;
+use crate::learn::Model;
 use crate::mask::{Bits, Cell, Mask};
 use crate::permutation::{Permutation, Symmetry};
 use crate::phrases::{Condition, Contents, Kinds, Patterns, Place, Sum};
@@ -49,6 +52,8 @@ pub struct RuleGame<M = Mask> {
     /// Whether each move fills a cell and nothing else, so that the empty cells tell the time.
     pub(crate) fills_up: bool,
     pub(crate) points: Option<Points<M>>,
+    /// The evaluation of a copy that learns.
+    pub(crate) model: Option<Arc<Model>>,
     pub(crate) labels: Vec<Label>,
     /// The line and name of each parameter that no rule uses.
     pub(crate) unused: Vec<(usize, String)>,

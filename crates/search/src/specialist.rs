@@ -12,6 +12,11 @@ pub type Hire = fn(&Outline, &Context, usize) -> io::Result<Option<Box<dyn Speci
 
 /// A [`Prover`](crate::Prover) of the positions of an outline, on the outline's scale of values.
 pub trait Specialist: Send {
+    /// Its type, by which a test tells which specialist it has reached.
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
+
     /// See [`Prover::make_room`](crate::Prover::make_room).
     fn make_room(&mut self);
 

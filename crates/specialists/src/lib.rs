@@ -15,8 +15,11 @@
 //! | Steps, and a place to reach | `race` | Forcing sequences, runners that can't be stopped |
 //! | Local moves, and the last wins | `sums` | Values of small regions; for dominoes, bounds by cutting the board |
 //! | Any moves on fixed cells | `stencils` | Wins and losses at once, mobility, cells that can't be used |
+//!
+//! Patterns, connections and races also have [`tactics`], which serve estimates.
 
 mod connection;
+mod deck;
 mod figures;
 mod patterns;
 mod pns;
@@ -27,18 +30,34 @@ mod sums;
 mod twin;
 
 use std::io;
+use std::sync::Arc;
 
 use zermelo_core::{Context, Outline, Play};
 use zermelo_games::shared::{Drops, Flips, Mancala};
 use zermelo_search::Specialist;
+use zermelo_search::mcts::Tactics;
 
-use patterns::Patterns;
+use connection::Fillings;
+use patterns::{Forks, Patterns};
 use race::Race;
 use stencils::Stencils;
 use twin::employ;
 
 // Othello's prover serves rule files too. Listed here, it is compiled only once.
 zermelo_dyngame::families![zermelo_games::Othello];
+
+/// The playouts for an outline, if there are better ones than its rules alone give.
+pub fn tactics(outline: &Outline) -> Option<Arc<dyn Tactics>> {
+    Some(match &outline.play {
+        Play::Patterns(lines) => Arc::new(Forks::new(outline, lines)),
+        Play::Connection(goals) => {
+            Arc::new(Fillings::new(outline, goals.each_ref().map(std::slice::from_ref)))
+        }
+        Play::AnyConnection([first, second]) => Arc::new(Fillings::new(outline, [first, second])),
+        Play::Stencils(sides) => Arc::new(Race::new(outline, sides)?),
+        _ => return None,
+    })
+}
 
 /// See [`Hire`](zermelo_search::Hire).
 pub fn hire(
@@ -64,6 +83,7 @@ pub fn hire(
             Drops::<u128>::new(outline, *shafts, patterns)
         ),
         Play::Connection(goals) => connection::hire(outline, goals, context, memory),
+        Play::AnyConnection(_) => Ok(None),
         Play::Figures { base } => Ok(figures::hire(outline, *base, context, memory)),
         Play::Flips => first_that_fits!(Flips::new(outline)),
         Play::Sowing(rules) => first_that_fits!(Mancala::new(rules)),

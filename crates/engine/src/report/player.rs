@@ -86,8 +86,10 @@ impl<'a> Uct<'a> {
             max_playouts: self.playouts.into(),
             max_plies: max_playout(self.job),
         };
-        let sampled =
-            Arc::clone(&self.game).monte_carlo(key, plan, &self.clock).ok()?.grow(&self.clock)?;
+        let sampled = Arc::clone(&self.game)
+            .monte_carlo(key, plan, None, &self.clock)
+            .ok()?
+            .grow(&self.clock)?;
         self.game.key_after(key, sampled.line.first()?)
     }
 }

@@ -38,6 +38,8 @@ pub struct Deepening {
     next_cost: u64,
     /// The work at which it gives up looking for a distance.
     distance_limit: Option<u64>,
+    /// Whether it has begun again, with a learned evaluation, and the last horizon since then.
+    relearned: Option<u32>,
     is_done: bool,
 }
 
@@ -53,6 +55,9 @@ fn goes_to_leaves(run: &Run, task: &Task) -> bool {
 
 /// Its share, with the searches for a fortress, of one thread's work.
 fn share(run: &Run, task: &Task) -> Share {
+    if run.has_learned(task) {
+        return Share(if task.is_vast || task.loops() { 0.8 } else { 0.4 });
+    }
     let samples = run.request.time.is_some() && !task.game.evaluates();
     Share(match (task.loops(), samples) {
         (true, false) => 1.0,
@@ -119,10 +124,11 @@ impl Deepening {
             }
         }
 
-        if bounds == Bounds::UNKNOWN && (task.is_sampled() || look == Look::Mate) {
+        let trusts_playouts = task.is_sampled() && self.relearned.is_none();
+        if bounds == Bounds::UNKNOWN && (trusts_playouts || look == Look::Mate) {
             return;
         }
-        if !task.is_sampled() {
+        if !trusts_playouts {
             let score = view.score(|value| task.game.score_for(value));
             task.set_estimate(Estimate { score, depth, playouts: 0 });
         }
@@ -159,6 +165,9 @@ impl Strategy for Deepening {
                 return Turn::never("the distance is too hard");
             }
         }
+        if self.relearned.is_none() && !task.is_proved() && run.has_learned(task) {
+            (self.relearned, self.last_cost, self.next_cost) = (Some(0), 0, 0);
+        }
         if self.is_done {
             Turn::never(format!("it may look no further than {} plies", max_depth(run, task)))
         } else if goes_to_leaves(run, task) && run.request.algorithm == Algorithm::Tuned {
@@ -170,7 +179,8 @@ impl Strategy for Deepening {
 
     fn step(&mut self, run: &mut Run, task: &mut Task, until: u64) -> Result<(), Error> {
         let most = if goes_to_leaves(run, task) { u32::MAX } else { max_depth(run, task) };
-        let depth = if most == u32::MAX { most } else { most.min(task.horizon.depth + 1) };
+        let last = self.relearned.unwrap_or(task.horizon.depth);
+        let depth = if most == u32::MAX { most } else { most.min(last + 1) };
         if task.horizon.work == 0 {
             let why = run.limits_search().unwrap_or(if task.loops() {
                 "play can loop"
@@ -200,6 +210,7 @@ impl Strategy for Deepening {
             };
         if is_finished {
             (self.last_cost, self.is_done) = (cost, depth == most);
+            self.relearned = self.relearned.map(|_| depth);
         }
         Ok(())
     }

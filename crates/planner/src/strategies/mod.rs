@@ -7,6 +7,7 @@ mod loop_proof;
 mod monte_carlo;
 mod network;
 mod proof;
+mod self_play;
 mod tablebase;
 
 use crate::strategy::Strategy;
@@ -23,5 +24,6 @@ pub fn all() -> Vec<Box<dyn Strategy>> {
         Box::<fortress::Fortress>::default(),
         Box::<deepening::Deepening>::default(),
         Box::<monte_carlo::MonteCarlo>::default(),
+        Box::<self_play::SelfPlay>::default(),
     ]
 }

@@ -8,7 +8,6 @@ use zermelo_search::mcts::{Plan, Sampled};
 use zermelo_search::{MAX_PLIES, UNLIMITED};
 
 use crate::error::Error;
-use crate::reach;
 use crate::run::Run;
 use crate::strategy::{Share, Strategy, Turn};
 use crate::task::Task;
@@ -20,10 +19,6 @@ const SHARES: [f64; 2] = [0.3, 0.8];
 
 /// The searches have this much work to themselves, which is all that a small position needs.
 const FIRST_STEP: u64 = 1 << 10;
-
-/// Alpha-beta visits at least the square root of a tree's lines, so 10³⁰ lines are more than a time
-/// limit allows for.
-const HOPELESS_DIGITS: f64 = 30.0;
 
 #[derive(Default)]
 pub struct MonteCarlo {
@@ -48,6 +43,8 @@ impl Strategy for MonteCarlo {
             Turn::never("there is no limit, so no estimate is needed")
         } else if task.game.evaluates() {
             Turn::never("the game has an evaluation")
+        } else if run.has_learned(task) {
+            Turn::never("an evaluation has been learned")
         } else if self.is_done {
             Turn::never("more playouts would add nothing")
         } else {
@@ -59,14 +56,15 @@ impl Strategy for MonteCarlo {
         let (before, context, seed) = (run.clock.work(), &run.clock.context, run.request.seed);
         if self.trees.is_none() {
             debug!("{NAME}: trying, since time is limited and the game has no evaluation");
-            let digits = reach::line_digits(task.game.rules(), &task.key, seed, context);
-            task.is_vast = digits.is_some_and(|digits| digits > HOPELESS_DIGITS);
+            run.judge_size(task);
             // Where play can loop there is no transposition table, but a fortress needs room.
             let memory = context.memory() / if task.loops() { 2 } else { MONTE_CARLO_PART };
             let (weak, threads) = (run.request.weak, context.threads);
             let plan =
                 Plan { weak, threads, memory, seed, max_playouts: UNLIMITED, max_plies: MAX_PLIES };
-            self.trees = Arc::clone(&task.game).monte_carlo(&task.key, plan, &run.clock).ok();
+            let tactics = run.workspace.tactics().filter(|_| run.is_whole(task)).cloned();
+            self.trees =
+                Arc::clone(&task.game).monte_carlo(&task.key, plan, tactics, &run.clock).ok();
         }
         let work = share(run, task).step(self.spent, until, FIRST_STEP.max(self.spent / 2));
         run.clock.work_limit = run.clock.work().saturating_add(work);

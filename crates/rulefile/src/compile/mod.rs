@@ -155,6 +155,7 @@ pub fn compile(source: &str, suffix: &str) -> Read<RuleGame> {
         loops: true,
         fills_up: false,
         points: None,
+        model: None,
         labels: notes.into_inner().labels,
         unused: parameters.unused(),
     };

@@ -6,7 +6,11 @@ mod points;
 mod sowing;
 mod stencils;
 
-use zermelo_core::{Bounds, Eval, Evaluator, Game, Knowledge, Outline, Score, Sketch, Value, hash};
+use zermelo_core::simd::Simd;
+use zermelo_core::{
+    Account, Bounds, Crew, Eval, Evaluator, Game, Knowledge, OrderingScratch, Outline, Score,
+    Sketch, Value, hash,
+};
 
 use crate::mask::Bits;
 use crate::play::Move;
@@ -21,6 +25,7 @@ impl<M: Bits> RuleGame<M> {
 
 impl<M: Bits> Evaluator for RuleGame<M> {
     const LEARNS_ORDER: bool = true;
+    const LEARNS_EVALUATION: bool = true;
 
     #[inline]
     fn move_id(&self, _at: &Position<M>, mv: Move) -> u16 {
@@ -37,7 +42,44 @@ impl<M: Bits> Evaluator for RuleGame<M> {
 
     #[inline]
     fn evaluate(&self, at: &Position<M>) -> Eval {
-        self.points.as_ref().map_or_else(Eval::default, |points| self.appraise(points, at))
+        match (&self.model, &self.points) {
+            (Some(model), _) => self.learned_evaluation(model, at),
+            (None, Some(points)) => self.appraise(points, at),
+            (None, None) => Eval::default(),
+        }
+    }
+
+    fn student(&self, account: &Account) -> Option<Self> {
+        self.with_new_model(account)
+    }
+
+    fn practise(&self, at: &Position<M>, seed: u64, crew: &dyn Crew) -> u64 {
+        self.model.as_ref().map_or(0, |model| self.train(model, at, seed, crew))
+    }
+
+    /// A model is too costly for the moves that the transposition table settles.
+    #[inline]
+    fn move_priority(&self, _at: &Position<M>, _mv: Move) -> Option<i32> {
+        self.model.as_ref().map(|_| 0)
+    }
+
+    #[inline]
+    fn orders_by_search(&self, _at: &Position<M>) -> bool {
+        self.model.is_some()
+    }
+
+    #[inline]
+    fn order_by_search<S: Simd>(
+        &self,
+        _simd: S,
+        at: &Position<M>,
+        next: &Position<M>,
+        _target: Value,
+        _scratch: &mut OrderingScratch,
+    ) -> i32 {
+        self.model
+            .as_ref()
+            .map_or(0, |model| self.carry(self.learned_priority(model, next), next, at))
     }
 }
 

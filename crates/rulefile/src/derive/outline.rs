@@ -166,17 +166,13 @@ impl<M: Bits> RuleGame<M> {
                 Some(Play::Patterns([first, second]))
             }
             ([Action::Place, Action::Place], _) => {
-                let [first, second] = self.sides.each_ref().map(|side| match &side.goals[..] {
-                    [Goal { test: Test::Connect { neighbours, places, number }, .. }] => {
-                        Some(Connection {
-                            neighbours: neighbours.iter().copied().map(word).collect(),
-                            places: places.iter().copied().map(word).collect(),
-                            number: *number,
-                        })
-                    }
-                    _ => None,
+                let [first, second] = self.sides.each_ref().map(|side| {
+                    side.goals.iter().map(Goal::connection).collect::<Option<Vec<_>>>()
                 });
-                Some(Play::Connection([first?, second?]))
+                Some(match (&first?[..], &second?[..]) {
+                    ([first], [second]) => Play::Connection([first.clone(), second.clone()]),
+                    (first, second) => Play::AnyConnection([first.to_vec(), second.to_vec()]),
+                })
             }
             ([Action::Drop(columns), Action::Drop(_)], [Some(patterns), Some(others)])
                 if patterns == others =>
@@ -247,6 +243,12 @@ impl<M: Bits> RuleGame<M> {
 }
 
 impl<M: Bits> Goal<M> {
+    fn connection(&self) -> Option<Connection> {
+        let Test::Connect { neighbours, places, number } = &self.test else { return None };
+        let words = |sets: &[M]| sets.iter().copied().map(word).collect();
+        Some(Connection { neighbours: words(neighbours), places: words(places), number: *number })
+    }
+
     /// The sets of cells whose filling meets it, if it is of that kind.
     pub(super) fn patterns(&self) -> Option<Vec<u128>> {
         match &self.test {

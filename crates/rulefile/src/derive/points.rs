@@ -116,7 +116,7 @@ impl<M: Bits> RuleGame<M> {
 
     /// The mover's points, less the opponent's.
     #[inline]
-    pub(super) fn lead(&self, points: &Points<M>, at: &Position<M>) -> Value {
+    pub(crate) fn lead(&self, points: &Points<M>, at: &Position<M>) -> Value {
         let scored = |player: Player| match points.place {
             Some(place) => (at.pieces[player as usize] & place).count() as Value,
             None => at.heaps[player as usize][STORE].into(),

@@ -2,7 +2,7 @@
 //!
 //! `ZERMELO_FILES=5000` sets how many files of each family are tried.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -11,6 +11,8 @@ use zermelo_planner::Request;
 use zermelo_planner::typed::Solver;
 
 use super::RuleGame;
+use super::guesses::{check_tactics, trained};
+use super::laws::{CELLS, CONSTRUCTS, PITS, random_file};
 
 type Position = <RuleGame as Game>::Position;
 
@@ -83,25 +85,94 @@ fn check_a_game(
     positions.len() - 1
 }
 
-/// Checks the files of a family, most of which must have `knowledge`.
-fn check(knowledge: fn(&RuleGame) -> bool, write: fn(&mut Rng) -> String) {
+/// Changes to a file's text, after which its knowledge must go or else stay true.
+const TWISTS: &[(&str, &str)] = &[
+    ("move =", "capture = { type = 'enclose' }\nmove ="),
+    ("move =", "capture = { type = 'surround', flips = true }\nmove ="),
+    ("move =", "piece = { reserve = 4 }\nmove ="),
+    ("move =", "piece = [{ name = 'man' }, { name = 'king', reserve = 1 }]\nmove ="),
+    ("move =", "piece = { neutral = true }\nmove ="),
+    ("move =", "play = { stuck = 'pass' }\nmove ="),
+    ("move =", "play = { captures = 'compulsory' }\nmove ="),
+    ("move =", "play = { captives = 'kept' }\nmove ="),
+    ("move =", "play = { swap = true }\nmove ="),
+    ("play = {", "play = { both = 'opponent',"),
+    ("play = {", "play = { after = 'enemy legal moves > 0',"),
+    ("play = { swap", "play = { stuck = 'pass', swap"),
+    ("piece = { start", "piece = { promotes = 'far', becomes = 'stone', start"),
+    (
+        "piece = { start = 'near' }",
+        "piece = [{ start = 'near' }, { neutral = true, start = 'centre' }]",
+    ),
+    ("type = 'place'", "type = 'place', to = 'all except left'"),
+    ("type = 'place'", "type = 'place', beside = 'empty'"),
+    ("type = 'place'", "type = 'place', again = 'pieces % 3 = 1'"),
+    ("type = 'place'", "type = 'place', when = 'pieces < 5'"),
+    ("type = 'drop'", "type = 'drop', to = 'all except top'"),
+    ("type = 'flip'", "type = 'flip', directions = 'orthogonal'"),
+    ("type = 'step'", "type = 'step', player = 'X'"),
+    ("type = 'step'", "type = 'step', again = 'capture'"),
+    ("type = 'step'", "type = 'step', from = 'all except left'"),
+    ("type = 'sow'", "type = 'sow', relay = true"),
+    ("type = 'line'", "type = 'line', exact = true"),
+    ("type = 'line'", "type = 'line', when = 'pieces > 4'"),
+    ("type = 'line'", "type = 'line', result = { X = 'win', O = 'draw' }"),
+    ("type = 'connect'", "type = 'connect', result = 'lose'"),
+    ("type = 'connect'", "type = 'connect', player = 'X'"),
+    ("type = 'reach'", "type = 'reach', number = 2"),
+    ("type = 'reach'", "type = 'reach', tested = 'turn'"),
+    ("type = 'most'", "type = 'most', result = 'lose'"),
+    ("type = 'last-move'", "type = 'last-move', player = 'O'"),
+    ("goal = [", "goal = [{ type = 'last-move' }, "),
+    ("goal = [", "goal = [{ type = 'count', when = 'moves > 7', result = 'draw' }, "),
+    ("goal = [", "goal = [{ type = 'reach', place = 'top-left' }, "),
+];
+
+fn twisted(source: &str, random: &mut Rng) -> String {
+    let fitting = Vec::from_iter(TWISTS.iter().filter(|twist| source.contains(twist.0)));
+    random.choice(fitting).map_or(source.into(), |(old, new)| source.replacen(old, new, 1))
+}
+
+/// The type of a game's specialist, or else what it has in place of one.
+fn prover_of(game: &RuleGame) -> &'static str {
+    let context = Context::new(1, 1 << 22);
+    let hired =
+        game.outline().and_then(|it| zermelo_specialists::hire(&it, &context, 1 << 22).unwrap());
+    let banks = |mv| game.banked(&game.play(&game.start(), mv)) != 0;
+    let has_bank = || game.legal_moves(&game.start()).into_iter().any(banks);
+    hired.map_or_else(|| if has_bank() { "banked" } else { "rules" }, |it| it.type_name())
+}
+
+/// Checks the files of a family, and half as many more with a twist. Most of the first must have
+/// `knowledge`, and some must reach each of the `provers`.
+fn check(knowledge: fn(&RuleGame) -> bool, provers: &[&str], write: fn(&mut Rng) -> String) {
     let files = std::env::var("ZERMELO_FILES").map_or(40, |count| count.parse().unwrap());
-    let (mut derived, mut positions) = (0, 0);
-    for seed in 0..files {
+    let (mut derived, mut positions, mut reached) = (0, 0, BTreeMap::new());
+    for seed in 0..files + files / 2 {
         let random = &mut Rng::with_seed(seed);
         let source = write(random);
-        let Some(game) = RuleGame::read(&source, "").ok().filter(|game| !game.may_loop()) else {
+        let source = if seed < files { source } else { twisted(&source, random) };
+        let Some(mut game) = RuleGame::read(&source, "").ok().filter(|game| !game.may_loop())
+        else {
             continue;
         };
-        let (game, simd) = (Arc::new(game), random.bool());
-        let mut solver =
-            Solver::new(Arc::clone(&game), Context { simd, ..Context::new(1, 1 << 22) });
-        derived += u64::from(knowledge(&game));
+        let (prover, simd) = (prover_of(&game), random.bool());
+        *reached.entry(prover).or_insert(0) += 1;
+        derived += u64::from(seed < files && knowledge(&game));
+        if seed % 2 == 0 && !prover.contains("::") && game.score(&game.start()).is_none() {
+            game = trained(&game, seed, 1 << 10).unwrap_or(game);
+        }
+        let (game, context) = (Arc::new(game), Context { simd, ..Context::new(1, 1 << 22) });
+        let mut solver = Solver::new(Arc::clone(&game), context);
         positions +=
             (0..2).map(|_| check_a_game(&game, &mut solver, random, &source)).sum::<usize>() as u64;
+        check_tactics(&game, random, &source);
     }
-    println!("{derived} of {files} files had derived knowledge; {positions} positions");
+    println!("{positions} positions, in files by their provers: {reached:#?}");
     assert!(2 * derived > files && positions > 3 * files);
+    for prover in provers {
+        assert!(reached.keys().any(|name| name.contains(prover)), "no file reached {prover}");
+    }
 }
 
 fn has_outline(game: &RuleGame) -> bool {
@@ -165,9 +236,9 @@ fn swap(random: &mut Rng) -> String {
 
 #[test]
 fn knowledge_of_patterns_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["Patterns<u64>", "Patterns<u128>"], |random| {
         let (wraps, most) =
-            (pick(random, &["", "", ", wraps = 'rows'"]), random.choice([4, 5, 6, 9]).unwrap());
+            (pick(random, &["", "", ", wraps = 'rows'"]), random.choice([4, 5, 6, 9, 11]).unwrap());
         let goals = match random.u8(..4) {
             0 => [line_goal(random, ", player = 'X'"), line_goal(random, ", player = 'O'")]
                 .join(", "),
@@ -192,8 +263,8 @@ fn knowledge_of_patterns_agrees_with_plain_search() {
 
 #[test]
 fn knowledge_of_falling_stones_agrees_with_plain_search() {
-    check(has_outline, |random| {
-        let most = random.choice([4, 5, 7, 9]).unwrap();
+    check(has_outline, &["Drops<u64>", "Drops<u128>"], |random| {
+        let most = random.choice([4, 5, 7, 10]).unwrap();
         let board = match random.u8(..8) {
             0 => "board = { shape = 'cube', size = 3 }\n".to_owned(),
             1 => board(random, "square", 3, most, ", wraps = 'rows'"),
@@ -208,9 +279,9 @@ fn knowledge_of_falling_stones_agrees_with_plain_search() {
 
 #[test]
 fn knowledge_of_connections_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["Switching<u64>", "Switching<u128>", "Connections"], |random| {
         let across = "places = { X = ['top', 'bottom'], O = ['left', 'right'] }";
-        let (board, goal) = match random.u8(..10) {
+        let (board, goal) = match random.u8(..12) {
             0 => (
                 format!("board = {{ shape = 'triangle', size = {} }}\n", random.u8(3..7)),
                 "places = ['left', 'right', 'bottom']".into(),
@@ -229,10 +300,15 @@ fn knowledge_of_connections_agrees_with_plain_search() {
                 ),
             ),
             5 => (board(random, "rhombus", 3, 5, ", wraps = 'rows'"), across.into()),
+            6 => (
+                format!("board = {{ shape = 'hexagon', size = {} }}\n", random.u8(2..4)),
+                "places = ['top', 'bottom-left', 'bottom-right'] }, { type = 'connect', places = ['top', 'bottom']".into(),
+            ),
+            7 => (board(random, "rhombus", 8, 10, ""), across.into()),
             _ => (board(random, "rhombus", 2, 6, ""), across.to_owned()),
         };
         format!(
-            "{board}{}move = {{ type = 'place' }}\ngoal = {{ type = 'connect', {goal} }}",
+            "{board}{}move = {{ type = 'place' }}\ngoal = [{{ type = 'connect', {goal} }}]",
             swap(random)
         )
     });
@@ -240,7 +316,7 @@ fn knowledge_of_connections_agrees_with_plain_search() {
 
 #[test]
 fn knowledge_of_flipping_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["Flips"], |random| {
         let start = pick(
             random,
             &[
@@ -272,7 +348,7 @@ fn ending(random: &mut Rng) -> &'static str {
 
 #[test]
 fn knowledge_of_races_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["Race"], |random| {
         let ways = ["'forward'", "'forward-diagonal'", "['forward', 'forward-diagonal']"];
         let onto = ["'empty'", "'enemy'", "['empty', 'enemy']", "['empty', 'enemy']"];
         let mut step = || {
@@ -303,7 +379,7 @@ fn knowledge_of_races_agrees_with_plain_search() {
 
 #[test]
 fn knowledge_of_other_moves_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["Stencils"], |random| {
         let chequered = "piece = { start = { X = 'dark except b2', O = 'light except b3' } }\n";
         let (pieces, moves) = random.choice([
             ("", "{ type = 'place' }"),
@@ -342,7 +418,7 @@ fn knowledge_of_other_moves_agrees_with_plain_search() {
 
 #[test]
 fn knowledge_of_sums_agrees_with_plain_search() {
-    check(has_outline, |random| {
+    check(has_outline, &["dominoes", "takings", "conflicts"], |random| {
         let neutral = "piece = { neutral = true }\n";
         let chequered = "piece = { start = { X = 'dark', O = 'light' } }\n";
         let (pieces, rule) = random
@@ -359,9 +435,10 @@ fn knowledge_of_sums_agrees_with_plain_search() {
             .unwrap();
         let to = pick(random, &["", "", ", to = 'all except corners'"]);
         let wraps = pick(random, &["", "", "", ", wraps = 'rows'"]);
+        let (least, most) = if random.u8(..12) == 0 { (8, 9) } else { (3, 6) };
         format!(
-            "{}{}{pieces}move = {{ type = {rule}{to} }}\ngoal = {{ type = 'last-move' }}",
-            board(random, "square", 3, 6, wraps),
+            "{}{}{pieces}move = {{ type = {rule}{to} }}\ngoal = [{{ type = 'last-move' }}]",
+            board(random, "square", least, most, wraps),
             swap(random)
         )
     });
@@ -375,7 +452,7 @@ fn knowledge_of_points_agrees_with_plain_search() {
             game.legal_moves(&game.start()).into_iter().map(|mv| game.play(&game.start(), mv));
         next.map(|at| zermelo_core::Evaluator::evaluate(game, &at).units()).any(|units| units != 0)
     };
-    check(is_bounded, |random| {
+    check(is_bounded, &["Mancala", "banked", "rules"], |random| {
         let margin = margin(random);
         if random.u8(..4) == 0 {
             return format!(
@@ -400,4 +477,21 @@ fn knowledge_of_points_agrees_with_plain_search() {
             pick(random, &["store", "store + seeds", "store + seeds"]),
         )
     });
+}
+
+#[test]
+fn every_construct_beside_every_other_agrees_with_plain_search() {
+    const LIMIT: &str = "[[goal]]\ntype = 'count'\nwhen = 'moves > 9'\nresult = 'end'";
+    check(
+        |_| true,
+        &["rules"],
+        |random| loop {
+            let family =
+                random.choice([CELLS, CELLS, CONSTRUCTS, CONSTRUCTS, CONSTRUCTS, PITS]).unwrap();
+            let source = random_file(family, random);
+            if let Ok(game) = RuleGame::read(&source, "") {
+                break if game.may_loop() { source + LIMIT } else { source };
+            }
+        },
+    );
 }

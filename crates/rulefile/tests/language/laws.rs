@@ -216,7 +216,7 @@ pub const CONSTRUCTS: &[(&str, usize, &[&str])] = &[
     ),
 ];
 
-const PITS: &[(&str, usize, &[&str])] = &[
+pub const PITS: &[(&str, usize, &[&str])] = &[
     ("[board]", 1, &["shape = 'pits'", "size = 1|size = 3", "seeds = 2|seeds = { X = 7, O = 0 }"]),
     ("[play]", 1, &["|swap = true", "|stuck = 'pass'", "|captures = 'compulsory'"]),
     (

@@ -4,6 +4,7 @@
 mod constructs;
 mod derived;
 mod games;
+mod guesses;
 mod laws;
 mod mistakes;
 mod plain;

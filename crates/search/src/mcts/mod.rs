@@ -9,13 +9,14 @@
 mod playout;
 mod policy;
 mod record;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use zermelo_core::{Bounds, Knowledge, Lease};
@@ -23,6 +24,8 @@ use zermelo_core::{Bounds, Knowledge, Lease};
 use self::playout::Dice;
 use self::policy::Policy;
 use self::record::{Record, best_bounds, choose};
+use self::tactics::Guide;
+pub use self::tactics::{Tactics, cell_id, id_between};
 use self::tree::{Choices, Tree};
 use crate::clock::{SearchClock, Stopped};
 use crate::horizon::Estimate;
@@ -67,22 +70,25 @@ pub struct MonteCarlo<G: Knowledge> {
 }
 
 impl<G: Knowledge> MonteCarlo<G> {
-    /// Trees of the moves of `root`, which is not a leaf.
+    /// Trees of the moves of `root`, which is not a leaf. Any `tactics` are for the game's outline.
     pub fn new(
         game: &G,
         clock: &SearchClock,
         root: &G::Position,
         plan: Plan,
+        tactics: Option<Arc<dyn Tactics>>,
     ) -> Result<Self, Stopped> {
         let mut random = Rng::with_seed(plan.seed);
         let choices = Choices::draw(game, root, &mut random);
         let lease = clock.context.account.lease_up_to(plan.memory);
         let mut trees = Vec::new();
-        let has_ids = choices.moves.iter().any(|&mv| game.move_id(root, mv) != 0);
+        let has_ids =
+            tactics.is_some() || choices.moves.iter().any(|&mv| game.move_id(root, mv) != 0);
         let memory =
             (lease.bytes() / plan.threads).saturating_sub(usize::from(has_ids) * Policy::BYTES);
         for _ in 0..plan.threads {
-            let dice = Dice::new(random.fork(), has_ids.then(Policy::new), plan.max_plies);
+            let mut dice = Dice::new(random.fork(), has_ids.then(Policy::new), plan.max_plies);
+            dice.guide = tactics.clone().map(Guide::new);
             trees.push(Tree::new(game, clock, root, &choices, memory, dice)?);
         }
         Ok(MonteCarlo { plan, trees, complete: choices.complete, _lease: lease })

@@ -1,4 +1,5 @@
-//! Play to the end of the game: at random, or by a [`Policy`] if the game's moves have ids.
+//! Play to the end of the game: at random, or by a [`Policy`] if the game's moves have ids. A game's
+//! [`Tactics`](super::Tactics) take the place of both.
 //!
 //! A policy's playouts take a win at once, and stop the opponent's (the decisive and anti-decisive
 //! moves of Teytaud and Teytaud, 2010). To look for either at every ply would cost many playouts. So
@@ -8,9 +9,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
-use zermelo_core::{Evaluator, Game, Player, Score};
+use zermelo_core::{Evaluator, Game, Knowledge, Player, Score, Sketch, Stones};
 
 use super::policy::{Policy, Slot};
+use super::tactics::Guide;
 use crate::clock::{SearchClock, Stopped};
 use crate::limits::first_moves;
 
@@ -31,6 +33,8 @@ const BLOCK_PLIES: u32 = 20;
 pub struct Dice<M> {
     pub random: Rng,
     pub policy: Option<Policy>,
+    /// If there is one, there is a policy.
+    pub guide: Option<Guide>,
     max_plies: u32,
     moves: Vec<M>,
     /// Those of the moves, if there is a policy.
@@ -47,18 +51,38 @@ fn is_won_by<G: Game>(game: &G, side: Player, position: &G::Position) -> bool {
 impl<M: Copy + Eq> Dice<M> {
     pub fn new(random: Rng, policy: Option<Policy>, max_plies: u32) -> Dice<M> {
         let (moves, slots) = Default::default();
-        Dice { random, policy, max_plies, moves, slots, entered: 0, work: 0 }
+        Dice { random, policy, guide: None, max_plies, moves, slots, entered: 0, work: 0 }
+    }
+
+    /// The stones of a position, if there are tactics for them.
+    pub fn stones<G: Knowledge>(&self, game: &G, position: &G::Position) -> Option<Stones> {
+        match self.guide.as_ref().map(|_| game.sketch(position)) {
+            Some(Sketch::Stones(stones)) => Some(stones),
+            _ => None,
+        }
     }
 
     /// Plays from `position`, to which `last` led, and gives the first player's score, or 0 if it
     /// is cut off. The clock is read at every ply, since one may be slow.
-    pub fn play_out<G: Evaluator<Move = M>>(
+    pub fn play_out<G: Knowledge<Move = M>>(
         &mut self,
         game: &G,
         clock: &SearchClock,
         mut position: G::Position,
         mut last: Option<M>,
     ) -> Result<Score, Stopped> {
+        if let Some(stones) = self.stones(game, &position)
+            && game.score(&position).is_none()
+            && let (Some(guide), Some(policy)) = (&mut self.guide, &mut self.policy)
+        {
+            return Ok(guide.play_out(
+                &stones,
+                game.turn(&position),
+                policy,
+                &mut self.random,
+                clock,
+            ));
+        }
         let (mut plies, mut before, mut takebacks) = (0, None, 0);
         let score = loop {
             if let Some(score) = game.score(&position) {

@@ -22,6 +22,10 @@ impl Slot {
         Slot(side as u16 * SLOTS + id % SLOTS)
     }
 
+    pub fn id(self) -> u16 {
+        self.0 % SLOTS
+    }
+
     /// The opponent's move with the same id.
     fn opposite(self) -> Slot {
         Slot(self.0 ^ SLOTS)

@@ -27,7 +27,7 @@ fn search<G: Knowledge>(
     root: &G::Position,
     plan: Plan,
 ) -> Option<Sampled<G::Move>> {
-    MonteCarlo::new(game, clock, root, plan).ok()?.grow(game, clock)
+    MonteCarlo::new(game, clock, root, plan, None).ok()?.grow(game, clock)
 }
 
 /// Searches until `moves` have been played, and says how many were.
@@ -144,7 +144,7 @@ fn a_search_in_steps_equals_one_in_a_single_run() {
     let (game, plan) = (Bids::new(9, 15, i64::signum), Plan { max_playouts: 500, ..PLAN });
     let mut clock = SearchClock::start(&Context::new(1, 1 << 26));
     let whole = search(&game, &clock, &(0, 0), plan).unwrap();
-    let mut trees = MonteCarlo::new(&game, &clock, &(0, 0), plan).unwrap();
+    let mut trees = MonteCarlo::new(&game, &clock, &(0, 0), plan, None).unwrap();
     let steps = (0..100).filter_map(|_| {
         clock.work_limit = clock.work() + 2000;
         trees.grow(&game, &clock)

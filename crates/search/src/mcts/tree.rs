@@ -8,11 +8,16 @@ use zermelo_core::{Bounds, Knowledge, Player};
 use super::playout::Dice;
 use super::policy::Slot;
 use super::record::{Amaf, Record, best_bounds, choose, reward};
+use super::tactics::id_between;
 use crate::clock::{SearchClock, Stopped};
 use crate::limits::{MAX_MOVES, MAX_PLIES, first_moves, safe_bounds};
 
 /// A position with more moves than this gets a sample of them.
 const MAX_CHILDREN: usize = 1 << 9;
+
+/// A playout by tactics costs about as much as making so many moves by the rules. A position gets its
+/// children once its playouts have cost as much as those will.
+const MOVES_A_PLAYOUT: usize = 8;
 
 /// The moves that the tree tries in one position.
 pub struct Choices<M> {
@@ -109,6 +114,7 @@ impl<G: Knowledge> Tree<G> {
     pub fn step(&mut self, game: &G, clock: &SearchClock) -> Result<(), Stopped> {
         let (mut position, mut children) = (self.root.clone(), 0..self.width);
         let (mut visits, mut endless) = (self.playouts, false);
+        let patience = if self.dice.guide.is_some() { self.width / MOVES_A_PLAYOUT } else { 0 };
         self.path.clear();
         self.keys.clear();
         if let Some(policy) = &mut self.dice.policy {
@@ -122,7 +128,7 @@ impl<G: Knowledge> Tree<G> {
             self.dice.extend_line(self.nodes[index].slot);
             position = game.play(&position, self.nodes[index].mv);
             visits = self.nodes[index].record.visits;
-            if self.nodes[index].children.is_empty() && visits > 0 {
+            if self.nodes[index].children.is_empty() && visits > patience as u64 {
                 // A win never needs to pass through a position twice.
                 endless = game.may_loop() && self.keys.contains(&game.key(&position));
                 if !endless {
@@ -227,14 +233,15 @@ impl<G: Knowledge> Tree<G> {
         position: &G::Position,
         moves: &[G::Move],
     ) -> Result<(), Stopped> {
-        let mover = game.turn(position);
+        let (mover, stones) = (game.turn(position), self.dice.stones(game, position));
         for &mv in moves {
             if clock.is_over() {
                 return Err(Stopped);
             }
             let next = game.play(position, mv);
             let record = Record::new(game.carry(safe_bounds(game, &next), &next, position));
-            let slot = Slot::new(mover, game.move_id(position, mv));
+            let id = stones.and_then(|it| Some(id_between(&it, &self.dice.stones(game, &next)?)));
+            let slot = Slot::new(mover, id.unwrap_or_else(|| game.move_id(position, mv)));
             let amaf = Amaf::new(self.dice.policy.as_ref().map_or(0.0, |policy| policy.mean(slot)));
             self.nodes.push(Node {
                 mv,
@@ -247,6 +254,7 @@ impl<G: Knowledge> Tree<G> {
             });
         }
         clock.count(moves.len() as u64);
+        clock.spend(stones.map_or(0, |_| 4 * moves.len() as u64));
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod deadline;
 mod graph;
 mod inferior;
 mod links;
+mod playouts;
 mod switching;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ use zermelo_search::Specialist;
 use crate::pns::{Isa, Pns};
 use crate::twin::employ;
 use deadline::Connections;
+pub use playouts::Fillings;
 use switching::Switching;
 
 pub fn hire(

@@ -4,6 +4,7 @@
 //! cells. A test of a value has a [`Deadline`], so only lines with few enough gaps count.
 
 mod pairing;
+mod playouts;
 mod threats;
 
 use smallvec::SmallVec;
@@ -14,6 +15,7 @@ use zermelo_games::shared::{Bits, Deadline, bounds_by_needs, in_own_frame, win_o
 use crate::spread::{Symmetries, narrow};
 use crate::twin::Twin;
 use pairing::{can_hold, weight};
+pub use playouts::Forks;
 use threats::{ThreatSearch, forcing};
 
 type List<B> = SmallVec<[B; 128]>;

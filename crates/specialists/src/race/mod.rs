@@ -3,6 +3,8 @@
 //! A piece *threatens* if it can reach the place at once. A short search of threats and forced replies
 //! settles many positions, and so does a *runner*, which no enemy can stop or outrun.
 
+mod playouts;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use zermelo_core::simd::Simd;
