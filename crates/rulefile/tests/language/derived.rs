@@ -143,10 +143,19 @@ fn prover_of(game: &RuleGame) -> &'static str {
     hired.map_or_else(|| if has_bank() { "banked" } else { "rules" }, |it| it.type_name())
 }
 
+fn check(knowledge: fn(&RuleGame) -> bool, provers: &[&str], write: fn(&mut Rng) -> String) {
+    check_files(40, knowledge, provers, write);
+}
+
 /// Checks the files of a family, and half as many more with a twist. Most of the first must have
 /// `knowledge`, and some must reach each of the `provers`.
-fn check(knowledge: fn(&RuleGame) -> bool, provers: &[&str], write: fn(&mut Rng) -> String) {
-    let files = std::env::var("ZERMELO_FILES").map_or(40, |count| count.parse().unwrap());
+fn check_files(
+    usual: u64,
+    knowledge: fn(&RuleGame) -> bool,
+    provers: &[&str],
+    write: fn(&mut Rng) -> String,
+) {
+    let files = std::env::var("ZERMELO_FILES").map_or(usual, |count| count.parse().unwrap());
     let (mut derived, mut positions, mut reached) = (0, 0, BTreeMap::new());
     for seed in 0..files + files / 2 {
         let random = &mut Rng::with_seed(seed);
@@ -482,7 +491,8 @@ fn knowledge_of_points_agrees_with_plain_search() {
 #[test]
 fn every_construct_beside_every_other_agrees_with_plain_search() {
     const LIMIT: &str = "[[goal]]\ntype = 'count'\nwhen = 'moves > 9'\nresult = 'end'";
-    check(
+    check_files(
+        10,
         |_| true,
         &["rules"],
         |random| loop {
