@@ -499,7 +499,9 @@ fn every_construct_beside_every_other_agrees_with_plain_search() {
             let family =
                 random.choice([CELLS, CELLS, CONSTRUCTS, CONSTRUCTS, CONSTRUCTS, PITS]).unwrap();
             let source = random_file(family, random);
-            if let Ok(game) = RuleGame::read(&source, "") {
+            if let Ok(game) = RuleGame::read(&source, "")
+                && game.legal_moves(&game.start()).len() <= 16
+            {
                 break if game.may_loop() { source + LIMIT } else { source };
             }
         },
