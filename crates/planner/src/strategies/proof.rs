@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use tracing::debug;
-use zermelo_core::Bounds;
+use zermelo_core::{Bounds, Value};
 use zermelo_search::principal_variation::Extent;
 use zermelo_search::{MAX_MOVES, UNLIMITED};
 
@@ -96,6 +96,19 @@ fn recover(run: &mut Run, task: &mut Task, extent: Extent, preferred: Option<&st
     }
 }
 
+/// Whether a brief test shows that the chosen move is worth less than `lower`.
+fn falls_short(run: &mut Run, task: &Task, lower: Value) -> bool {
+    let next = task.line().first().and_then(|name| task.game.key_after(&task.key, name));
+    let Some(next) = next else { return true };
+    let is_same = task.game.rules().node(&next).turn == task.mover;
+    let target = if is_same { lower } else { 1 - lower };
+    let answer = run.in_overtime(Some(OVERTIME), |run| {
+        let (searches, clock) = run.searches(task);
+        searches.test(&next, target, FIRST_STEP, clock)
+    });
+    answer.is_ok_and(|answer| (answer >= target) != is_same)
+}
+
 impl Strategy for Proof {
     fn name(&self, _run: &Run) -> &'static str {
         NAME
@@ -153,9 +166,13 @@ impl Strategy for Proof {
         if task.loops() || task.attained().lower >= lower {
             return Ok(());
         }
-        // A move is not changed for the sake of a bound that says no more than the rules.
-        let is_news =
-            lower >= 0 || task.is_known() || lower > task.game.known_bounds(&task.key).lower;
+        // A move is not changed for the sake of a bound that says no more than the rules. If it only
+        // puts off a loss, the move must be shown to lose sooner.
+        let least = task.game.known_bounds(&task.key).lower;
+        let is_news = lower >= 0
+            || task.is_known()
+            || task.game.score_for(lower) > task.game.score_for(least)
+            || lower > least && self.mtdf.is_some() && falls_short(run, task, lower);
         if is_news && !has_too_many_moves(task) {
             self.prepare(run, task)?;
             let guess = task.line().first().cloned();
