@@ -59,4 +59,9 @@ impl<P> Successors<P> for Forward<'_, P> {
     fn tables(&self) -> &[EndgameTable] {
         self.0.tables()
     }
+
+    #[inline]
+    fn cache(&mut self) -> &mut [u64] {
+        self.0.cache()
+    }
 }
