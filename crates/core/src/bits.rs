@@ -5,6 +5,18 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, ControlFlow, No
 
 use crate::Key;
 
+/// Exchanges the rows and columns of an 8x8 board, by exchanging the off-diagonal blocks of each size.
+#[inline(always)]
+pub fn transposed(mut set: u64) -> u64 {
+    for (blocks, shift) in
+        [(0x0000_0000_f0f0_f0f0, 28), (0x0000_cccc_0000_cccc, 14), (0x00aa_00aa_00aa_00aa, 7)]
+    {
+        let differ = (set ^ set >> shift) & blocks;
+        set ^= differ | differ << shift;
+    }
+    set
+}
+
 /// A set of cells. Shifts must be by less than the width.
 #[allow(missing_docs)]
 pub trait Bits:

@@ -10,6 +10,7 @@
 //!
 //! On a grid, the top byte of a larger region is its width.
 
+use zermelo_core::bits::transposed;
 use zermelo_core::{Part, Region};
 
 use crate::geometry::Word;
@@ -111,18 +112,6 @@ fn least<B: Word>(
         ));
     }
     (least.0, least.1, width)
-}
-
-/// Exchanges the off-diagonal blocks of each size.
-#[inline(always)]
-fn transposed(mut set: u64) -> u64 {
-    for (blocks, shift) in
-        [(0x0000_0000_f0f0_f0f0, 28), (0x0000_cccc_0000_cccc, 14), (0x00aa_00aa_00aa_00aa, 7)]
-    {
-        let differ = (set ^ set >> shift) & blocks;
-        set ^= differ | differ << shift;
-    }
-    set
 }
 
 #[inline(always)]

@@ -89,13 +89,6 @@ pub fn line_through(a: u32, b: u32) -> Squares {
     cozy::get_line_rays(square(a), square(b)).0
 }
 
-/// Exchanges the bits of `mask` with those `shift` above them.
-#[inline(always)]
-fn exchange(set: Squares, mask: Squares, shift: u32) -> Squares {
-    let differing = (set ^ set >> shift) & mask;
-    set ^ differing ^ differing << shift
-}
-
 #[inline(always)]
 pub fn image(mut set: Squares, symmetry: usize) -> Squares {
     if symmetry & MIRROR != 0 {
@@ -105,9 +98,7 @@ pub fn image(mut set: Squares, symmetry: usize) -> Squares {
         set = set.swap_bytes();
     }
     if symmetry & TRANSPOSE != 0 {
-        set = exchange(set, 0x0000_0000_f0f0_f0f0, 28);
-        set = exchange(set, 0x0000_cccc_0000_cccc, 14);
-        set = exchange(set, 0x00aa_00aa_00aa_00aa, 7);
+        set = crate::bits::transposed(set);
     }
     set
 }

@@ -169,15 +169,7 @@ impl Board {
             set = set.swap_bytes() >> (8 * (8 - self.grid.height));
         }
         if symmetry & 4 != 0 {
-            // Transpose by exchanging the off-diagonal blocks of each size.
-            for (blocks, shift) in [
-                (0x0000_0000_f0f0_f0f0, 28),
-                (0x0000_cccc_0000_cccc, 14),
-                (0x00aa_00aa_00aa_00aa, 7),
-            ] {
-                let differ = (set ^ set >> shift) & blocks;
-                set ^= differ | differ << shift;
-            }
+            set = crate::bits::transposed(set);
         }
         set
     }

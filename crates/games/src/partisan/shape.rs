@@ -6,6 +6,7 @@
 //! larger:      | first set, height | second set, width |     121 + 7 bits each
 //! ```
 
+use zermelo_core::bits::transposed;
 use zermelo_core::{Part, Region};
 
 use super::frame::EIGHT;
@@ -57,18 +58,6 @@ fn least<B: Word, const N: usize>(
         (4..8).for_each(&mut offer);
     }
     least
-}
-
-/// Exchanges the rows and columns of [`EIGHT`], by exchanging the off-diagonal blocks of each size.
-#[inline(always)]
-fn transposed(mut set: u64) -> u64 {
-    for (blocks, shift) in
-        [(0x0000_0000_f0f0_f0f0, 28), (0x0000_cccc_0000_cccc, 14), (0x00aa_00aa_00aa_00aa, 7)]
-    {
-        let differ = (set ^ set >> shift) & blocks;
-        set ^= differ | differ << shift;
-    }
-    set
 }
 
 /// A part of a board in the frame [`EIGHT`].
