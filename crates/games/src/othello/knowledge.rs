@@ -210,7 +210,8 @@ impl Knowledge for Board {
         let odd = self.odd_quarters(empty);
         for square in moves.cells() {
             let next = position.after(1 << square | rays::flips(simd, mine, theirs, square));
-            if next.mine == 0 {
+            // If the empty squares don't count, a later wipe-out may score more.
+            if next.mine == 0 && self.winner_takes_empties {
                 return self.final_score(next.theirs, 0, self.empty(&next));
             }
             successors.push(

@@ -125,6 +125,16 @@ fn tic_tac_toe_as_a_rule_file_is_the_built_in_game() {
 }
 
 #[test]
+fn reversi_by_discs_puts_off_a_wipe_out_that_would_score_less() {
+    // X has 11 discs. To take both of O's at once makes 14, and to take one at a time makes 15.
+    let position = ".X....../XOO...../......../X......./......../......../......../XXXXXXXX X";
+    assert_has(
+        &json(&["solve", &example("reversi"), "--position", position]),
+        json!({"score": 15}),
+    );
+}
+
+#[test]
 fn built_in_games_written_as_rules_have_the_same_networks() {
     let inline = |rules: &str| format!("goal = [{{ type = 'last-move' }}]\n{rules}");
     let read = |name: &str| std::fs::read_to_string(example(name)).unwrap();
