@@ -78,7 +78,7 @@ impl Analysis {
         let mut finish = start(dead);
         let land = finish.territory();
         let turn = (self.position.mover, self.position.ko);
-        let plays = finish.play_out(turn, hot, &|| context.stopped())?;
+        let plays = finish.play_out(turn, hot, &|| context.interrupted())?;
 
         let [black, white] = self.territory.map(|points| (points - closed).len() as i64);
         let counted = Rational::from(black - white) + prisoners(board.all - closed);
