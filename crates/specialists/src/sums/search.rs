@@ -32,6 +32,11 @@ pub trait Field: Terrain + Clone + Send + Sync + 'static {
     /// How soon to try a move that leaves the opponent this.
     fn priority(&self, board: Self::Board, bank: Bank) -> i32;
 
+    /// The same, as it was before any work.
+    fn afresh(&self) -> Self {
+        self.clone()
+    }
+
     /// See [`Summed::catch_up`].
     fn catch_up(&mut self, _work: u64, _values: &Values, _context: &Context) -> u64 {
         UNLIMITED
@@ -131,7 +136,7 @@ impl<F: Field> Provable for Sums<F> {
 
 impl<F: Field> Summed for Sums<F> {
     fn afresh(&self, context: &Context) -> Option<Self> {
-        Sums::new(self.field.clone(), context)
+        Sums::new(self.field.afresh(), context)
     }
 
     fn values(&mut self) -> &mut Values {

@@ -297,6 +297,10 @@ impl<B: PlainWord, const WORDS: usize> Field for Takings<B, WORDS> {
         lead - LEAN_UNIT * i32::from(bank.lean) - play as i32
     }
 
+    fn afresh(&self) -> Self {
+        Self { reach: FIRST_REACH, ..self.clone() }
+    }
+
     fn catch_up(&mut self, work: u64, values: &Values, context: &Context) -> u64 {
         if self.reach < MAX_REACH && values.can_reach_further(work, WORK_PER_REGION, context) {
             self.reach += 1;
