@@ -21,6 +21,9 @@ const DELAYS: [u64; 2] = [1 << 18, 1 << 16];
 /// A step takes at least this much work.
 const MIN_STEP: u64 = 1 << 13;
 
+/// An evaluation may list both sides' moves, so the order of a position's costs the square of this.
+const MAX_WIDTH: usize = 1 << 10;
+
 #[derive(Default)]
 pub struct SelfPlay {
     spent: u64,
@@ -44,6 +47,8 @@ fn objection(run: &mut Run, task: &Task) -> Option<&'static str> {
         Some("only rule files learn an evaluation")
     } else if let Some(reason) = run.limits_search() {
         Some(reason)
+    } else if !task.game.has_at_most(&task.key, MAX_WIDTH) {
+        Some("the position has too many moves to evaluate them all")
     } else if run.request.time.is_some() {
         run.workspace.tactics().map(|_| "playouts know the game's tactics")
     } else if task.loops() {

@@ -55,7 +55,8 @@ impl<M: Bits> RuleGame<M> {
     ) -> u64 {
         let (mut random, mut trainer) = (Rng::with_seed(seed), model.weights.trainer());
         let (mut plies, mut moves) = (Vec::new(), Vec::new());
-        for games in 0.. {
+        let mut ended = 0;
+        loop {
             let (mut next, mut goes_on) = (Some(*from), true);
             while let Some(at) = next.filter(|_| goes_on && plies.len() < MAX_PLIES) {
                 let listed = self.draw_moves(&at, &mut moves, &mut random);
@@ -69,11 +70,11 @@ impl<M: Bits> RuleGame<M> {
                 goes_on = crew.report(moves.len() as u64, work as u64);
             }
             self.learn(model, &mut trainer, &mut plies, &mut random);
+            ended += u64::from(next.is_none());
             if !goes_on {
-                return games + u64::from(next.is_none());
+                return ended;
             }
         }
-        unreachable!("the crew ends the loop")
     }
 
     /// Draws moves, in random order, and says how many there were.
