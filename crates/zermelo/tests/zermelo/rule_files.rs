@@ -126,12 +126,12 @@ fn tic_tac_toe_as_a_rule_file_is_the_built_in_game() {
 
 #[test]
 fn reversi_by_discs_puts_off_a_wipe_out_that_would_score_less() {
-    // X has 11 discs. To take both of O's at once makes 14, and to take one at a time makes 15.
-    let position = ".X....../XOO...../......../X......./......../......../......../XXXXXXXX X";
-    assert_has(
-        &json(&["solve", &example("reversi"), "--position", position]),
-        json!({"score": 15}),
-    );
+    // Wipe-outs come early here, while too many squares are empty for the ending's solver.
+    let solve = ["solve", &example("reversi:6x4"), "--position", ".X..../XOO.../....../XXXXXX X"];
+    for algorithm in ["tuned", "alphabeta"] {
+        let report = json(&[&solve[..], &["--algorithm", algorithm]].concat());
+        assert_has(&report, json!({"score": 16}));
+    }
 }
 
 #[test]
