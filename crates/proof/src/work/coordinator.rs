@@ -22,6 +22,12 @@ const GLANCE_WORK: u64 = 1 << 16;
 const DISTANCE_WORK: u64 = 1 << 26;
 const LINE_WORK: u64 = 1 << 20;
 
+/// The tree has this part of the memory set aside, since the transposition table would take it all.
+const TREE_PART: usize = 32;
+
+/// It may have so many bytes more, even where the prover has left none.
+const FREE_TREE_BYTES: usize = 256 << 10;
+
 /// Workers in other processes. If one dies, its task is theirs to repeat.
 pub trait Workers {
     /// How many tasks they can have in hand.
@@ -93,7 +99,7 @@ impl<'a> Coordinator<'a> {
         tree.back_up();
         local.clock.context.deadline = context.deadline;
         Coordinator {
-            memory: context.account.lease_up_to(0),
+            memory: context.account.lease_up_to(context.memory() / TREE_PART),
             before: local.clock.nodes(),
             root: text,
             running: HashMap::new(),
@@ -393,7 +399,7 @@ impl<'a> Coordinator<'a> {
             return Err(network::Error::Refused(why.into()).into());
         }
         self.note(Record::Task { line, target, report })?;
-        self.memory.resize(self.tree.bytes).map_err(|_| {
+        self.memory.grow_to(self.tree.bytes.saturating_sub(FREE_TREE_BYTES)).map_err(|_| {
             let why = "the top of the proof doesn't fit in memory; raise --memory or --task-time";
             network::Error::TooLarge(why.into()).into()
         })
