@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ZERMELO = Path(__file__).resolve().parent.parent / "target" / "release" / "zermelo"
+ROOT = Path(__file__).resolve().parent.parent
+ZERMELO = ROOT / "target" / "release" / "zermelo"
+RULES = ROOT / "examples" / "rules"
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,9 @@ import argparse
 import json
 import random
 import subprocess
-from pathlib import Path
 from typing import Any
 
-from common import ZERMELO, children_seconds, print_table
-
-RULES = Path(__file__).resolve().parent.parent / "examples" / "rules"
+from common import RULES, ZERMELO, children_seconds, print_table
 
 GAMES = [
     "breakthrough.toml",

@@ -12,13 +12,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import pyspiel
-from common import ZERMELO, children_seconds, print_table
-
-RULES = Path(__file__).resolve().parent.parent / "examples" / "rules"
+from common import RULES, ZERMELO, children_seconds, print_table
 
 
 def pawn_move(text: str) -> str:

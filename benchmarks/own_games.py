@@ -14,9 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import measure, print_table
-
-RULES = Path(__file__).resolve().parent.parent / "examples" / "rules"
+from common import RULES, measure, print_table
 
 # The file, the same game built in, the flags, and the published outcome.
 KNOWN = [

@@ -12,9 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from common import ZERMELO, print_table
-
-RULES = Path(__file__).resolve().parent.parent / "examples" / "rules"
+from common import RULES, ZERMELO, print_table
 
 # The arguments of `solve`, divided by commas and spaces. A game with no small size gets an ending.
 BUILT_IN = [

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use zermelo::{GoRecord, ProperBoard, SeasonResult, Stop, Theatres};
+use zermelo::{Error, GoRecord, ProperBoard, Resources, SeasonResult, Stop, Theatres};
 
 use crate::args::Args;
 use crate::report::{Object, report};
@@ -35,19 +35,23 @@ pub fn proper_board<'py>(
     Ok((report(args.py(), &proper)?, board.text(&proper), board.warnings().to_vec()))
 }
 
+/// What reads the record that is given as text or as a file.
+fn go_record(args: &Args) -> PyResult<impl FnOnce(&Resources) -> Result<GoRecord, Error> + use<>> {
+    let text: Option<String> = args.optional("text")?;
+    let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
+    Ok(move |resources: &Resources| match text {
+        Some(text) => GoRecord::read(text.as_bytes()),
+        None => GoRecord::open_within(file, resources),
+    })
+}
+
 /// The report, its picture, and the record with its analysis.
 #[pyfunction]
 pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
     let (options, resources) = (args.options(&[])?, args.resources()?);
-    let text: Option<String> = args.optional("text")?;
-    let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
-    let endgame = run(args.py(), &resources.stop, || {
-        let record = text.map_or_else(
-            || GoRecord::open_within(file, &resources),
-            |t| GoRecord::read(t.as_bytes()),
-        )?;
-        record.endgame(&options, &resources)
-    })?;
+    let read = go_record(&args)?;
+    let endgame =
+        run(args.py(), &resources.stop, || read(&resources)?.endgame(&options, &resources))?;
     Ok((report(args.py(), &endgame)?, endgame.svg(), endgame.sgf()))
 }
 
@@ -55,15 +59,9 @@ pub fn go_endgame(args: Args) -> PyResult<(Object, String, String)> {
 #[pyfunction]
 pub fn tsumego(args: Args) -> PyResult<(Object, String, String)> {
     let (options, resources) = (args.options(&[])?, args.resources()?);
-    let text: Option<String> = args.optional("text")?;
-    let file: PathBuf = if text.is_some() { PathBuf::new() } else { args.required("file")? };
-    let solved = run(args.py(), &resources.stop, || {
-        let record = text.map_or_else(
-            || GoRecord::open_within(file, &resources),
-            |t| GoRecord::read(t.as_bytes()),
-        )?;
-        record.tsumego(&options, &resources)
-    })?;
+    let read = go_record(&args)?;
+    let solved =
+        run(args.py(), &resources.stop, || read(&resources)?.tsumego(&options, &resources))?;
     Ok((report(args.py(), &solved)?, solved.svg(), solved.sgf()))
 }
 

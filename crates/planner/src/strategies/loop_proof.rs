@@ -13,9 +13,12 @@ use crate::run::Run;
 use crate::strategy::{Share, Strategy, Turn};
 use crate::task::{Goal, Task};
 
+/// The method of any proof-number search.
+pub const PROOF_NUMBERS: &str = "proof-numbers";
+
 /// The names of proof-number search and of a game's own prover, and their shares of each thread's
 /// work: with no limit, under a time limit, and where a proof is hopeless too.
-const NAMES: [&str; 2] = ["proof-numbers", "own-search"];
+const NAMES: [&str; 2] = [PROOF_NUMBERS, "own-search"];
 const SHARES: [[f64; 3]; 2] = [[0.5, 0.25, 0.1], [64.0, 2.0, 0.1]];
 
 /// Proof-number search leaves a small job to deepening and the fortress.

@@ -8,6 +8,7 @@ use zermelo_core::{Bounds, Value};
 use zermelo_search::principal_variation::Extent;
 use zermelo_search::{MAX_MOVES, UNLIMITED};
 
+use super::loop_proof::PROOF_NUMBERS;
 use crate::error::Error;
 use crate::mtdf::Mtdf;
 use crate::run::Run;
@@ -15,9 +16,6 @@ use crate::strategy::{Share, Strategy, Turn};
 use crate::task::{Goal, Task};
 
 const NAME: &str = "alpha-beta";
-
-/// The method of an outcome that a specialist finds by proof-number search alone.
-const PROOF_NUMBERS: &str = "proof-numbers";
 
 /// Its share of each thread's work under a time limit: beside deepening, beside playouts too, and
 /// where those show that a proof is hopeless.
