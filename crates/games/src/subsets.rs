@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use zermelo_core::Bundle;
+
 /// Ranks are for sets with fewer members than this.
 const SIZES: usize = 8;
 
@@ -44,6 +46,21 @@ pub fn rank(set: u64) -> u32 {
         rank += TERMS[below % SIZES][member as usize % 64];
     }
     rank
+}
+
+/// Adds the numbers `base + rank(set)` of the sets that have some `peers`, and one member of `any`.
+/// Those in which that member is the lowest are consecutive, and make two bundles at most.
+#[inline(always)]
+pub fn add_ranks(bundles: &mut Vec<Bundle>, base: u64, peers: u64, any: u64) {
+    let (first, below) = (base + u64::from(rank(peers | 1)), peers.wrapping_sub(1) & !peers);
+    let run = u128::from(any & below) << (first % 64);
+    for (line, lanes) in [(first / 64, run as u64), (first / 64 + 1, (run >> 64) as u64)] {
+        bundles.push(Bundle { line, lanes });
+        bundles.truncate(bundles.len() - usize::from(lanes == 0));
+    }
+    for member in members(any & !below) {
+        bundles.push(Bundle::of(base + u64::from(rank(peers | 1 << member))));
+    }
 }
 
 /// The sets of each size within the lowest `items` bits, in order.

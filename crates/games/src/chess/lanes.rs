@@ -1,8 +1,13 @@
 //! Moves and unmoves of 64 positions at once.
 //!
-//! Where a slice's lowest digit is the square of one piece, the *rover*, the numbers of a line differ
-//! only in that square. A set of them is then a set of squares, and a move of another piece is legal
-//! for all but those that the rover blocks, or from which it gives check.
+//! The numbers of a *run* differ only in the square of one piece, the *rover*. A set of them is then a
+//! set of squares, and a move of another piece is legal for all but those that the rover blocks, or
+//! from which it gives check.
+//!
+//! The rover is the piece of a slice's lowest digit, so a run is a line of 64 numbers. If that digit
+//! ranks several like pieces, it is the one on the lowest square, and its run ends at the next of its *peers*.
+
+use std::ops::Range;
 
 use zermelo_core::{Bundle, Exits, Place, Player};
 
@@ -12,7 +17,7 @@ use super::board::{
 };
 use super::layout::{Layout, Placement};
 use super::position::Position;
-use crate::subsets::members;
+use crate::subsets::{add_ranks, members, rank};
 
 /// Finds the places of positions, in whatever slice.
 pub trait Places {
@@ -73,39 +78,71 @@ pub fn class(position: &Position) -> u8 {
     1 + any(mine & !kings) + 2 * any(theirs & !kings) + 4 * any(theirs & kings)
 }
 
+/// Adds the numbers with the rover on each of some squares. `base` lacks the lowest digit.
 #[inline(always)]
-fn reflected(layout: &Layout, placement: &Placement, lanes: Squares, symmetry: usize) -> Bundle {
-    Bundle { line: layout.number(placement, symmetry) / 64, lanes: image(lanes, symmetry) }
+fn add(before: &mut Vec<Bundle>, base: u64, peers: Squares, squares: Squares) {
+    match peers {
+        0 => before.push(Bundle { line: base / 64, lanes: squares }),
+        _ => add_ranks(before, base, peers, squares),
+    }
 }
 
-/// The positions of one line.
-pub struct Line<'a> {
+/// The positions of one run, from some square of the rover's on.
+pub struct Run<'a> {
     layout: &'a Layout,
-    line: u64,
+    /// The number of the first, and the rover's squares.
+    first: u64,
+    squares: Range<u32>,
+    /// Both leave out the rover.
     placement: Placement,
-    /// All the pieces but the rover.
     rest: Position,
     owner: Player,
     role: Role,
 }
 
-impl<'a> Line<'a> {
-    /// None if the slice has no rover, or if a pawn might be taken en passant.
+impl<'a> Run<'a> {
+    /// The run with which some numbers begin. None if the slice has only pawns.
     #[inline(always)]
-    pub fn new(layout: &'a Layout, line: u64) -> Option<Line<'a>> {
-        let rover = layout.groups.first().filter(|it| it.size == 1 && it.role != PAWN)?;
-        let mut placement = layout.placement(64 * line);
-        placement.sets[0] = 0;
-        let rest = layout.position(&placement);
-        let pawns = |side| rest.pieces(side, PAWN);
-        (beside(rest.passed) & pawns(rest.turn) == 0).then_some(Line {
+    pub fn new(layout: &'a Layout, numbers: Range<u64>) -> Option<Run<'a>> {
+        let rover = layout.groups.first().filter(|it| it.role != PAWN)?;
+        let mut placement = layout.placement(numbers.start);
+        let start = placement.sets[0].trailing_zeros();
+        placement.sets[0] ^= 1 << start;
+        let most = start + (numbers.end - numbers.start).min(64) as u32;
+        Some(Run {
             layout,
-            line,
+            first: numbers.start,
+            squares: start..placement.sets[0].trailing_zeros().min(most),
             placement,
-            rest,
+            rest: layout.position(&placement),
             owner: rover.side,
             role: rover.role,
         })
+    }
+
+    /// The number after its last.
+    #[inline(always)]
+    pub fn end(&self) -> u64 {
+        self.first + self.squares.len() as u64
+    }
+
+    /// Its squares, as a set.
+    #[inline(always)]
+    fn span(&self) -> Squares {
+        !0 >> (64 - self.squares.len()) << self.squares.start
+    }
+
+    /// Those of a byte for each square that are its own.
+    #[inline(always)]
+    fn keep(&self, bytes: &[u8; 64], out: &mut Vec<u8>) {
+        out.extend_from_slice(&bytes[self.squares.start as usize..self.squares.end as usize]);
+    }
+
+    /// Whether a pawn might be taken en passant, which [`exits`](Run::exits) and
+    /// [`classes`](Run::classes) don't know.
+    #[inline(always)]
+    pub fn has_en_passant(&self) -> bool {
+        beside(self.rest.passed) & self.rest.pieces(self.rest.turn, PAWN) != 0
     }
 
     /// Whether an unmove might involve en passant: enemy pawns are on files side by side, and one is
@@ -154,7 +191,7 @@ impl<'a> Line<'a> {
     #[inline(always)]
     fn legal(&self) -> Squares {
         let is_apart = self.rest.occupied().count_ones() + 1 == self.layout.pieces;
-        if is_apart && self.rest.passed == 0 { self.safe(!self.rest.turn) } else { 0 }
+        if is_apart && self.rest.passed == 0 { self.safe(!self.rest.turn) & self.span() } else { 0 }
     }
 
     /// The lanes in which a side attacks a piece other than the king.
@@ -177,9 +214,9 @@ impl<'a> Line<'a> {
         lanes
     }
 
-    /// The [`class`] of each position, and 0 for each other number.
+    /// Adds the [`class`] of each position, and 0 for each other number.
     #[inline(always)]
-    pub fn classes(&self) -> [u8; 64] {
+    pub fn classes(&self, out: &mut Vec<u8>) {
         let (legal, side, mut classes) = (self.legal(), self.rest.turn, Counters::default());
         if legal != 0 {
             classes.add(legal, 1);
@@ -187,7 +224,7 @@ impl<'a> Line<'a> {
             classes.add(legal & self.threats(!side), 2);
             classes.add(legal & !self.safe(side), 4);
         }
-        classes.bytes()
+        self.keep(&classes.bytes(), out);
     }
 
     /// The rest without some pieces, and with the other side to move.
@@ -202,13 +239,13 @@ impl<'a> Line<'a> {
     pub fn exits(&self, places: &impl Places, out: &mut Exits) {
         let (rest, side, legal) = (&self.rest, self.rest.turn, self.legal());
         if legal == 0 {
-            return out.staying.extend([Exits::NO_POSITION; 64]);
+            return self.keep(&[Exits::NO_POSITION; 64], &mut out.staying);
         }
         let (king, occupied) = (self.placement.kings[side as usize], rest.occupied());
         let (first, mut counts, mut mobile) = (out.staying.len() as u32, Counters::default(), 0);
         let origins = |out: &mut Exits, lanes: Squares| {
             for lane in members(lanes) {
-                out.origins.push(first + lane);
+                out.origins.push(first + lane - self.squares.start);
             }
         };
         let to_one = |out: &mut Exits, lanes: Squares, place: Place| {
@@ -279,25 +316,31 @@ impl<'a> Line<'a> {
         if legal & !mobile != 0 {
             to_one(out, legal & !mobile & self.safe(side), Place::DRAWN);
         }
-        out.staying.extend(counts);
+        self.keep(&counts, &mut out.staying);
     }
 
-    /// The unmoves of some lanes. Twins are both unmoved, and each leaves to the other what would
-    /// have to be reflected in the diagonal.
+    /// The unmoves of some of its numbers, with the first in the lowest bit. Twins are both unmoved, and
+    /// each leaves to the other what would have to be reflected in the diagonal.
     #[inline(always)]
-    pub fn unmove(&self, lanes: Squares, may_merge: bool, before: &mut Vec<Bundle>) {
+    pub fn unmove(&self, numbers: u64, may_merge: bool, before: &mut Vec<Bundle>) {
         let (layout, side, occupied) = (self.layout, !self.rest.turn, self.rest.occupied());
-        let base = layout.turned(64 * self.line);
+        let (lanes, peers) = (numbers << self.squares.start, self.placement.sets[0]);
+        let base = layout.turned(self.first) - u64::from(rank(peers | 1 << self.squares.start));
         if side == self.owner && may_merge {
             let mut origins = 0;
             for lane in members(lanes) {
                 origins |= attacks(side, self.role, lane, occupied);
             }
-            before.push(Bundle { line: base / 64, lanes: origins & !occupied });
+            add(before, base, peers, origins & !occupied);
         } else if side == self.owner {
             for lane in members(lanes) {
-                let lanes = attacks(side, self.role, lane, occupied) & !occupied;
-                before.push(Bundle { line: base / 64, lanes });
+                add(before, base, peers, attacks(side, self.role, lane, occupied) & !occupied);
+            }
+        }
+        for to in members(if side == self.owner { peers } else { 0 }) {
+            for from in members(attacks(side, self.role, to, occupied) & !occupied) {
+                let lanes = lanes & !(between(from, to) | 1 << from);
+                add(before, base, peers ^ 1 << to ^ 1 << from, lanes);
             }
         }
         for (group, set) in layout.groups.iter().zip(self.placement.sets).skip(1) {
@@ -309,8 +352,8 @@ impl<'a> Line<'a> {
                 }
                 let others = base - group.term(set);
                 for from in members(origins) {
-                    let line = (others + group.term(set ^ 1 << to ^ 1 << from)) / 64;
-                    before.push(Bundle { line, lanes: lanes & !(between(from, to) | 1 << from) });
+                    let base = others + group.term(set ^ 1 << to ^ 1 << from);
+                    add(before, base, peers, lanes & !(between(from, to) | 1 << from));
                 }
             }
         }
@@ -318,20 +361,20 @@ impl<'a> Line<'a> {
         let (kings, pair) = (self.placement.kings, layout.pair(self.placement.kings));
         let near = |side: Player| attacks(side, KING, kings[side as usize], 0);
         let mut back = Placement { turn: side, ..self.placement };
-        back.sets[0] = 1;
         let others = base - u64::from(pair.index) * layout.row;
         for from in members(near(side) & !near(!side) & !occupied) {
             back.kings[side as usize] = from;
             let (earlier, lanes) = (layout.pair(back.kings), lanes & !(1 << from));
             let symmetry = usize::from(earlier.symmetry);
             if symmetry == 0 {
-                let line = (others + u64::from(earlier.index) * layout.row) / 64;
-                before.push(Bundle { line, lanes });
-            } else if !pair.has_twin || symmetry < TRANSPOSE {
-                before.push(reflected(layout, &back, lanes, symmetry));
+                add(before, others + u64::from(earlier.index) * layout.row, peers, lanes);
             }
-            if earlier.has_twin && !pair.has_twin {
-                before.push(reflected(layout, &back, lanes, symmetry ^ TRANSPOSE));
+            let is_reflected = symmetry != 0 && (!pair.has_twin || symmetry < TRANSPOSE);
+            let has_twin = earlier.has_twin && !pair.has_twin;
+            for turn in usize::from(!is_reflected)..1 + usize::from(has_twin) {
+                let symmetry = symmetry ^ (turn * TRANSPOSE);
+                let base = layout.number_from(1, &back, symmetry);
+                add(before, base, image(peers, symmetry), image(lanes, symmetry));
             }
         }
     }

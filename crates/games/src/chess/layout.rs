@@ -160,9 +160,15 @@ impl Layout {
     /// The number of a placement under a symmetry that takes its kings to their least image.
     #[inline(always)]
     pub fn number(&self, placement: &Placement, symmetry: usize) -> u64 {
+        self.number_from(0, placement, symmetry)
+    }
+
+    /// The same, with 0 for the digits below one.
+    #[inline(always)]
+    pub fn number_from(&self, digit: usize, placement: &Placement, symmetry: usize) -> u64 {
         let pair = u64::from(self.pair(placement.kings).index);
         let mut number = placement.turn as u64 * self.half + pair * self.row;
-        for (group, set) in self.groups.iter().zip(placement.sets) {
+        for (group, set) in self.groups.iter().zip(placement.sets).skip(digit) {
             number += group.term(image(set, symmetry));
         }
         number

@@ -15,9 +15,9 @@ use zermelo_core::{
 use super::ChessRules;
 use super::board::{
     END_RANKS, FLIP, KING, KNIGHT, MIRROR, PAWN, QUEEN, ROOK, Role, Squares, TRANSPOSE, ahead,
-    attacks, rank_of,
+    attacks, image, rank_of,
 };
-use super::lanes::{self, Line, Places};
+use super::lanes::{self, Places, Run};
 use super::layout::{self, Force, Layout, MAX_ALIKE, Placement, shunt};
 use super::position::{Position, each_move};
 use crate::subsets::members;
@@ -177,7 +177,7 @@ impl<S: Simd> Places for Numbering<S> {
             #[inline(always)]
             || {
                 let ((side, role), mut position) = (piece, *rest);
-                if matches!(role, PAWN | KING) || rest.pieces(side, role) != 0 {
+                if matches!(role, PAWN | KING) {
                     for square in members(squares) {
                         position = *rest;
                         position.put(side, role, 1 << square);
@@ -185,7 +185,7 @@ impl<S: Simd> Places for Numbering<S> {
                     }
                     return;
                 }
-                // The piece has a digit to itself, which is the image of its square.
+                // Only the digit of its group changes.
                 position.put(side, role, squares & squares.wrapping_neg());
                 let (slice, exchanged) = self.slice(&position);
                 let (layout, owner) = (&self.layouts[slice], if exchanged { !side } else { side });
@@ -194,13 +194,17 @@ impl<S: Simd> Places for Numbering<S> {
                 let flips = 7 * u32::from(symmetry & MIRROR != 0)
                     + 56 * u32::from((symmetry & FLIP != 0) != exchanged);
                 let turn = if symmetry & TRANSPOSE != 0 { 3 } else { 0 };
-                let digit = |square: u32| u64::from(((square ^ flips) * 65) >> turn & 63);
-                let group = layout.groups.iter().find(|it| (it.side, it.role) == (owner, role));
-                let stride = group.map_or(0, |group| group.stride);
-                let first =
-                    layout.number(&placement, symmetry) - stride * digit(squares.trailing_zeros());
+                let bit = |square: u32| 1 << (((square ^ flips) * 65) >> turn & 63);
+                let mut groups = layout.groups.iter().zip(placement.sets);
+                let Some((group, set)) = groups.find(|(it, _)| (it.side, it.role) == (owner, role))
+                else {
+                    return;
+                };
+                let set = image(set, symmetry);
+                let base = layout.number(&placement, symmetry) - group.term(set);
+                let peers = set ^ bit(squares.trailing_zeros());
                 for square in members(squares) {
-                    out.push(Place::new(slice, first + stride * digit(square)));
+                    out.push(Place::new(slice, base + group.term(peers | bit(square))));
                 }
             },
         );
@@ -337,16 +341,19 @@ impl<S: Simd> Retrograde for Numbering<S> {
             #[inline(always)]
             || {
                 let layout = &self.layouts[slice];
-                for &bundle in bundles {
-                    match Line::new(layout, bundle.line) {
-                        Some(line) if !line.is_near_en_passant() => {
-                            line.unmove(bundle.lanes, may_merge, before);
-                        }
-                        _ => {
-                            for number in bundle.numbers() {
+                for &Bundle { line, mut lanes } in bundles {
+                    while lanes != 0 {
+                        let (lane, end) = (lanes.trailing_zeros(), 64 * (line + 1));
+                        let run = Run::new(layout, 64 * line + u64::from(lane)..end);
+                        let taken = lanes & !0 >> (end - run.as_ref().map_or(end, Run::end));
+                        if let Some(run) = run.filter(|run| !run.is_near_en_passant()) {
+                            run.unmove(taken >> lane, may_merge, before);
+                        } else {
+                            for number in (Bundle { line, lanes: taken }).numbers() {
                                 unmove(layout, number, before);
                             }
                         }
+                        lanes ^= taken;
                     }
                 }
             },
@@ -361,17 +368,18 @@ impl<S: Simd> Retrograde for Numbering<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let mut expansion = Expansion::default();
-                for first in numbers.clone().step_by(64) {
-                    match Line::new(&self.layouts[slice], first / 64) {
-                        Some(line) => line.exits(self, out),
-                        None => {
-                            let end = numbers.end.min(first + 64);
-                            expansion.clear();
-                            self.expand(slice, first..end, false, &mut expansion);
-                            out.add(&expansion);
-                        }
+                let (mut expansion, mut first) = (Expansion::default(), numbers.start);
+                while first < numbers.end {
+                    let run = Run::new(&self.layouts[slice], first..numbers.end);
+                    let end = run.as_ref().map_or(numbers.end, Run::end);
+                    if let Some(run) = run.filter(|run| !run.has_en_passant()) {
+                        run.exits(self, out);
+                    } else {
+                        expansion.clear();
+                        self.expand(slice, first..end, false, &mut expansion);
+                        out.add(&expansion);
                     }
+                    first = end;
                 }
             },
         );
@@ -385,17 +393,20 @@ impl<S: Simd> Retrograde for Numbering<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let layout = &self.layouts[slice];
-                for first in numbers.clone().step_by(64) {
-                    if let Some(line) = Line::new(layout, first / 64) {
-                        out.extend(line.classes());
-                        continue;
+                let (layout, mut first) = (&self.layouts[slice], numbers.start);
+                while first < numbers.end {
+                    let run = Run::new(layout, first..numbers.end);
+                    let end = run.as_ref().map_or(numbers.end, Run::end);
+                    if let Some(run) = run.filter(|run| !run.has_en_passant()) {
+                        run.classes(out);
+                    } else {
+                        for number in first..end {
+                            let position = layout.position(&layout.placement(number));
+                            let is_legal = layout.is_legal(&position);
+                            out.push(if is_legal { lanes::class(&position) } else { 0 });
+                        }
                     }
-                    for number in first..numbers.end.min(first + 64) {
-                        let position = layout.position(&layout.placement(number));
-                        let is_legal = layout.is_legal(&position);
-                        out.push(if is_legal { lanes::class(&position) } else { 0 });
-                    }
+                    first = end;
                 }
             },
         );
