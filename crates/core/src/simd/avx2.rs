@@ -36,15 +36,15 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn extract(self, bits: u32, mask: u32) -> u32 {
+    fn extract_word(self, bits: u64, mask: u64) -> u64 {
         // SAFETY: `self` proves BMI2.
-        unsafe { _pext_u32(bits, mask) }
+        unsafe { _pext_u64(bits, mask) }
     }
 
     #[inline(always)]
-    fn deposit(self, bits: u32, mask: u32) -> u32 {
+    fn deposit_word(self, bits: u64, mask: u64) -> u64 {
         // SAFETY: `self` proves BMI2.
-        unsafe { _pdep_u32(bits, mask) }
+        unsafe { _pdep_u64(bits, mask) }
     }
 
     #[inline(always)]

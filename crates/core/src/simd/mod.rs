@@ -32,7 +32,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     /// The bits of `bits` that `mask` picks, closed up at the low end.
     #[inline(always)]
-    fn extract(self, bits: u32, mask: u32) -> u32 {
+    fn extract_word(self, bits: u64, mask: u64) -> u64 {
         let (mut rest, mut packed) = (bits & mask, 0);
         while rest != 0 {
             packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
@@ -41,15 +41,27 @@ pub trait Simd: Copy + Send + Sync + 'static {
         packed
     }
 
-    /// The low bits of `bits`, spread over the places of `mask`: the inverse of `extract`.
+    /// The low bits of `bits`, spread over the places of `mask`: the inverse of `extract_word`.
     #[inline(always)]
-    fn deposit(self, mut bits: u32, mut mask: u32) -> u32 {
+    fn deposit_word(self, mut bits: u64, mut mask: u64) -> u64 {
         let mut spread = 0;
         while bits != 0 && mask != 0 {
             spread |= (bits & 1) << mask.trailing_zeros();
             (bits, mask) = (bits >> 1, mask & (mask - 1));
         }
         spread
+    }
+
+    /// [`extract_word`](Simd::extract_word), for half a word.
+    #[inline(always)]
+    fn extract(self, bits: u32, mask: u32) -> u32 {
+        self.extract_word(bits.into(), mask.into()) as u32
+    }
+
+    /// [`deposit_word`](Simd::deposit_word), for half a word.
+    #[inline(always)]
+    fn deposit(self, bits: u32, mask: u32) -> u32 {
+        self.deposit_word(bits.into(), mask.into()) as u32
     }
 
     /// The same word in every lane.
@@ -93,8 +105,7 @@ mod tests {
     use super::*;
 
     fn every_operation<S: Simd>(simd: S, a: [u64; 4], b: [u64; 4]) -> Vec<[u64; 4]> {
-        let (bits, mask) = (a[0] as u32, b[0] as u32);
-        let moved = [simd.extract(bits, mask).into(), simd.deposit(bits, mask).into(), 0, 0];
+        let moved = [simd.extract_word(a[0], b[0]), simd.deposit_word(a[0], b[0]), 0, 0];
         let shifts = simd.quad(b.map(|lane| lane % 70));
         let (a, b) = (simd.quad(a), simd.quad(b));
         let union = simd.splat(a.union());

@@ -142,17 +142,16 @@ impl Board {
         count
     }
 
-    /// Shows the steps of some of the mover's pieces to some squares.
+    /// Shows the mover's steps.
     #[inline(always)]
     pub fn each_step<B>(
         &self,
         position: &Position,
-        (pieces, targets): (Squares, Squares),
         mut visit: impl FnMut(Move) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         for direction in 0..4 {
-            let origins = self.step(targets & self.empty(position), direction ^ 2);
-            for square in members((origins & pieces & position.facing(direction)).into()) {
+            let origins = self.step(self.empty(position), direction ^ 2);
+            for square in members((origins & position.facing(direction)).into()) {
                 let from = 1 << square;
                 visit(Move { from, to: self.step(from, direction), taken: 0, jumps: 0 })?;
             }

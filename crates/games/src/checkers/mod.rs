@@ -4,8 +4,8 @@
 //! go on jumping with that piece, but may choose any way. A man that reaches the far row is crowned,
 //! which ends the move. A player with no move has lost.
 
-mod batch;
 mod board;
+mod ending;
 mod evaluation;
 mod notation;
 mod slices;
@@ -72,7 +72,7 @@ impl Game for CheckersRules {
         visit: impl FnMut(Move) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         match self.board.takers(position) {
-            0 => self.board.each_step(position, (!0, !0), visit),
+            0 => self.board.each_step(position, visit),
             takers => self.board.each_capture(position, takers, visit),
         }
     }

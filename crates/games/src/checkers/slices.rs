@@ -3,9 +3,12 @@
 //! From the highest, the digits of a number are the side to move, and the ranks of X's men, O's men,
 //! X's kings and O's kings. Men are ranked among the squares that they may stand on, so a number in
 //! which they meet is no position. Kings are ranked among the squares that are left.
+//!
+//! The numbers of a *run* differ only in the square of one piece, the *rover*: the first of the last
+//! digit that has any. A run is decoded once, and a step of another piece is taken back in all its
+//! positions together.
 
-use std::convert::Infallible;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 #[cfg(target_arch = "x86_64")]
 use zermelo_core::simd::Avx2;
@@ -16,9 +19,9 @@ use zermelo_core::{
 };
 
 use super::CheckersRules;
-use super::batch::Batch;
 use super::board::{Position, Squares};
-use crate::subsets::{Subsets, choose, rank};
+use super::ending::{Ending, Grid, Jumps};
+use crate::subsets::{Subsets, add_ranks, choose, members, rank};
 
 impl Sliced for CheckersRules {
     fn slices(&self, simd: bool) -> Box<dyn Slices> {
@@ -32,6 +35,9 @@ impl Sliced for CheckersRules {
 
 /// A side's pieces and how many of them are kings, which is the order of strength.
 type Force = (u32, u32);
+
+/// Classes are found for this many numbers at a time.
+const BATCH: usize = 256;
 
 /// The most pieces of one side.
 const MAX_FORCE: u32 = 7;
@@ -48,11 +54,23 @@ struct Layout {
     radixes: [u64; 4],
     /// The numbers for each side to move.
     half: u64,
+    /// The digit of the rover, and a bit for each square that it is ranked among.
+    rover: usize,
+    lanes: u64,
+}
+
+/// Some numbers of one run.
+struct Run {
+    /// All the pieces but the rover.
+    rest: Ending,
+    /// The rover's square in each, from the lowest.
+    squares: u64,
 }
 
 struct Numbering<S> {
     simd: S,
     rules: CheckersRules,
+    grid: Grid,
     most: u32,
     materials: Vec<Material>,
     layouts: Vec<Layout>,
@@ -97,11 +115,13 @@ impl<S: Simd> Numbering<S> {
             let letters = |(n, k): Force| "K".repeat(k as usize) + &"M".repeat((n - k) as usize);
             let (name, pieces) = (pair.map(letters).join("v"), x.0 + o.0);
             materials.push(Material { name, pieces, len: 2 * half, needs });
-            layouts.push(Layout { sizes, radixes, half });
+            let rover = sizes.iter().rposition(|&size| size > 0).unwrap_or(0);
+            layouts.push(Layout { sizes, radixes, half, rover, lanes: (1 << among[rover]) - 1 });
         }
         Numbering {
             simd,
             rules,
+            grid: Grid::new(board),
             most,
             materials,
             layouts,
@@ -110,139 +130,116 @@ impl<S: Simd> Numbering<S> {
         }
     }
 
+    /// The squares among which a digit ranks its pieces. It depends only on the digits before.
     #[inline(always)]
-    fn number(&self, layout: &Layout, &Position { sides: [x, o], kings, turn }: &Position) -> u64 {
-        let men = (x | o) & !kings;
-        let sets = [
-            x & men,
-            (o & men) >> (self.rules.board.side / 2),
-            self.simd.extract(x & kings, !men),
-            self.simd.extract(o & kings, !(men | x)),
-        ];
-        let mut number = turn as u64;
-        for (set, radix) in sets.into_iter().zip(layout.radixes) {
-            number = number * radix + u64::from(rank(set.into()));
+    fn among(&self, sets: &[u64; 4], digit: usize) -> u64 {
+        let Grid { all, crowns, .. } = self.grid;
+        let free = all & !(sets[0] | sets[1]);
+        [all & !crowns[0], all & !crowns[1], free, free & !sets[2]][digit % 4]
+    }
+
+    /// The number of a position, with 0 for all but so many digits.
+    #[inline(always)]
+    fn number(&self, layout: &Layout, Ending { sets, turn }: &Ending, digits: usize) -> u64 {
+        let mut number = *turn as u64;
+        for digit in 0..4 {
+            let set = if digit < digits { sets[digit] } else { 0 };
+            let ranked = self.simd.extract_word(set, self.among(sets, digit));
+            number = number * layout.radixes[digit] + u64::from(rank(ranked));
         }
         number
     }
 
-    /// Shows the position at each number, and whether it is one.
+    /// The run with which some numbers begin.
     #[inline(always)]
-    fn each_position(
-        &self,
-        layout: &Layout,
-        numbers: Range<u64>,
-        mut visit: impl FnMut(&Position, bool),
-    ) {
-        let (mut digits, mut turn) = ([0; 4], numbers.start);
-        let lists: [&[u64]; 4] =
-            std::array::from_fn(|digit| self.subsets.list(layout.sizes[digit]));
-        for digit in (0..4).rev() {
-            (digits[digit], turn) = (turn % layout.radixes[digit], turn / layout.radixes[digit]);
+    fn run(&self, layout: &Layout, numbers: Range<u64>) -> Run {
+        let (mut ranked, mut turn) = ([0; 4], numbers.start);
+        for digit in (0..4).rev().filter(|&digit| layout.sizes[digit] > 0) {
+            ranked[digit] =
+                self.subsets.get(layout.sizes[digit], (turn % layout.radixes[digit]) as u32);
+            turn /= layout.radixes[digit];
         }
-        for _ in numbers {
-            let set = |digit: usize| lists[digit][digits[digit] as usize] as Squares;
-            let (x_men, o_men) = (set(0), set(1) << (self.rules.board.side / 2));
-            let x_kings = self.simd.deposit(set(2), !(x_men | o_men));
-            let o_kings = self.simd.deposit(set(3), !(x_men | o_men | x_kings));
-            let (sides, kings) = ([x_men | x_kings, o_men | o_kings], x_kings | o_kings);
-            let mover = if turn == 0 { Player::First } else { Player::Second };
-            visit(&Position { sides, kings, turn: mover }, x_men & o_men == 0);
-
-            let mut carry = 1;
-            for digit in (0..4).rev() {
-                let sum = digits[digit] + carry;
-                carry = u64::from(sum == layout.radixes[digit]);
-                digits[digit] = if carry == 0 { sum } else { 0 };
-            }
-            turn += carry;
+        let all = ranked[layout.rover % 4];
+        let peers = all & (all - 1);
+        ranked[layout.rover % 4] = peers;
+        let mut sets = [0; 4];
+        for digit in 0..4 {
+            sets[digit] = self.simd.deposit_word(ranked[digit], self.among(&sets, digit));
         }
+        let first = all ^ peers;
+        let wanted = (first << (numbers.end - numbers.start).min(32)) - first;
+        let lanes = layout.lanes & wanted & peers.wrapping_sub(1) & !peers;
+        let squares = self.simd.deposit_word(lanes, self.among(&sets, layout.rover));
+        Run { rest: Ending { sets, turn: turn as usize }, squares }
     }
 
+    /// Shows what is at each number, which may be no position.
     #[inline(always)]
-    fn position(&self, layout: &Layout, number: u64) -> Position {
-        let mut found = Position { sides: [0; 2], kings: 0, turn: Player::First };
-        self.each_position(layout, number..number + 1, |position, _| found = *position);
-        found
+    fn each_ending(&self, layout: &Layout, numbers: Range<u64>, mut visit: impl FnMut(&Ending)) {
+        let mut first = numbers.start;
+        while first < numbers.end {
+            let Run { rest, squares } = self.run(layout, first..numbers.end);
+            for square in members(squares) {
+                let set = |digit| rest.sets[digit] | u64::from(digit == layout.rover) << square;
+                visit(&Ending { sets: [set(0), set(1), set(2), set(3)], ..rest });
+            }
+            first += u64::from(squares.count_ones());
+        }
     }
 
     /// The place of a position with few enough pieces.
     #[inline(always)]
-    fn place(&self, position: &Position) -> Place {
-        let (Position { sides: [x, o], kings, turn }, board) = (*position, &self.rules.board);
-        if position.mine() == 0 {
+    fn place(&self, ending: &Ending) -> Place {
+        let force = |side: usize| {
+            let [men, kings] = [ending.sets[side], ending.sets[side + 2]];
+            code(((men | kings).count_ones(), kings.count_ones()))
+        };
+        let (x, o) = (force(0), force(1));
+        if x.min(o) == 0 {
             return Place::LOST;
         }
-        let x_code = code((x.count_ones(), (x & kings).count_ones()));
-        let o_code = code((o.count_ones(), (o & kings).count_ones()));
-        let stronger_as_x = if x_code >= o_code {
-            *position
-        } else {
-            Position {
-                sides: [board.turned(o), board.turned(x)],
-                kings: board.turned(kings),
-                turn: !turn,
+        let stronger_as_x = if x >= o { *ending } else { ending.exchanged(&self.grid) };
+        let slice = usize::from(self.slice_of[x][o]);
+        Place::new(slice, self.number(&self.layouts[slice], &stronger_as_x, 4))
+    }
+
+    /// Adds the numbers with the rover on each of some squares.
+    #[inline(always)]
+    fn add(&self, layout: &Layout, Run { rest, squares }: &Run, before: &mut Vec<Bundle>) {
+        let among = self.among(&rest.sets, layout.rover);
+        let peers = self.simd.extract_word(rest.sets[layout.rover % 4], among);
+        let base = self.number(layout, rest, layout.rover);
+        add_ranks(before, base, peers, self.simd.extract_word(*squares, among));
+    }
+
+    /// Adds the positions one step before those of a run. A step can't have been made where there was
+    /// something to take.
+    #[inline(always)]
+    fn unmove(&self, layout: &Layout, run: &Run, may_merge: bool, before: &mut Vec<Bundle>) {
+        let (grid, rover) = (&self.grid, layout.rover);
+        if rover % 2 != run.rest.turn {
+            let rest = Ending { turn: rover % 2, ..run.rest };
+            let quiet = rest.quiet_with(grid, rover);
+            let mut origins = Ending::origins(grid, rover, run.squares);
+            // Steps from one square in several directions need a bundle each.
+            loop {
+                let mut squares = 0;
+                for set in &mut origins {
+                    (*set, squares) = (*set & squares, squares | *set & quiet);
+                }
+                self.add(layout, &Run { rest, squares }, before);
+                if may_merge || origins == [0; 4] {
+                    break;
+                }
             }
-        };
-        let slice = usize::from(self.slice_of[x_code][o_code]);
-        Place::new(slice, self.number(&self.layouts[slice], &stronger_as_x))
-    }
-
-    /// Lists the moves that leave the slice, or `all`, and counts the rest.
-    #[inline(always)]
-    fn list(&self, position: &Position, all: bool, places: &mut Vec<Place>) -> u32 {
-        let (board, listed) = (&self.rules.board, places.len());
-        let takers = board.takers(position);
-        if takers != 0 {
-            let ControlFlow::<Infallible>::Continue(()) =
-                board.each_capture(position, takers, |mv| {
-                    self.simd.run(
-                        #[inline(always)]
-                        || places.push(self.place(&board.play(position, mv))),
-                    );
-                    ControlFlow::Continue(())
-                });
-            return 0;
         }
-        let crowning = (!position.kings, board.crowns[position.turn as usize]);
-        let ControlFlow::<Infallible>::Continue(()) = board.each_step(
-            position,
-            if all { (!0, !0) } else { crowning },
+        run.rest.each_unmove(
+            grid,
             #[inline(always)]
-            |mv| {
-                places.push(self.place(&board.play(position, mv)));
-                ControlFlow::Continue(())
+            |&rest| {
+                let squares = run.squares & rest.quiet_with(grid, rover);
+                self.add(layout, &Run { rest, squares }, before);
             },
-        );
-        board.count_steps(position) - (places.len() - listed) as u32
-    }
-
-    /// Adds the positions one step before a number.
-    #[inline(always)]
-    fn step_back(&self, layout: &Layout, number: u64, earlier: &mut Batch) {
-        let (board, position) = (&self.rules.board, self.position(layout, number));
-        let (back, mut steps) = (Position { turn: !position.turn, ..position }, 0);
-        for direction in 0..4 {
-            let arrived = board.step(board.empty(&back), direction) & back.facing(direction);
-            steps |= u128::from(arrived) << (32 * direction);
-        }
-        while steps != 0 {
-            let bit = steps.trailing_zeros() as usize;
-            let to = 1 << (bit % 32);
-            let changed = to | board.step(to, (bit / 32) ^ 2);
-            let kings = back.kings ^ if back.kings & to == 0 { 0 } else { changed };
-            earlier.push([back.mine() ^ changed, back.theirs(), kings], back.turn);
-            steps &= steps - 1;
-        }
-    }
-
-    /// Numbers those positions. A step can't have been made where there was something to take.
-    #[inline(always)]
-    fn number_quiet(&self, layout: &Layout, earlier: &mut Batch, before: &mut Vec<Bundle>) {
-        earlier.each_quiet(
-            &self.rules.board,
-            #[inline(always)]
-            |position| before.push(Bundle::of(self.number(layout, &position))),
         );
     }
 }
@@ -252,13 +249,21 @@ impl<S: Simd> Retrograde for Numbering<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                self.each_position(
+                let mut jumps = Jumps::new();
+                self.each_ending(
                     &self.layouts[slice],
                     numbers,
                     #[inline(always)]
-                    |position, legal| {
-                        let unlisted =
-                            if legal { self.list(position, all, &mut out.places) } else { 0 };
+                    |ending| {
+                        let (legal, mut unlisted) = (ending.is_legal(), 0);
+                        if legal {
+                            unlisted = ending.each_move(
+                                &self.grid,
+                                (all, &mut jumps),
+                                #[inline(always)]
+                                |after| out.places.push(self.place(after)),
+                            );
+                        }
                         let (unlisted, end) = (unlisted as u8, out.places.len() as u32);
                         out.positions.push(Expanded { legal, unlisted, end });
                     },
@@ -267,20 +272,20 @@ impl<S: Simd> Retrograde for Numbering<S> {
         );
     }
 
-    fn unmoves(&self, slice: usize, bundles: &[Bundle], _: bool, before: &mut Vec<Bundle>) {
+    fn unmoves(&self, slice: usize, bundles: &[Bundle], may_merge: bool, before: &mut Vec<Bundle>) {
         self.simd.run(
             #[inline(always)]
             || {
-                let (layout, mut earlier) = (&self.layouts[slice], Batch::EMPTY);
-                for bundle in bundles {
-                    for number in bundle.numbers() {
-                        self.step_back(layout, number, &mut earlier);
-                        if earlier.len > Batch::MAX - 4 * MAX_FORCE as usize {
-                            self.number_quiet(layout, &mut earlier, before);
-                        }
+                let layout = &self.layouts[slice];
+                for &Bundle { line, mut lanes } in bundles {
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros();
+                        let run = self.run(layout, 64 * line + u64::from(lane)..64 * (line + 1));
+                        let squares = self.simd.deposit_word(lanes >> lane, run.squares);
+                        lanes &= !0 << lane << run.squares.count_ones();
+                        self.unmove(layout, &Run { squares, ..run }, may_merge, before);
                     }
                 }
-                self.number_quiet(layout, &mut earlier, before);
             },
         );
     }
@@ -298,15 +303,27 @@ impl<S: Simd> Retrograde for Numbering<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let mut batch = Batch::EMPTY;
-                for first in numbers.clone().step_by(Batch::MAX) {
-                    self.each_position(
+                // The positions are held field by field, so that the compiler classes several at once.
+                let (mut fields, mut classes, grid) = ([[0; BATCH]; 5], [0; BATCH], self.grid);
+                for first in numbers.clone().step_by(BATCH) {
+                    let mut len = 0;
+                    self.each_ending(
                         &self.layouts[slice],
-                        first..numbers.end.min(first + Batch::MAX as u64),
+                        first..numbers.end.min(first + BATCH as u64),
                         #[inline(always)]
-                        |it, _| batch.push([it.mine(), it.theirs(), it.kings], it.turn),
+                        |&Ending { sets: [a, b, c, d], turn }| {
+                            for (field, word) in fields.iter_mut().zip([a, b, c, d, turn as u64]) {
+                                field[len % BATCH] = word;
+                            }
+                            len += 1;
+                        },
                     );
-                    batch.take_classes(&self.rules.board, out);
+                    let [a, b, c, d, turns] = &fields;
+                    for (at, class) in classes.iter_mut().enumerate() {
+                        let sets = [a[at], b[at], c[at], d[at]];
+                        *class = Ending { sets, turn: turns[at] as usize }.class(&grid);
+                    }
+                    out.extend(classes[..len].iter().map(|&class| class as u8));
                 }
             },
         );
@@ -332,14 +349,17 @@ impl<S: Simd> Slices for Numbering<S> {
     }
 
     fn locate(&self, key: &[u64]) -> Option<Place> {
-        let position = self.rules.unpack(&Key::from_words(key));
+        let Position { sides: [x, o], kings, turn } = self.rules.unpack(&Key::from_words(key));
         self.simd.run(
             #[inline(always)]
             || {
-                let [x, o] = position.sides;
                 let is_force = |set: Squares| (1..=MAX_FORCE).contains(&set.count_ones());
-                let is_held = is_force(x) && is_force(o) && (x | o).count_ones() <= self.most;
-                if is_held { Some(self.place(&position)) } else { None }
+                if !(is_force(x) && is_force(o) && (x | o).count_ones() <= self.most) {
+                    return None;
+                }
+                let set = |set: Squares| self.simd.deposit_word(set.into(), self.grid.all);
+                let sets = [set(x & !kings), set(o & !kings), set(x & kings), set(o & kings)];
+                Some(self.place(&Ending { sets, turn: turn as usize }))
             },
         )
     }
@@ -349,8 +369,14 @@ impl<S: Simd> Slices for Numbering<S> {
     }
 
     fn key(&self, place: Place, key: &mut Vec<u64>) {
-        let position = self.position(&self.layouts[place.slice()], place.number());
-        key.extend(self.rules.key(&position));
+        let numbers = place.number()..place.number() + 1;
+        self.each_ending(&self.layouts[place.slice()], numbers, |ending| {
+            let [x_men, o_men, x_kings, o_kings] =
+                ending.sets.map(|set| self.simd.extract_word(set, self.grid.all) as Squares);
+            let (sides, kings) = ([x_men | x_kings, o_men | o_kings], x_kings | o_kings);
+            let turn = [Player::First, Player::Second][ending.turn];
+            key.extend(self.rules.key(&Position { sides, kings, turn }));
+        });
     }
 
     fn weight(&self, place: Place) -> (u32, u64) {

@@ -293,8 +293,7 @@ impl Ranker {
             (astray, *taken) = (astray | set & !free, *taken | set);
             let mut rank = 0;
             if let Some(small) = self.small {
-                rank =
-                    small.ranks[usize::from(simd.extract(set as u32, free as u32) as u16)].into();
+                rank = small.ranks[usize::from(simd.extract_word(set, free) as u16)].into();
             } else {
                 for piece in 1..=usize::from(group.count).min(64) {
                     rank += self.choose[(free & set.wrapping_sub(1) & !set).count_ones() as usize]
@@ -336,9 +335,7 @@ impl Ranker {
                     (rank, packed) = (rank - self.choose[cell][piece], packed | 1 << cell);
                 }
             }
-            let rest = (packed >> (free as u32).count_ones()) as u32;
-            let high = u64::from(simd.deposit(rest, (free >> 32) as u32));
-            let set = u64::from(simd.deposit(packed as u32, free as u32)) | high << 32;
+            let set = simd.deposit_word(packed, free);
             board.sets[usize::from(group.types[0]) % TYPES] = set;
             *taken |= set;
         }
