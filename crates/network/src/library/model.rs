@@ -160,12 +160,26 @@ pub struct Model {
     odds: Vec<Odds>,
 }
 
-/// Whether a cell may be stored as a code.
-#[inline(always)]
-fn allows(cell: Code, code: Code) -> bool {
-    let is_no_better = code::worth(code) <= code::worth(cell & !BY_CAPTURE);
-    (cell == code) | (cell == ILLEGAL) | (cell & BY_CAPTURE != 0) & is_no_better
+/// The codes that a cell may be stored as: the least of their [worths](code::worth), and how far above
+/// it they go.
+#[derive(Clone, Copy, Default)]
+struct Allowed(u16, u16);
+
+impl Allowed {
+    #[inline(always)]
+    fn by(cell: Code) -> Allowed {
+        let most = if cell == ILLEGAL { u16::MAX } else { code::worth(cell & !BY_CAPTURE) };
+        if cell < ILLEGAL { Allowed(most, 0) } else { Allowed(0, most) }
+    }
+
+    #[inline(always)]
+    fn has(self, code: Code) -> bool {
+        code::worth(code).wrapping_sub(self.0) <= self.1
+    }
 }
+
+/// The codes of a page, after a page for the neighbours that are before it.
+type Codes = [Code; 2 * PAGE];
 
 /// Chooses `wanted` steps, each the one that matches the most cells that those before it miss.
 fn choose_steps(
@@ -285,59 +299,113 @@ impl Model {
         (0..4).for_each(|_| decoder.read());
         let found = self.walk(&mut decoder, &[], classes);
         let stored = |(&code, &class): (&Code, &u8)| if class == 0 { LOST_NOW } else { code };
-        codes.extend(found[1..].iter().zip(classes).map(stored));
+        codes.extend(found[PAGE..].iter().zip(classes).map(stored));
     }
 
-    /// Goes through a page. It gives the stored codes, after a draw that stands for those before it.
+    /// Goes through a page, and gives the stored codes.
     #[inline(always)]
-    fn walk<C: Coder>(&self, coder: &mut C, cells: &[Code], classes: &[u8]) -> Vec<Code> {
-        let mut codes = vec![DRAW; 1 + classes.len()];
-        // The last win and the last loss.
-        let mut recent = [2, 3];
-        let [first, second, third, fourth, ..] = self.steps;
-        for (index, &class) in classes.iter().enumerate() {
-            // A neighbour that is before the page is replaced by the code just before.
-            let back = |step: usize| codes[if step <= index { 1 + index - step } else { index }];
-            let (cell, kind) = (if C::HAS_CELLS { cells[index] } else { 0 }, usize::from(class));
-            codes[1 + index] = if class == 0 {
-                back(first)
-            } else if self.distances {
-                let near @ [a, b, c, d] = [back(first), back(second), back(third), back(fourth)];
-                let (ab, ac) = (back(first + second), back(first + third));
-                let is_alike = |step: usize| classes.get(index.wrapping_sub(step)) == Some(&class);
-                let pairs = [a == b, a == c, a == d, b == c, b == d, c == d, b == ab, c == ac];
-                let facts = pairs.into_iter().chain([first, second, third].map(is_alike));
-                let context = 4 * facts.fold(kind % CLASSES, |all, it| all << 1 | usize::from(it));
-                let code = if coder.bit(context, allows(cell, a)) {
-                    a
-                } else if b != a && coder.bit(context + 1, allows(cell, b)) {
-                    b
-                } else if (c != a) & (c != b) && coder.bit(context + 2, allows(cell, c)) {
-                    c
-                } else if (d != a) & (d != b) & (d != c) && coder.bit(context + 3, allows(cell, d))
-                {
-                    d
-                } else {
-                    escape(coder, cell & !BY_CAPTURE, near, kind % CLASSES, recent)
-                };
-                let last = &mut recent[usize::from(code % 2)];
-                *last = if code == DRAW { *last } else { code };
-                code
+    fn walk<C: Coder>(&self, coder: &mut C, cells: &[Code], classes: &[u8]) -> Box<Codes> {
+        let (mut codes, mut allowed) = (Box::new([DRAW; 2 * PAGE]), vec![Allowed::default(); PAGE]);
+        allowed.iter_mut().zip(cells).for_each(|(allowed, &cell)| *allowed = Allowed::by(cell));
+        let pages = (&mut *codes, cells, &allowed[..], classes);
+        if self.distances {
+            self.walk_distances(coder, pages);
+        } else {
+            self.walk_outcomes(coder, pages);
+        }
+        codes
+    }
+
+    #[inline(always)]
+    fn walk_outcomes(
+        &self,
+        coder: &mut impl Coder,
+        (codes, _, allowed, classes): (&mut Codes, &[Code], &[Allowed], &[u8]),
+    ) {
+        let reach = self.steps.into_iter().max().unwrap_or(0);
+        for (index, (&class, allowed)) in classes.iter().zip(allowed).enumerate() {
+            let near = neighbours(codes, index, self.steps, reach);
+            codes[PAGE + index % PAGE] = if class == 0 {
+                near[0]
             } else {
-                let near = self.steps.into_iter().map(|step| usize::from(back(step)));
-                let context = 2 * near.fold(kind % CLASSES, |all, code| 3 * all + code);
-                let [guess, next, last] = [0, 1, 2].map(|turn| (back(first) + turn) % 3);
-                if coder.bit(context, allows(cell, guess)) {
+                let add = |all, code| 3 * all + usize::from(code);
+                let context = 2 * near.into_iter().fold(usize::from(class) % CLASSES, add);
+                let [guess, next, last] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][usize::from(near[0])];
+                if coder.bit(context, allowed.has(guess)) {
                     guess
-                } else if coder.bit(context + 1, allows(cell, next)) {
+                } else if coder.bit(context + 1, allowed.has(next)) {
                     next
                 } else {
                     last
                 }
             };
         }
-        codes
     }
+
+    #[inline(always)]
+    fn walk_distances<C: Coder>(
+        &self,
+        coder: &mut C,
+        (codes, cells, allowed, classes): (&mut Codes, &[Code], &[Allowed], &[u8]),
+    ) {
+        let [first, second, third, fourth, ..] = self.steps;
+        let steps = [first, second, third, fourth, first + second, first + third];
+        let reach = steps.into_iter().max().unwrap_or(0);
+        // For each cell, which of its first three neighbours have its class.
+        let mut alike = vec![0u8; classes.len()];
+        for (step, bit) in [(first, 4), (second, 2), (third, 1)] {
+            let later = alike.iter_mut().zip(classes).skip(step).zip(classes);
+            later.for_each(|((alike, class), other)| *alike |= bit * u8::from(class == other));
+        }
+        // The last win and the last loss.
+        let mut recent = [2, 3];
+        for (index, ((&class, &alike), allowed)) in
+            classes.iter().zip(&alike).zip(allowed).enumerate()
+        {
+            let [a, b, c, d, ab, ac] = neighbours(codes, index, steps, reach);
+            if class == 0 {
+                codes[PAGE + index % PAGE] = a;
+                continue;
+            }
+            let kind = usize::from(class) % CLASSES;
+            let pairs = [a == b, a == c, a == d, b == c, b == d, c == d, b == ab, c == ac];
+            let facts = pairs.into_iter().fold(kind, |all, it| 2 * all + usize::from(it));
+            let context = 4 * (8 * facts + usize::from(alike));
+            let code = if coder.bit(context, allowed.has(a)) {
+                a
+            } else if b != a && coder.bit(context + 1, allowed.has(b)) {
+                b
+            } else if (c != a) & (c != b) && coder.bit(context + 2, allowed.has(c)) {
+                c
+            } else if (d != a) & (d != b) & (d != c) && coder.bit(context + 3, allowed.has(d)) {
+                d
+            } else {
+                let wanted = if C::HAS_CELLS { cells[index] & !BY_CAPTURE } else { DRAW };
+                escape(coder, wanted, [a, b, c, d], kind, recent)
+            };
+            let last = &mut recent[usize::from(code % 2)];
+            *last = std::hint::select_unpredictable(code == DRAW, *last, code);
+            codes[PAGE + index % PAGE] = code;
+        }
+    }
+}
+
+/// The codes at some steps before a cell, of which the longest is `reach`. One that is before the page
+/// is replaced by the code just before the cell.
+#[inline(always)]
+fn neighbours(
+    codes: &mut Codes,
+    index: usize,
+    steps: [usize; STEPS],
+    reach: usize,
+) -> [Code; STEPS] {
+    let at = |step: usize| (PAGE + index - step) % (2 * PAGE);
+    if index < reach {
+        let last = codes[at(1)];
+        steps.into_iter().filter(|&step| step > index).for_each(|step| codes[at(step)] = last);
+    }
+    let [a, b, c, d, e, f] = steps;
+    [codes[at(a)], codes[at(b)], codes[at(c)], codes[at(d)], codes[at(e)], codes[at(f)]]
 }
 
 /// Codes a distance that no neighbour has, by counting moves from a code of the same outcome.
