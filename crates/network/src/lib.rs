@@ -23,6 +23,7 @@ mod records;
 mod rules;
 mod store;
 mod survey;
+mod tasks;
 mod truth;
 
 pub use census::Census;

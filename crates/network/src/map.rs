@@ -103,7 +103,7 @@ fn map_explored(
     explored: Explored,
     out: Option<(&Path, &Identity)>,
 ) -> Result<Mapped, Error> {
-    let plies = explored.census();
+    let plies = explored.census()?;
     if let Some(out) = out {
         let mut writer = keyed_writer(job, out, explored.positions())?;
         writer.write_explored(&explored, &plies)?;

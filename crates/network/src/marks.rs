@@ -1,13 +1,13 @@
 //! A set of the numbers of one slice, a bit each, that all threads can add to.
 
-use std::iter::Sum;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use zermelo_core::{Bundle, Zeroed};
 
-use crate::{Error, Job};
+use crate::tasks::{self, lock};
+use crate::{Census, Error, Job};
 
 const WORDS_IN_A_TASK: usize = 1 << 9;
 
@@ -40,47 +40,57 @@ impl Marks {
         self.0[(number / 64) as usize].fetch_and(!(1 << (number % 64)), Relaxed);
     }
 
+    fn tasks(&self) -> usize {
+        self.0.len().div_ceil(WORDS_IN_A_TASK)
+    }
+
+    #[inline(always)]
+    fn bundles(&self, task: usize) -> impl Iterator<Item = Bundle> {
+        let lines = tasks::piece(self.0.len(), WORDS_IN_A_TASK, task);
+        lines.map(|line| Bundle { line: line as u64, lanes: self.0[line].load(Relaxed) })
+    }
+
     /// Shows the members to `visit` on all threads, in rising lists. Each thread has a state.
     pub fn in_runs<S: Default>(
         &self,
         job: &Job,
         visit: impl Fn(&mut S, &mut Vec<u64>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let task = |(state, members): &mut (S, Vec<u64>), (task, words): (usize, &[AtomicU64])| {
+        tasks::each_with(self.tasks(), &|(state, members): &mut (S, Vec<u64>), task| {
             members.clear();
-            for (index, word) in (task * WORDS_IN_A_TASK..).zip(words) {
-                members.extend(Bundle { line: index as u64, lanes: word.load(Relaxed) }.numbers());
-            }
+            self.bundles(task).for_each(|bundle| members.extend(bundle.numbers()));
             if members.is_empty() {
                 Ok(())
             } else {
                 job.check().and_then(|()| visit(state, members))
             }
-        };
-        self.0.par_chunks(WORDS_IN_A_TASK).enumerate().try_for_each_init(Default::default, task)
+        })
     }
 
     pub fn len(&self) -> u64 {
         self.0.iter().map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
     }
 
-    /// Shows every member to `visit` on all threads, each with a tally, and adds up the tallies.
-    pub fn tally<T: Default + Send + Sum>(
+    /// Shows every member to `visit` on all threads, each with a census, and adds those up.
+    pub fn tally(
         &self,
         job: &Job,
-        visit: impl Fn(u64, &mut Scratch, &mut T) + Sync,
-    ) -> Result<T, Error> {
-        let task = |scratch: &mut Scratch, (task, words): (usize, &[AtomicU64])| {
-            job.check()?;
-            let mut tally = T::default();
-            for (index, word) in (task * WORDS_IN_A_TASK..).zip(words) {
-                for number in (Bundle { line: index as u64, lanes: word.load(Relaxed) }).numbers() {
-                    visit(number, scratch, &mut tally);
+        visit: impl Fn(u64, &mut Scratch, &mut Census) + Sync,
+    ) -> Result<Census, Error> {
+        let total = Mutex::new(Census::default());
+        tasks::share(self.tasks(), job.context.threads, &|share| {
+            let (mut scratch, mut census) = Default::default();
+            for task in share {
+                job.check()?;
+                for bundle in self.bundles(task) {
+                    bundle.numbers().for_each(|number| visit(number, &mut scratch, &mut census));
                 }
             }
-            Ok(tally)
-        };
-        self.0.par_chunks(WORDS_IN_A_TASK).enumerate().map_init(Scratch::default, task).sum()
+            let mut total = lock(&total);
+            *total = *total + census;
+            Ok(())
+        })?;
+        Ok(*lock(&total))
     }
 
     /// Shows every member to `visit` on all threads.
@@ -89,6 +99,6 @@ impl Marks {
         job: &Job,
         visit: impl Fn(u64, &mut Scratch) + Sync,
     ) -> Result<(), Error> {
-        self.tally(job, |number, scratch, _: &mut u8| visit(number, scratch)).map(drop)
+        self.tally(job, |number, scratch, _| visit(number, scratch)).map(drop)
     }
 }

@@ -6,12 +6,11 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
 use zermelo_core::digraph::Reversed;
 use zermelo_core::{Player, Score};
 
 use super::Graph;
-use crate::{Error, Job, Phase, Truth};
+use crate::{Error, Job, Phase, Truth, tasks};
 
 /// The truth of each position for its mover, and whether play from it can reach a loop.
 pub fn colour(graph: &Graph, job: &Job) -> Result<(Vec<Truth>, Vec<bool>), Error> {
@@ -53,15 +52,19 @@ fn by_plies(graph: &Graph, job: &Job, truths: &mut [Truth]) -> Result<(), Error>
         job.check()?;
         job.report(Phase::Colouring, (truths.len() - ply.end) as u64);
         let (earlier, later) = truths.split_at_mut(ply.end);
-        earlier[ply.start..].par_iter_mut().enumerate().with_min_len(1 << 12).for_each(
-            |(offset, truth)| {
-                *truth = Truth::of_moves(graph.move_truths(ply.start + offset, later, ply.end))
-                    .unwrap_or(*truth);
-            },
-        );
+        tasks::each_mut(earlier[ply.start..].chunks_mut(TASK), &|task, truths| {
+            for (position, truth) in (ply.start + task * TASK..).zip(truths) {
+                let moves = graph.move_truths(position, later, ply.end);
+                *truth = Truth::of_moves(moves).unwrap_or(*truth);
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }
+
+/// A thread takes this many positions at a time.
+pub const TASK: usize = 1 << 12;
 
 const ENDLESS: u32 = u32::MAX;
 
@@ -102,7 +105,7 @@ impl Backward<'_> {
             let mut waiting: Vec<u32> = (0..scores.len()).map(needed).collect();
             let mut wins: Vec<_> =
                 graph.leaves.iter().copied().filter(|&(_, score)| winner.view(score) > 0).collect();
-            wins.par_sort_unstable_by_key(|&(_, score)| Reverse(winner.view(score)));
+            wins.sort_unstable_by_key(|&(_, score)| Reverse(winner.view(score)));
             for alike in wins.chunk_by(|a, b| a.1 == b.1) {
                 job.check()?;
                 alike.iter().for_each(|&(leaf, score)| scores[leaf as usize] = score);
@@ -136,7 +139,11 @@ impl Backward<'_> {
                 .filter(|&&to| alike(scores[from], scores[to as usize]))
                 .count() as u32,
         };
-        let mut waiting: Vec<u32> = (0..scores.len()).into_par_iter().map(needed).collect();
+        let mut waiting = vec![0; scores.len()];
+        tasks::each_mut(waiting.chunks_mut(TASK), &|task, counts| {
+            (task * TASK..).zip(counts).for_each(|(from, count)| *count = needed(from));
+            Ok(())
+        })?;
         let mut distances = vec![0; scores.len()];
         let decisive = graph.leaves.iter().filter(|&&(_, score)| score != 0).map(|&(leaf, _)| leaf);
         self.spread(decisive.collect(), |from, to| {

@@ -13,10 +13,10 @@ mod tracking;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 use zermelo_core::{Player, Score};
 
-use crate::{Census, DynRules, Error, Job, Truth};
+use crate::{Census, DynRules, Error, Job, Truth, tasks};
 use keys::KeySet;
 pub(crate) use size::{Projection, RandomPlay};
 pub use size::{Rough, count_boards};
@@ -179,14 +179,18 @@ impl Explored {
     }
 
     /// The counts for each ply.
-    pub(crate) fn census(&self) -> Vec<Census> {
+    pub(crate) fn census(&self) -> Result<Vec<Census>, Error> {
         let count = |mut census: Census, position| {
             census
                 .count(self.graph.move_truths(position, &self.truths, 0).map(|truth| truth.score));
             census
         };
         let of_ply = |ply: Range<usize>| {
-            ply.into_par_iter().with_min_len(1 << 12).fold(Census::default, count).sum()
+            let of_task = |task| {
+                let offsets = tasks::piece(ply.len(), colouring::TASK, task);
+                Ok(offsets.map(|offset| ply.start + offset).fold(Census::default(), count))
+            };
+            tasks::fold(ply.len().div_ceil(colouring::TASK), &of_task, &|a, b| a + b)
         };
         self.graph.ply_ranges().map(of_ply).collect()
     }

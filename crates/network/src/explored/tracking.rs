@@ -5,12 +5,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::keys::KeySet;
 use super::size::{self, Projection, RandomPlay, Rough};
 use super::{GUESS_AT, Graph, PLY_BYTES, bytes_needed};
-use crate::{Error, Job, Node, Phase};
+use crate::{Error, Job, Node, Phase, tasks};
 
 /// Each thread's share of a batch aims at this many moves.
 const MOVES_IN_A_TASK: usize = 1 << 13;
@@ -121,14 +119,10 @@ impl<'a> Tracker<'a> {
         let (first, ply_end) =
             (self.graph.turns.len(), self.graph.plies[self.graph.plies.len() - 1]);
         let end = ply_end.min(first + self.task_size * 2 * self.job.context.threads);
-        let expansions: Vec<Expansion> = if end - first <= self.task_size {
-            vec![self.expand(first..end)?]
-        } else {
-            let tasks = (first..end).into_par_iter().step_by(self.task_size);
-            tasks
-                .map(|start| self.expand(start..end.min(start + self.task_size)))
-                .collect::<Result<_, _>>()?
-        };
+        let expansions = tasks::map((end - first).div_ceil(self.task_size), &|task| {
+            let offsets = tasks::piece(end - first, self.task_size, task);
+            self.expand(first + offsets.start..first + offsets.end)
+        })?;
 
         let (graph, width) = (&mut self.graph, self.job.start.len());
         for expansion in expansions {

@@ -20,10 +20,11 @@ use super::code::{Code, Histogram};
 use super::coding::Coding;
 use super::parts::{self, Parts};
 use super::tables::Tables;
-use super::whole::{Coloured, lock};
+use super::whole::Coloured;
 use super::{Forecast, Held, Library, gains, plan};
 use crate::indexed::Bytes;
 use crate::store::{self, Frames, Manifest, SliceEntry, Subject, names, resume};
+use crate::tasks::lock;
 use crate::{Error, Identity, Job, Method, disk};
 
 /// Packing a slice is about this part of its work.

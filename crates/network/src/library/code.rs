@@ -9,10 +9,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use zermelo_core::{Place, Score, Slices};
 
-use crate::Truth;
+use crate::{Error, Truth, tasks};
 
 pub type Code = u16;
 
@@ -83,12 +82,22 @@ pub fn better(a: Code, b: Code) -> Code {
 }
 
 /// The numbers of one run of a slice.
-pub fn run(len: u64, block: u64) -> Range<u64> {
-    block * RUN as u64..len.min((block + 1) * RUN as u64)
+pub fn run(len: u64, block: usize) -> Range<u64> {
+    let first = block as u64 * RUN as u64;
+    first..len.min(first + RUN as u64)
 }
 
-pub fn runs(len: u64) -> impl IndexedParallelIterator<Item = Range<u64>> {
-    (0..len.div_ceil(RUN as u64) as usize).into_par_iter().map(move |block| run(len, block as u64))
+/// How many runs a slice has.
+pub fn runs(len: u64) -> usize {
+    len.div_ceil(RUN as u64) as usize
+}
+
+/// Shows each run to some thread.
+pub fn each_run(
+    len: u64,
+    visit: &(dyn Fn(Range<u64>) -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
+    tasks::each(runs(len), &|block| visit(run(len, block)))
 }
 
 /// How many placements are no position, and then how many have each code.

@@ -30,8 +30,8 @@ pub fn too_long() -> Error {
     ))
 }
 
-/// The lines of a page of counts.
-pub const PAGE_LINES: usize = 64;
+/// The words of a page of counts.
+pub const PAGE: usize = 512;
 
 /// The bits of a count: in a game that promises few moves, and in any other.
 pub const NARROW: usize = 8;
@@ -39,40 +39,54 @@ pub const WIDE: usize = 16;
 
 /// For each number, whether it is still *open*, and if so how many moves it has yet to be told of.
 ///
-/// A page has a word of open lanes for each line. Then it has a word for each bit of each line's
-/// counts, so a bundle is told in a cache line or two and with no loop over its lanes. No two
-/// threads may change a line at once.
+/// The first pages have a word of open lanes for each line, which is all that a win touches. The rest
+/// have a word for each bit of each line's counts, so a bundle is told in a cache line or two and with
+/// no loop over its lanes. No two threads may change a line at once.
 pub struct Counts {
     pub words: Zeroed<AtomicU64>,
     first_line: u64,
-    bits: usize,
+    /// The lines, rounded up to whole pages.
+    pub lines: usize,
+    pub bits: usize,
 }
 
 impl Counts {
     /// For some numbers, from the start of a line. Unless `is_dense`, few of them will be touched.
     pub fn new(numbers: &Range<u64>, bits: usize, is_dense: bool) -> Result<Counts, Error> {
-        let pages = (numbers.end - numbers.start).div_ceil(64 * PAGE_LINES as u64) as usize;
-        let len = pages * (1 + bits) * PAGE_LINES;
+        let lines = ((numbers.end - numbers.start).div_ceil(64) as usize).next_multiple_of(PAGE);
+        let len = lines * (1 + bits);
         let words = if is_dense { Zeroed::new(len) } else { Zeroed::reserve(len) };
-        Ok(Counts { words: words.map_err(Error::no_memory)?, first_line: numbers.start / 64, bits })
+        Ok(Counts {
+            words: words.map_err(Error::no_memory)?,
+            first_line: numbers.start / 64,
+            lines,
+            bits,
+        })
     }
 
-    pub fn page_words(&self) -> usize {
-        (1 + self.bits) * PAGE_LINES
+    /// Drops the high bits that no count uses. The words that they took are left at the end.
+    pub fn narrow(&mut self) {
+        let planes = &self.words[self.lines..];
+        let used = |line: &[AtomicU64]| line.iter().rposition(|word| word.load(Relaxed) != 0);
+        let bits = planes.chunks(self.bits).filter_map(used).max().unwrap_or(0) + 1;
+        for (from, to) in planes.chunks(self.bits).zip(planes.chunks(bits)) {
+            from.iter().zip(to).for_each(|(from, to)| to.store(from.load(Relaxed), Relaxed));
+        }
+        self.bits = bits;
     }
 
-    /// Where a line's open lanes are, and its counts.
+    /// Where a line's open lanes are, and the first and the last word of its counts.
     #[inline(always)]
-    fn places(first_line: u64, bits: usize, line: u64) -> [usize; 2] {
-        let index = (line - first_line) as usize;
-        let (page, at) = (index / PAGE_LINES * (1 + bits) * PAGE_LINES, index % PAGE_LINES);
-        [page + at, page + PAGE_LINES + bits * at]
+    pub fn places(&self, line: u64) -> [usize; 3] {
+        let index = (line - self.first_line) as usize;
+        let first = self.lines + self.bits * index;
+        [index, first, first + self.bits - 1]
     }
 
     /// Those with a count of 0 are not open.
     #[inline(always)]
     fn set(&self, line: u64, planes: &[u64]) {
-        let [open, first] = Counts::places(self.first_line, self.bits, line);
+        let [open, first, _] = self.places(line);
         self.words[open].store(planes.iter().fold(0, |open, plane| open | plane), Relaxed);
         self.words[first..]
             .iter()
@@ -89,22 +103,18 @@ impl Counts {
 
     #[inline(always)]
     pub fn open(&self, line: u64) -> u64 {
-        self.words[Counts::places(self.first_line, self.bits, line)[0]].load(Relaxed)
+        self.words[self.places(line)[0]].load(Relaxed)
+    }
+
+    pub fn close(&self, Bundle { line, lanes }: Bundle) {
+        self.words[self.places(line)[0]].store(self.open(line) & !lanes, Relaxed);
     }
 
     /// Tells each number of one move, which gives it the code `round` if that decides it.
-    pub fn tell(&self, bundles: &[Bundle], round: Code, fresh: &mut Fresh) {
-        match self.bits {
-            NARROW => self.tell_in::<NARROW>(bundles, round, fresh),
-            _ => self.tell_in::<WIDE>(bundles, round, fresh),
-        }
-    }
-
     /// No branch waits for a line, so that many are on their way from memory at once.
     #[inline(never)]
-    fn tell_in<const BITS: usize>(&self, bundles: &[Bundle], round: Code, fresh: &mut Fresh) {
-        let (words, first_line) = (&self.words[..], self.first_line);
-        let places = |bundle: &Bundle| Counts::places(first_line, BITS, bundle.line);
+    pub fn tell(&self, bundles: &[Bundle], round: Code, fresh: &mut Fresh) {
+        let (words, places) = (&self.words[..], |bundle: &Bundle| self.places(bundle.line));
         let mut kept = [Bundle::default(); BATCH];
         for batch in bundles.chunks(BATCH) {
             let mut count = 0;
@@ -123,10 +133,13 @@ impl Counts {
                     count +=
                         usize::from(words[places(bundle)[0]].load(Relaxed) & bundle.lanes != 0);
                 }
-                kept[..count].iter().for_each(|bundle| self.words.prefetch(places(bundle)[1]));
+                for [_, first, last] in kept[..count].iter().map(places) {
+                    self.words.prefetch(first);
+                    self.words.prefetch(last);
+                }
                 for index in 0..std::mem::take(&mut count) {
-                    let (bundle, [open, first]) = (kept[index], places(&kept[index]));
-                    let lanes = lower(&words[open], &words[first..first + BITS], bundle.lanes);
+                    let (bundle, [open, first, last]) = (kept[index], places(&kept[index]));
+                    let lanes = lower(&words[open], &words[first..last + 1], bundle.lanes);
                     kept[count % BATCH] = Bundle { lanes, ..bundle };
                     count += usize::from(lanes != 0);
                 }

@@ -3,7 +3,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use rayon::prelude::*;
 use zermelo_core::{Place, Score, Slices};
 
 use super::code::{self, Code, NO_GAIN};
@@ -84,7 +83,7 @@ pub fn colour(
 ) -> Result<Bytes, Error> {
     let (len, done) = (slices.materials()[slice].len, AtomicU64::new(0));
     let bytes = Bytes::new(len as usize).map_err(Error::no_memory)?;
-    code::runs(len).try_for_each(|run| {
+    code::each_run(len, &|run| {
         let (mut reckoner, mut stack) = (Reckoner::new(job.rules, slices), Vec::new());
         progress(done.fetch_add(run.end - run.start, Relaxed) as f64 / len as f64);
         for number in run {

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use zermelo_core::{Expansion, Place, Player, Retrograde, TinySort, quoted};
 
 use super::code::{self, Code, Histogram, ILLEGAL, LOST_NOW};
@@ -12,7 +11,7 @@ use super::coding::Coding;
 use super::gains::Reckoner;
 use super::tables::{STEP, Tables};
 use super::{Library, numbered, plan};
-use crate::{Census, Error, Job, Node, Phase, Records, Truth};
+use crate::{Census, Error, Job, Node, Phase, Records, Truth, tasks};
 
 /// About this many numbers of each slice are also checked by the game's own rules, or fewer if those
 /// are interpreted.
@@ -88,9 +87,10 @@ impl Library {
                 let counts = Histogram::of(&*self.slices, Place::new(slice, run.start), &codes);
                 Ok::<_, Error>((counts, census))
             };
-            let (counts, census) = code::runs(len)
-                .map(of_run)
-                .try_reduce(Default::default, |a, b| Ok((a.0.plus(&b.0), a.1 + b.1)))?;
+            let (counts, census) =
+                tasks::fold(code::runs(len), &|block| of_run(code::run(len, block)), &|a, b| {
+                    (a.0.plus(&b.0), a.1 + b.1)
+                })?;
             let (is_right, positions) = if self.is_network() {
                 let plies: Vec<Census> = file.census()?;
                 (census == plies.into_iter().sum(), census.positions())
@@ -227,8 +227,12 @@ impl Library {
                         None => self.records_numbered((slice, run), &tables, job, lasting),
                     }
                 };
-                let runs = code::runs(self.slices.materials()[slice].len);
-                runs.map(of_run).try_reduce(Records::default, |a, b| Ok(a.merge(b)))
+                let len = self.slices.materials()[slice].len;
+                tasks::fold(
+                    code::runs(len),
+                    &|block| of_run(code::run(len, block)),
+                    &Records::merge,
+                )
             })?);
         }
         // `records_in` meets each board once for each side.

@@ -6,9 +6,9 @@ use zermelo_core::{Context, Lease, Place};
 
 use super::code::{self, RUN};
 use super::colouring::Cells;
-use super::whole::lock;
 use super::{Library, numbered, plan};
 use crate::folder::{Checked, Visit};
+use crate::tasks::lock;
 use crate::truth::{UNREACHED, not_stored};
 use crate::{DynRules, Error, Folder, Job, Lookup, Records, Truth, moves_of};
 
@@ -42,7 +42,7 @@ impl Folder for Consulted<'_, Library> {
 
     fn scan_block(&self, slice: usize, block: u64, visit: Visit) -> Result<(), Error> {
         let (library, mut keys) = (&self.library, Vec::new());
-        let run = code::run(library.slices.materials()[slice].len, block);
+        let run = code::run(library.slices.materials()[slice].len, block as usize);
         let width = self.rules.start_key().len();
         for (number, code) in run.clone().zip(library.tables().run(slice, run)?) {
             let place = Place::new(slice, number);

@@ -34,7 +34,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rayon::prelude::*;
 use zermelo_core::{Score, Slices};
 
 use crate::store::{BlockFile, Manifest, SliceEntry, Subject};
@@ -224,8 +223,7 @@ impl Library {
 
     /// Refuses a slice that is missing, or doesn't match its checksums.
     fn check(&self, slice: usize) -> Result<(), Error> {
-        let file = self.open_file(slice)?;
-        (0..=file.blocks).into_par_iter().try_for_each(|block| file.packed(block).map(drop))
+        self.open_file(slice)?.check()
     }
 
     fn census(&self, slice: usize) -> Result<Cow<'_, (Histogram, Option<Model>)>, Error> {

@@ -1,6 +1,6 @@
 //! A cache of decoded pages, which threads share.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use hashbrown::HashMap;
 use zermelo_core::{Place, hash};
@@ -8,6 +8,7 @@ use zermelo_core::{Place, hash};
 use super::Library;
 use super::code::{self, Code, ILLEGAL};
 use crate::Error;
+use crate::tasks::lock;
 
 /// A shard has at least this many bytes.
 const SHARD_BYTES: usize = 1 << 20;
@@ -106,9 +107,8 @@ impl Pages {
         let (slice, shift) = (place.slice(), library.coding(place.slice())?.page_len().ilog2());
         let key = (slice, place.number() >> shift);
         let shard = &self.shards[(hash(&[key.1]) >> 32) as usize & (self.shards.len() - 1)];
-        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
         let old = {
-            let mut shard = lock();
+            let mut shard = lock(shard);
             if let Some(page) = shard.young.get(&key) {
                 return Ok(look(page));
             }
@@ -123,7 +123,7 @@ impl Pages {
                 Arc::new(Page::new(first, codes, self.outcomes, has_gaps))
             }
         };
-        let (mut shard, bytes) = (lock(), page.bytes.len() + OVERHEAD);
+        let (mut shard, bytes) = (lock(shard), page.bytes.len() + OVERHEAD);
         if shard.bytes + bytes > self.room / 2 {
             (shard.old, shard.bytes) = (std::mem::take(&mut shard.young), 0);
         }

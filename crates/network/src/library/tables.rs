@@ -6,13 +6,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use zermelo_core::{Exits, Expansion, Place, Retrograde};
 
 use super::Library;
 use super::code::{self, Code, DRAW, ILLEGAL, LOST_NOW};
 use super::model::Model;
-use super::pages::{Page, Pages};
+use super::pages::Pages;
 use crate::indexed::Bytes;
 use crate::{Error, Job};
 
@@ -60,6 +59,10 @@ impl Whole {
             bytes.zip(codes).for_each(|(byte, &code)| byte.store(code as u8, Relaxed));
         }
     }
+}
+
+fn of_end(place: Place) -> Code {
+    if place == Place::LOST { LOST_NOW } else { DRAW }
 }
 
 /// Some numbers with their moves out of the slice.
@@ -162,7 +165,7 @@ impl<'a> Tables<'a> {
             let last = if library.slices.hold_outcomes() { ILLEGAL } else { 255 };
             let whole =
                 Whole { bytes: Bytes::new(bytes).map_err(Error::no_memory)?, is_wide, last };
-            code::runs(materials[other].len).try_for_each(|run| {
+            code::each_run(materials[other].len, &|run| {
                 // No move leads to a number that is no position, so only its own need telling apart.
                 let codes = match other == slice || library.coding(other)?.omits_captures() {
                     true => tables.run(other, run.clone())?,
@@ -216,7 +219,7 @@ impl<'a> Tables<'a> {
         if let Some(whole) = self.whole(place) {
             return Ok(whole.code(place.number()));
         } else if place.table() == 0 {
-            return Ok(if place == Place::LOST { LOST_NOW } else { DRAW });
+            return Ok(of_end(place));
         }
         let stored = self.pages.look(self.library, place, |page| page.code(place))?;
         self.with_captures(place, stored, stack)
@@ -230,6 +233,9 @@ impl<'a> Tables<'a> {
     ) -> Result<Code, Error> {
         let (slice, coding) = (place.slice(), self.library.coding(place.slice())?);
         let Some(moves) = self.moves().filter(|_| coding.omits_captures()) else { return Ok(code) };
+        if code::is_win(code) && !self.library.has_distances() {
+            return Ok(code::outcome(code));
+        }
         let start = stack.places.len();
         stack.positions.clear();
         moves.expand(slice, place.number()..place.number() + 1, false, stack);
@@ -254,6 +260,15 @@ impl<'a> Tables<'a> {
 
     /// Replaces `codes` with those of some positions.
     pub fn gather(&self, places: &[Place], codes: &mut Vec<Code>) -> Result<(), Error> {
+        let (paged, mut stack) = (self.gather_whole(places, codes), Expansion::default());
+        self.each_stored(paged, &mut |(place, index), stored| {
+            self.with_captures(place, stored, &mut stack).map(|code| codes[index] = code)
+        })
+    }
+
+    /// The same, where the slices are held whole. It gives the other places, with their indices, and
+    /// for those a code that no move is worse than.
+    fn gather_whole(&self, places: &[Place], codes: &mut Vec<Code>) -> Vec<(Place, usize)> {
         let announce = |place: &Place| {
             if let Some(Whole { bytes, is_wide, .. }) = self.whole(*place) {
                 bytes.prefetch((place.number() as usize) << u8::from(*is_wide));
@@ -264,25 +279,32 @@ impl<'a> Tables<'a> {
         codes.clear();
         codes.extend(places.iter().enumerate().map(|(index, &place)| {
             places.get(index + AHEAD).inspect(|place| announce(place));
-            self.whole(place).map(|whole| whole.code(place.number())).unwrap_or_else(|| {
-                paged.push((place, index));
-                DRAW
-            })
-        }));
-
-        paged.sort_unstable_by_key(|&(place, _)| place);
-        let (mut last, mut stack) = (None::<Arc<Page>>, Expansion::default());
-        for (place, index) in paged {
-            if place.table() == 0 {
-                codes[index] = self.code_by(place, &mut stack)?;
-                continue;
+            match self.whole(place) {
+                Some(whole) => whole.code(place.number()),
+                None if place.table() == 0 => of_end(place),
+                None => {
+                    paged.push((place, index));
+                    Code::MAX
+                }
             }
-            let page = match last.take() {
-                Some(page) if page.holds(place) => page,
-                _ => self.pages.look(self.library, place, Arc::clone)?,
-            };
-            codes[index] = self.with_captures(place, page.code(place), &mut stack)?;
-            last = Some(page);
+        }));
+        paged
+    }
+
+    /// Shows what the files hold for some places, a page at a time.
+    fn each_stored(
+        &self,
+        mut places: Vec<(Place, usize)>,
+        visit: &mut dyn FnMut((Place, usize), Code) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        places.sort_unstable_by_key(|&(place, _)| place);
+        let mut rest = &places[..];
+        while let Some(&(first, _)) = rest.first() {
+            let page = self.pages.look(self.library, first, Arc::clone)?;
+            while let Some(&(place, index)) = rest.first().filter(|(place, _)| page.holds(*place)) {
+                visit((place, index), page.code(place))?;
+                rest = &rest[1..];
+            }
         }
         Ok(())
     }
@@ -307,14 +329,25 @@ impl<'a> Tables<'a> {
             exits.origins.retain(|_| places.next().is_some_and(|&to| self.is_capture(slice, to)));
             exits.places.retain(|&to| self.is_capture(slice, to));
         }
-        self.gather(&exits.places, codes)?;
+        let mut paged = self.gather_whole(&exits.places, codes);
+        let merit = |to: Place, after: Code| {
+            u32::from(code::merit(after)) << 1 | u32::from(self.is_capture(slice, to))
+        };
         best.clear();
         best.resize(exits.staying.len(), 0);
         for ((&to, &origin), &after) in exits.places.iter().zip(&exits.origins).zip(&*codes) {
-            let merit = u32::from(code::merit(after)) << 1 | u32::from(self.is_capture(slice, to));
-            best[origin as usize] = best[origin as usize].max(merit);
+            best[origin as usize] = best[origin as usize].max(merit(to, after));
         }
-        Ok(())
+        // Captures can only improve on what is stored, and so make the move worse.
+        let mut stack = Expansion::default();
+        paged.retain(|&(to, index)| merit(to, LOST_NOW) > best[exits.origins[index] as usize]);
+        self.each_stored(paged, &mut |(to, index), stored| {
+            let best = &mut best[exits.origins[index] as usize];
+            if merit(to, stored) > *best {
+                *best = merit(to, self.with_captures(to, stored, &mut stack)?).max(*best);
+            }
+            Ok(())
+        })
     }
 
     /// The codes of a run, with [`ILLEGAL`] for each number that is no position.

@@ -5,11 +5,10 @@
 
 use std::convert::Infallible;
 use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
 use zermelo_core::{Bundle, Retrograde};
 
 use super::Library;
@@ -17,6 +16,7 @@ use super::code::{Code, MAX_CODE, RUN, is_win};
 use super::colouring::{self, BATCH, Cells, Counts, Fresh, NARROW, Schedule};
 use super::plan;
 use super::tables::Tables;
+use crate::tasks::{self, lock};
 use crate::{Error, Job};
 
 const MAX_REGIONS: u64 = 128;
@@ -76,41 +76,33 @@ pub fn colour(
             colouring::first_pass(&tables, (slice, numbers.clone()), &counts, &mut keep)?;
         Ok(Mutex::new(Region { fresh: Fresh::new(&numbers), numbers, schedule }))
     };
-    let regions = (0..len.div_ceil(size) as usize).into_par_iter().with_max_len(1).map(begin);
-    let regions: Vec<Mutex<Region>> = regions.collect::<Result<_, Error>>()?;
+    let regions = tasks::map(len.div_ceil(size) as usize, &begin)?;
     drop(tables);
 
     let scheduled = regions.iter().map(|region| lock(region).schedule.len()).max();
     let rounds = Rounds { moves, slice, counts, regions, shift: (size / 64).ilog2() };
-    let mut buckets = vec![vec![Vec::new(); rounds.regions.len()]; job.context.threads];
     let mut longest = 0;
     for round in 1..=MAX_CODE {
-        let decide = |region: &Mutex<Region>| {
-            let decided = rounds.gather(&mut lock(region), round);
+        let decide = |region: usize| {
+            let decided = rounds.gather(&mut lock(&rounds.regions[region]), round);
             advance(cells.decide(&decided, round), 1.0 - FIRST_PASS).map(|()| decided)
         };
-        let decided: Vec<Vec<Bundle>> =
-            rounds.regions.par_iter().map(decide).collect::<Result<_, _>>()?;
+        let decided = tasks::map(rounds.regions.len(), &decide)?;
         if decided.iter().any(|bundles| !bundles.is_empty()) {
-            let (tasks, next): (Vec<_>, _) =
-                (decided.iter().flat_map(|it| it.chunks(1 << 13)).collect(), AtomicUsize::new(0));
-            buckets.par_iter_mut().try_for_each(|buckets| {
-                let take = || tasks.get(next.fetch_add(1, Relaxed)).copied();
-                rounds.spread(std::iter::from_fn(take), round + 1, buckets, job)
+            let lists = Vec::from_iter(decided.iter().flat_map(|it| it.chunks(1 << 13)));
+            tasks::share(lists.len(), job.context.threads, &|share| {
+                rounds.spread(share.map(|list| lists[list]), round + 1, job)
             })?;
             longest = round;
         } else if Some(usize::from(round)) >= scheduled {
-            let conclude =
-                |region: &Mutex<Region>| cells.conclude(&rounds.counts, &lock(region).numbers);
-            rounds.regions.par_iter().for_each(conclude);
+            tasks::each(rounds.regions.len(), &|region| {
+                cells.conclude(&rounds.counts, &lock(&rounds.regions[region]).numbers);
+                Ok(())
+            })?;
             return Ok(Coloured { cells, longest });
         }
     }
     Err(colouring::too_long())
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Rounds<'_> {
@@ -127,19 +119,18 @@ impl Rounds<'_> {
     /// Tells the positions before these, for the next `round`.
     fn spread<'b>(
         &self,
-        tasks: impl Iterator<Item = &'b [Bundle]>,
+        lists: impl Iterator<Item = &'b [Bundle]>,
         round: Code,
-        buckets: &mut [Vec<Bundle>],
         job: &Job,
     ) -> Result<(), Error> {
         let deliver = |region: usize, bucket: &mut Vec<Bundle>| {
             self.counts.tell(bucket, round, &mut lock(&self.regions[region]).fresh);
             bucket.clear();
         };
-        let mut before = Vec::new();
-        for task in tasks {
+        let (mut before, mut buckets) = (Vec::new(), vec![Vec::new(); self.regions.len()]);
+        for list in lists {
             job.check()?;
-            for bundles in task.chunks(TOGETHER) {
+            for bundles in list.chunks(TOGETHER) {
                 before.clear();
                 self.moves.unmoves(self.slice, bundles, is_win(round), &mut before);
                 for &bundle in &before {

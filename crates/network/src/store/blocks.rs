@@ -13,14 +13,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::manifest::SliceEntry;
 use super::names;
-use crate::{Error, Job};
+use crate::{Error, Job, tasks};
 
 const ENTRY_BYTES: u64 = 16;
 pub const LEVEL: i32 = 1;
@@ -63,9 +62,8 @@ impl<'a> Frames<'a> {
         let batch = BATCH * job.context.threads;
         for first in (0..blocks).step_by(batch) {
             job.check().map_err(|_| io::ErrorKind::Interrupted)?;
-            let range = (first..(first + batch).min(blocks)).into_par_iter();
-            let packed: Vec<Vec<u8>> = range.map(pack).collect::<io::Result<_>>()?;
-            packed.iter().try_for_each(|packed| self.push(packed))?;
+            let packed = tasks::map(batch.min(blocks - first), &|block| Ok(pack(first + block)));
+            packed.map_err(io::Error::other)?.into_iter().try_for_each(|it| self.push(&it?))?;
         }
         Ok(())
     }
@@ -183,6 +181,11 @@ impl BlockFile {
         raw.ok_or_else(|| {
             Error::damaged(&self.path, format_args!("block {block} has the wrong length"))
         })
+    }
+
+    /// Refuses a file that doesn't match its checksums.
+    pub fn check(&self) -> Result<(), Error> {
+        tasks::each(self.blocks as usize + 1, &|block| self.packed(block as u64).map(drop))
     }
 
     /// The counts of the slice.

@@ -3,11 +3,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use zermelo_core::{Player, quoted};
 
 use super::Stored;
-use crate::{Census, Error, Folder, Job, Lookup, Phase, Records, Truth, moves_of};
+use crate::{Census, Error, Folder, Job, Lookup, Phase, Records, Truth, moves_of, tasks};
 
 /// Folds the positions of each slice on all threads, and shows `finish` each slice's result.
 fn fold_slices<T: Default + Send>(
@@ -35,10 +34,7 @@ fn fold_slices<T: Default + Send>(
             finish(
                 network,
                 slice,
-                (0..blocks)
-                    .into_par_iter()
-                    .map(of_block)
-                    .try_reduce(T::default, |a, b| Ok(merge(a, b)))?,
+                tasks::fold(blocks as usize, &|block| of_block(block as u64), &merge)?,
             )?;
         }
         Ok(())

@@ -8,14 +8,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use zermelo_core::{Index, Slice};
 
 use super::blocks::{self, BlockFile};
 use super::manifest::{Manifest, SliceEntry, Subject};
 use super::{names, records, resume};
 use crate::indexed::Bytes;
-use crate::{Census, Error, Explored, Identity, Job, Truth, disk, in_units};
+use crate::{Census, Error, Explored, Identity, Job, Truth, disk, in_units, tasks};
 
 const INDEXED_BLOCK: u64 = 1 << 16;
 
@@ -131,10 +130,7 @@ impl<'a> Writer<'a> {
     /// The census of a slice, if it is stored and sound.
     pub fn finished(&self, name: &str) -> Option<Vec<Census>> {
         let file = self.open_slice(name).ok()?;
-        (0..file.blocks)
-            .into_par_iter()
-            .all(|block| file.packed(block).is_ok())
-            .then(|| file.census().ok())?
+        file.check().and_then(|()| file.census()).ok()
     }
 
     pub fn write_slice(
@@ -172,7 +168,7 @@ impl<'a> Writer<'a> {
     pub fn read_indexed(&self, slice: &Slice) -> Result<Bytes, Error> {
         let file = self.open_slice(&slice.name)?;
         let bytes = Bytes::new(slice.len as usize).map_err(Error::no_memory)?;
-        bytes.par_chunks(INDEXED_BLOCK as usize).enumerate().try_for_each(|(block, bytes)| {
+        tasks::each_mut(bytes.chunks(INDEXED_BLOCK as usize), &|block, bytes| {
             bytes
                 .iter()
                 .zip(file.read(block as u64)?)

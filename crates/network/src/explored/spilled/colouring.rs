@@ -12,12 +12,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use rayon::prelude::*;
 use zermelo_core::{Player, Score, Zeroed};
 
 use super::{Edges, Record, Run};
 use crate::marks::Marks;
-use crate::{Census, Error, Job, Phase, Truth};
+use crate::{Census, Error, Job, Phase, Truth, tasks};
 
 const PLIES_BITS: u32 = 23;
 const MAX_PLIES: u32 = (1 << PLIES_BITS) - 1;
@@ -118,7 +117,7 @@ pub fn colour(job: &Job, ids: usize, edges: &Edges) -> Result<(Truths, Vec<Censu
                 .as_ref()
                 .is_none_or(|earlier| record.targets.iter().any(|&to| earlier.contains(to.into())))
         };
-        let of_run = |&run: &Run| {
+        let of_run = |run: Run| {
             job.check()?;
             let (mut moves, mut count) = (Vec::new(), 0);
             truths.each((edges, run), earlier.is_none(), |record| {
@@ -139,14 +138,16 @@ pub fn colour(job: &Job, ids: usize, edges: &Edges) -> Result<(Truths, Vec<Censu
             job.report(Phase::Colouring, settled.fetch_add(count, Relaxed));
             Ok::<_, Error>(())
         };
-        edges.plies.iter().rev().try_for_each(|runs| runs.par_iter().try_for_each(of_run))?;
+        for runs in edges.plies.iter().rev() {
+            tasks::each(runs.len(), &|run| of_run(runs[run]))?;
+        }
         if edges.graded || !any.into_inner() {
             break;
         }
         earlier = Some(changed);
     }
 
-    let count = |&run: &Run| {
+    let count = |run: Run| {
         let mut census = Census::default();
         truths.each((edges, run), true, |record| {
             census
@@ -155,7 +156,7 @@ pub fn colour(job: &Job, ids: usize, edges: &Edges) -> Result<(Truths, Vec<Censu
         })?;
         job.check().map(|()| census)
     };
-    let census = edges.plies.iter().map(|runs| runs.par_iter().map(count).sum::<Result<_, _>>());
-    let census = census.collect::<Result<_, _>>()?;
+    let of_ply = |runs: &Vec<Run>| tasks::fold(runs.len(), &|run| count(runs[run]), &|a, b| a + b);
+    let census = edges.plies.iter().map(of_ply).collect::<Result<_, _>>()?;
     Ok((truths, census))
 }

@@ -6,13 +6,11 @@ use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::Spilled;
 use super::buckets::{BUCKETS, id_of};
 use crate::disk::{self, Spool};
 use crate::store::{Writer, keyed_entry, records};
-use crate::{Error, Job, Phase};
+use crate::{Error, Job, Phase, tasks};
 
 /// What is left of a sorted bucket. Its records are a key and then an id.
 struct Cursor {
@@ -81,9 +79,10 @@ impl Spilled {
         // The buffers have a fifth of the memory, and sorting holds a bucket about four times over.
         let (room, each) = (job.context.memory() / 5, 32 * size * self.buckets.ids() / BUCKETS);
         let sort = |bucket| job.check().and_then(|()| self.sort(bucket, &sorted));
-        let buckets = (0..BUCKETS).into_par_iter();
-        let buckets = buckets.with_min_len(BUCKETS.div_ceil((room / each.max(1)).max(1)));
-        let mut cursors: Vec<Cursor> = buckets.map(sort).collect::<Result<_, _>>()?;
+        let size_of_task = BUCKETS.div_ceil((room / each.max(1)).max(1));
+        let sort_some = |task| tasks::piece(BUCKETS, size_of_task, task).map(sort).collect();
+        let cursors: Vec<Vec<Cursor>> = tasks::map(BUCKETS.div_ceil(size_of_task), &sort_some)?;
+        let mut cursors = Vec::from_iter(cursors.into_iter().flatten());
 
         let words = (room / 16 / BUCKETS / size).clamp(1, 1 << 10) * size;
         let (mut heads, mut out, mut done) = (BinaryHeap::new(), Vec::new(), 0);

@@ -3,15 +3,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-
-use rayon::prelude::*;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::buckets::{BUCKETS, Bucket, Buckets, KeyFile, bucket_of, id_of};
 use super::{Edges, Record, Run, bytes_needed};
 use crate::disk::{self, Spool};
 use crate::explored::keys::KeySet;
 use crate::explored::{Graph, PLY_BYTES};
-use crate::{Error, Job, Phase};
+use crate::{Error, Job, Phase, tasks};
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -129,24 +129,25 @@ impl Tracker<'_> {
         let (job, width) = (self.job, self.buckets.file.width);
         let count = RUNS_IN_A_ROUND.max(self.buckets.len() / self.run_moves);
         let task_size = self.run_moves.div_ceil(self.branching);
-        let tasks: Vec<Vec<Piece>> = (0..count).map_while(|_| take(left, task_size)).collect();
-        let bytes = tasks.len() * self.run_moves * (16 * width + 16);
+        let runs: Vec<Vec<Piece>> = (0..count).map_while(|_| take(left, task_size)).collect();
+        let bytes = runs.len() * self.run_moves * (16 * width + 16);
         disk::check_room(&std::env::temp_dir(), bytes as f64)?;
 
         self.round.rewind();
-        let requests: Vec<Vec<Request>> =
-            tasks.par_iter().map(|task| self.expand(task)).collect::<Result<_, _>>()?;
+        let requests = tasks::map(runs.len(), &|run| self.expand(&runs[run]))?;
         let requests: Vec<Request> = requests.into_iter().flatten().collect();
         let (Buckets { file, all }, round) = (&mut self.buckets, &self.round);
-        let resolve = |(number, bucket): (usize, &mut Bucket)| {
+        let graded = AtomicBool::new(true);
+        tasks::each_mut(all, &|number, bucket| {
             job.check()?;
-            resolve((number, bucket), file, round, &requests).map(|least| least >= ends[number])
-        };
-        let buckets = all.par_iter_mut().enumerate().with_min_len(8);
-        self.edges.graded &= buckets.map(resolve).try_reduce(|| true, |a, b| Ok(a && b))?;
-        requests.par_iter().try_for_each(|request| self.fill_in(request))?;
+            let least = resolve((number, bucket), file, round, &requests)?;
+            graded.fetch_and(least >= ends[number], Relaxed);
+            Ok(())
+        })?;
+        self.edges.graded &= graded.into_inner();
+        tasks::each(requests.len(), &|request| self.fill_in(&requests[request]))?;
 
-        let positions: usize = tasks.iter().flatten().map(|piece| piece.1.len()).sum();
+        let positions: usize = runs.iter().flatten().map(|piece| piece.1.len()).sum();
         let moves: usize = requests.iter().map(|request| request.starts[BUCKETS] as usize).sum();
         self.branching = moves / positions + 1;
         self.note_scores(requests.iter().flat_map(|it| &it.magnitudes).copied().collect());

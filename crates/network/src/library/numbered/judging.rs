@@ -11,7 +11,6 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use rayon::prelude::*;
 use zermelo_core::digraph::Reversed;
 use zermelo_core::{Backward, Glance, Lease, Moves, Numbering, Target, hash};
 
@@ -21,7 +20,7 @@ use crate::library::code::{self, Code, DRAW, ILLEGAL, LOST_NOW, MAX_CODE, is_win
 use crate::library::colouring::{Cells, too_long};
 use crate::library::whole::Coloured;
 use crate::marks::Marks;
-use crate::{Error, Job};
+use crate::{Error, Job, tasks};
 
 /// The bytes that colouring takes for each number, beside its cell.
 pub const BYTES_EACH: f64 = 0.25;
@@ -80,7 +79,7 @@ pub fn colour(
     let mut tables = InMemory((0..=slice).map(|_| None).collect());
     for &other in materials[slice].needs.iter().chain([&slice]) {
         let cells = Cells::new(&(0..materials[other].len))?;
-        code::runs(materials[other].len).try_for_each(|run| {
+        code::each_run(materials[other].len, &|run| {
             let (first, is_own) = (run.start, other == slice);
             let codes =
                 if is_own { glance(numbering, slice, run) } else { library.stored(other, run)? };
@@ -141,11 +140,11 @@ pub fn solve(
         } else if told > 0 {
             colouring.judge_doubtful(distance)?;
         } else if later == 0 {
-            code::runs(len).for_each(|run| {
+            return code::each_run(len, &|run| {
                 let open = run.filter(|&number| colouring.get(number) >= OPEN);
                 open.for_each(|number| cells.cell(number).store(DRAW, Relaxed));
+                Ok(())
             });
-            return Ok(());
         }
     }
     Err(too_long())
@@ -170,7 +169,8 @@ impl Colouring<'_> {
         advance: &(dyn Fn(u64) + Sync),
     ) -> Result<Option<Vec<Vec<Edge>>>, Error> {
         let keeps = AtomicBool::new(room.is_some());
-        let of_run = |moves: &mut Moves, run: Range<u64>| {
+        let of_run = |block: usize| {
+            let (run, moves) = (code::run(self.len, block), &mut Moves::default());
             self.job.check()?;
             advance(run.end - run.start);
             let numbers: Vec<u64> = run.filter(|&number| self.get(number) == OPEN).collect();
@@ -188,8 +188,7 @@ impl Colouring<'_> {
             edges.shrink_to_fit();
             Ok(edges)
         };
-        let runs = code::runs(self.len);
-        let edges = runs.map_init(Moves::default, of_run).collect::<Result<_, Error>>()?;
+        let edges = tasks::map(code::runs(self.len), &of_run)?;
         Ok(keeps.into_inner().then_some(edges))
     }
 
@@ -338,7 +337,8 @@ impl Colouring<'_> {
 
     /// Judges again every position that could change.
     fn sweep(&self, distance: u16) -> Result<(), Error> {
-        code::runs(self.len).try_for_each_init(Moves::default, |moves, run| {
+        code::each_run(self.len, &|run| {
+            let moves = &mut Moves::default();
             self.job.check()?;
             let numbers: Vec<u64> =
                 run.filter(|&number| may_gain(self.get(number), distance)).collect();

@@ -9,7 +9,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use zermelo_core::{Backward, Moves, Numbering, Place, Slices, Target};
 
 use super::judging::{self, InMemory, OPEN};
@@ -19,6 +18,7 @@ use crate::library::coding::{self, Coding};
 use crate::library::colouring::Cells;
 use crate::marks::Marks;
 use crate::store::{SliceEntry, Subject, Writer};
+use crate::tasks::lock;
 use crate::{Census, Error, Identity, Job, Loop, Mapped, Method, Phase, Truth, loops};
 
 /// A loop is looked for among this many positions, before all are tested for one.
@@ -65,7 +65,7 @@ pub fn map_numbered(
     job.on_threads(|| {
         let unreached = vec![ILLEGAL; code::RUN];
         for (cells, material) in whole.tables.0.iter().flatten().zip(materials) {
-            code::runs(material.len).try_for_each(|run| {
+            code::each_run(material.len, &|run| {
                 cells.write(run.start, &unreached[..(run.end - run.start) as usize]);
                 job.check()
             })?;
@@ -168,7 +168,7 @@ impl Whole<'_> {
                         }
                     }
                     let census = visit(self.tables.slice(slice)?, numbers, moves);
-                    let plies = &mut counts.lock().unwrap_or_else(PoisonError::into_inner)[slice];
+                    let plies = &mut lock(&counts)[slice];
                     plies.resize(ply + 1, Census::default());
                     plies[ply] = plies[ply] + census;
                     rest = later;
@@ -204,25 +204,22 @@ impl Whole<'_> {
     fn mark_finite(&self, slice: usize, finite: &Marks) -> Result<bool, Error> {
         let (cells, first) = (self.tables.slice(slice)?, self.firsts[slice]);
         let any = AtomicBool::new(false);
-        code::runs(self.firsts[slice + 1] - first).try_for_each_init(
-            Moves::default,
-            |moves, run| {
-                let is_open = |&number: &u64| {
-                    cells.code(number) != ILLEGAL && !finite.contains(first + number)
-                };
-                for batch in Vec::from_iter(run.filter(is_open)).chunks(BATCH) {
-                    moves.list(self.numbering, slice, batch);
-                    for (&number, (targets, _)) in batch.iter().zip(moves.each()) {
-                        let mut places = targets.iter().filter_map(|target| target.place());
-                        if places.all(|place| finite.contains(self.bit(place))) {
-                            finite.insert(first + number);
-                            any.store(true, Relaxed);
-                        }
+        code::each_run(self.firsts[slice + 1] - first, &|run| {
+            let moves = &mut Moves::default();
+            let is_open =
+                |&number: &u64| cells.code(number) != ILLEGAL && !finite.contains(first + number);
+            for batch in Vec::from_iter(run.filter(is_open)).chunks(BATCH) {
+                moves.list(self.numbering, slice, batch);
+                for (&number, (targets, _)) in batch.iter().zip(moves.each()) {
+                    let mut places = targets.iter().filter_map(|target| target.place());
+                    if places.all(|place| finite.contains(self.bit(place))) {
+                        finite.insert(first + number);
+                        any.store(true, Relaxed);
                     }
                 }
-                self.job.check()
-            },
-        )?;
+            }
+            self.job.check()
+        })?;
         Ok(any.into_inner())
     }
 }

@@ -7,35 +7,35 @@
 //!
 //! If a game has no exact unmoves, the first pass sends the moves themselves, and a round 0 files them.
 
+mod counts;
 mod edges;
 mod files;
+mod mail;
+mod packing;
+mod rounds;
 
 use std::fs::{self, File, TryLockError};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use zermelo_core::{Bundle, Slices};
+use zermelo_core::{Slices, TinySort};
 
-use super::code::{Code, Histogram, MAX_CODE, RUN, is_win};
-use super::coding::{self, Codec, Coding};
-use super::colouring::{self, Cells, Fresh, NARROW, WIDE};
-use super::list::{self, List};
-use super::model::Model;
-use super::numbered::counting::{self, Edge};
+use super::code::{Code, MAX_CODE, RUN};
+use super::coding::Coding;
+use super::numbered::counting;
 use super::tables::Tables;
-use super::whole::TOGETHER;
-use super::{Library, numbered, plan};
-use crate::store::{Frames, SliceEntry};
-use crate::{Error, Job};
-use files::{CountsAt, Extent, Log, Outbox, PagedCounts, failed};
+use super::{Library, colouring, plan};
+use crate::{Error, Job, tasks};
+use counts::{CountsAt, Resident};
+use files::{Extent, Log, failed};
+use packing::Packing;
 
 /// The bytes that a step takes for each number of its part. Steps have half of the memory, and the
-/// rest is for the slices that are looked up, or for mail.
+/// rest is for the slices that are looked up, or for mail and counts.
 fn bytes_each(slices: &dyn Slices) -> u64 {
     if slices.numbering().is_some() { 5 } else { 4 }
 }
@@ -73,19 +73,35 @@ struct Head {
     decided: u64,
     /// The sum of the checksums of the mail sent, less that of the mail read.
     balance: u64,
-    counts: Option<CountsAt>,
+    /// The stored counts, the last round that they were told of, and the rounds since.
+    counts: CountsAt,
+    saved: Code,
+    unsaved: Vec<Told>,
     /// The list of where the first codes of each run are.
     cells: Extent,
-    /// Lists of numbers by code: those still due, from the last; and those decided.
+    /// Lists of numbers by code: those due after the stored counts, and those decided.
     schedule: Vec<(Code, Extent)>,
     log: Vec<(Code, Extent)>,
     /// The moves into the part, if they are kept.
-    #[serde(default)]
     edges: Extent,
     /// The cells of sampled pages, by their first numbers.
     samples: Vec<(u64, Extent)>,
     /// The counts of its codes, and the list of where its blocks are.
     packed: Extent,
+}
+
+impl Head {
+    fn due(&self, round: Code) -> Option<Extent> {
+        self.schedule.iter().find(|&&(code, _)| code == round).map(|&(_, extent)| extent)
+    }
+}
+
+/// What a round told a part: the sum of the checksums of its mail, and the bytes of its lists.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+struct Told {
+    round: Code,
+    sum: u64,
+    bytes: u64,
 }
 
 /// What the heads say between them.
@@ -96,12 +112,6 @@ struct Survey {
     longest: Code,
     decided: u64,
     balance: u64,
-}
-
-/// How a slice is packed.
-pub struct Packing {
-    coding: Coding,
-    model: Option<Model>,
 }
 
 /// How many numbers each part of a slice should have.
@@ -147,7 +157,7 @@ impl<'a> Parts<'a> {
     ) -> Result<Parts<'a>, Error> {
         let (material, path) = (&library.slices.materials()[slice], folder.join("plan"));
         let seed = library.subject.seed(&format!(
-            "{}\nparts-1\n{}",
+            "{}\nparts-2\n{}",
             material.name,
             library.has_distances()
         ));
@@ -218,9 +228,8 @@ impl<'a> Parts<'a> {
         Log::open(self.folder_of(part).join("data"))
     }
 
-    fn counts(&self, part: usize, at: Option<CountsAt>) -> Result<PagedCounts, Error> {
-        let bits = if self.library.slices.numbering().is_some() { WIDE } else { NARROW };
-        PagedCounts::open(&self.folder_of(part), &self.numbers(part), bits, at)
+    fn lost_mail(&self) -> Error {
+        Error::damaged(self.folder, "some of its mail is lost")
     }
 
     fn keeps_moves(&self) -> bool {
@@ -252,6 +261,10 @@ impl<'a> Parts<'a> {
         // The first pass may need both.
         let (table_room, mail_room) =
             (if self.keeps_moves() { room / 2 } else { room }, room / threads / 2);
+        // Lists grow by doubling, and a part has two outboxes at most.
+        let mail = 2 * mail_room.min(2 * self.count() * mail::MAX_CHUNK);
+        let resident =
+            Resident::new((memory - memory / 16).saturating_sub(threads * (each + BUFFERS + mail)));
         let (mut tables, mut packing) = (None, None);
         loop {
             let survey = self.survey()?;
@@ -264,9 +277,7 @@ impl<'a> Parts<'a> {
                 Stage::Round(round) if round < survey.busy_until => {
                     return Err(colouring::too_long());
                 }
-                Stage::Round(_) if survey.balance != 0 => {
-                    return Err(Error::damaged(self.folder, "some of its mail is lost"));
-                }
+                Stage::Round(_) if survey.balance != 0 => return Err(self.lost_mail()),
                 Stage::Round(_) => Stage::Samples,
                 Stage::Samples | Stage::Packing => Stage::Packing,
             };
@@ -281,21 +292,23 @@ impl<'a> Parts<'a> {
                 tables =
                     Some(Tables::for_moves(self.library, self.slice, false, table_room, self.job)?);
             }
+            if stage >= Stage::Samples {
+                resident.clear();
+            }
             if stage == Stage::Packing && packing.is_none() {
                 packing = Some(self.learn(coding, survey.longest)?);
             }
-            let left: Vec<usize> =
-                (0..self.count()).filter(|&it| survey.done[it] < stage).collect();
+            let mut left = Vec::from_iter((0..self.count()).filter(|&it| survey.done[it] < stage));
+            left.tiny_sort_by_key(|&part| !resident.holds(part));
             if let Some(packing) = packing.take_if(|_| left.is_empty()) {
                 return Ok(packing);
             }
 
-            let (next, has_worked) = (AtomicUsize::new(0), AtomicBool::new(false));
-            let work = |_| {
-                while let Some(&part) = left.get(next.fetch_add(1, Relaxed)) {
-                    let share = 1.0
-                        - left.len().saturating_sub(next.load(Relaxed)) as f64
-                            / self.count() as f64;
+            let has_worked = AtomicBool::new(false);
+            tasks::share(left.len(), threads, &|indices| {
+                for index in indices {
+                    let part = left[index];
+                    let share = 1.0 - (left.len() - index) as f64 / self.count() as f64;
                     progress(match stage {
                         Stage::FirstPass => 0.25 * share,
                         Stage::Packing => 0.8 + 0.2 * share,
@@ -306,35 +319,31 @@ impl<'a> Parts<'a> {
                             (Stage::FirstPass, Some(tables), _) => {
                                 self.first_pass(part, (tables, mail_room / 2), head, data)
                             }
-                            (Stage::Round(0), ..) => {
-                                self.file_moves(part, head, data).map(|()| None)
-                            }
+                            (Stage::Round(0), ..) => self.file_moves(part, head, data),
                             (Stage::Round(round), ..) => {
-                                self.round(part, (round, mail_room), head, data)
+                                self.round(part, (round, mail_room), &resident, head, data)
                             }
                             (Stage::Packing, _, Some(packing)) => {
-                                self.pack(part, packing, head, data).map(|()| None)
+                                self.pack(part, packing, head, data)
                             }
-                            _ => self.sample(part, coding, head, data).map(|()| None),
+                            _ => self.sample(part, coding, head, data),
                         });
-                    has_worked
-                        .fetch_or(took.inspect_err(|_| next.store(left.len(), Relaxed))?, Relaxed);
+                    has_worked.fetch_or(took?, Relaxed);
                 }
-                Ok::<_, Error>(())
-            };
-            (0..threads).into_par_iter().try_for_each(work)?;
+                Ok(())
+            })?;
             if !has_worked.into_inner() {
                 std::thread::sleep(PATIENCE * (1 + self.count() as u32 / 16).min(100));
             }
         }
     }
 
-    /// Takes a step, unless another worker has. `work` names any file that is stale once it counts.
+    /// Takes a step, unless another worker has.
     fn step(
         &self,
         part: usize,
         stage: Stage,
-        work: impl FnOnce(&mut Head, &mut Log) -> Result<Option<PathBuf>, Error>,
+        work: impl FnOnce(&mut Head, &mut Log) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         self.job.check()?;
         let folder = self.folder_of(part);
@@ -343,258 +352,19 @@ impl<'a> Parts<'a> {
         if head.done >= stage {
             return Ok(false);
         }
-        let mut data = self.data(part)?;
-        let stale = work(&mut head, &mut data)?;
+        let (mut data, counts) = (self.data(part)?, head.counts.path(&folder));
+        work(&mut head, &mut data)?;
         data.flush()?;
-        files::save(&folder.join("head"), self.seed_of(part), &Head { done: stage, ..head })?;
-        let read =
-            files::mail(&folder)?.into_iter().filter(|&(round, _)| Stage::Round(round) <= stage);
-        read.map(|(_, path)| path).chain(stale).for_each(|path| drop(fs::remove_file(path)));
+        head.done = stage;
+        files::save(&folder.join("head"), self.seed_of(part), &head)?;
+
+        let moved = (counts != head.counts.path(&folder)).then_some(counts);
+        let is_spent = |&(round, _): &(Code, PathBuf)| match stage {
+            Stage::Round(_) => round <= head.saved,
+            _ => stage > Stage::FirstPass,
+        };
+        let spent = mail::list(&folder)?.into_iter().filter(is_spent).map(|(_, path)| path);
+        spent.chain(moved).for_each(|path| drop(fs::remove_file(path)));
         Ok(true)
-    }
-
-    fn first_pass(
-        &self,
-        part: usize,
-        (tables, room): (&Tables, usize),
-        head: &mut Head,
-        data: &mut Log,
-    ) -> Result<Option<PathBuf>, Error> {
-        let numbers = self.numbers(part);
-        let counts = self.counts(part, None)?;
-        let (mut run, mut runs) = (Vec::new(), Vec::new());
-        let mut keep = |first: u64, codes: &[Code]| {
-            run.extend(codes);
-            let is_last = first + codes.len() as u64 == numbers.end;
-            let whole = if is_last { run.len() } else { run.len() / RUN * RUN };
-            for codes in run[..whole].chunks(RUN) {
-                runs.push(data.push_codes(codes)?);
-            }
-            run.drain(..whole);
-            self.job.check()
-        };
-        let at = (self.slice, numbers.clone());
-        let schedule = if let Some(moves) = self.library.slices.numbering() {
-            let mut outbox = Outbox::new(self.folder, [part, self.count()], 0, room);
-            let mut send =
-                |Edge { to, from }| outbox.send_pair((to / self.size) as usize, [to, from]);
-            let schedule =
-                counting::first_pass((moves, tables), at, &counts.counts, &mut keep, &mut send)?;
-            head.balance = outbox.write_all()?;
-            schedule
-        } else {
-            colouring::first_pass(tables, at, &counts.counts, &mut keep)?
-        };
-        head.cells = data.push_value(&runs)?;
-        for (code, list) in schedule.iter().enumerate().rev().filter(|(_, list)| !list.is_empty()) {
-            head.schedule.push((code as Code, data.push(list)?));
-            head.busy_until = head.busy_until.max(code as Code);
-        }
-        head.counts = Some(counts.save()?.0);
-        Ok(None)
-    }
-
-    fn file_moves(&self, part: usize, head: &mut Head, data: &mut Log) -> Result<(), Error> {
-        let mut filing = edges::Filing::new(data, &self.numbers(part));
-        for (_, path) in files::mail(&self.folder_of(part))? {
-            let sum = files::read_mail(&path, 0, |list| {
-                list::pairs(list).try_for_each(|[to, from]| filing.add(Edge { to, from }))?;
-                self.job.check()
-            })?;
-            head.balance = head.balance.wrapping_sub(sum);
-        }
-        head.edges = filing.finish()?;
-        Ok(())
-    }
-
-    /// Tells a part its mail and what is due, and sends the unmoves of what that decides.
-    fn round(
-        &self,
-        part: usize,
-        (round, room): (Code, usize),
-        head: &mut Head,
-        data: &mut Log,
-    ) -> Result<Option<PathBuf>, Error> {
-        let (folder, numbers) = (self.folder_of(part), self.numbers(part));
-        let (due, mut mail) =
-            (head.schedule.pop_if(|(code, _)| *code == round), files::mail(&folder)?);
-        mail.retain(|&(of, _)| of == round);
-        if due.is_none() && mail.is_empty() {
-            return Ok(None);
-        }
-        let at = head.counts.ok_or_else(|| Error::damaged(&folder, "it has no counts"))?;
-        let (mut counts, mut fresh) = (self.counts(part, Some(at))?, Fresh::new(&numbers));
-        let mut tell = |list: &[u8]| {
-            colouring::in_batches(list, |batch| counts.tell(batch, round, &mut fresh))?;
-            self.job.check()
-        };
-        if let Some((_, extent)) = due {
-            tell(&data.read(extent)?)?;
-        }
-        for (_, path) in mail {
-            head.balance = head.balance.wrapping_sub(files::read_mail(&path, round, &mut tell)?);
-        }
-        let ((at, stale), decided) = (counts.save()?, fresh.take());
-        head.counts = Some(at);
-        if decided.is_empty() {
-            return Ok(stale);
-        }
-        let mut list = List::default();
-        for &bundle in &decided {
-            list.push(bundle);
-            head.decided += u64::from(bundle.lanes.count_ones());
-        }
-        head.log.push((round, data.push(&list.take())?));
-        head.longest = round;
-        self.spread(part, (round, room), &decided, head, data).map(|()| stale)
-    }
-
-    /// Sends the unmoves of what a round has decided, for the rounds of the codes that they give.
-    fn spread(
-        &self,
-        part: usize,
-        (round, room): (Code, usize),
-        decided: &[Bundle],
-        head: &mut Head,
-        data: &Log,
-    ) -> Result<(), Error> {
-        let (slices, count, shift) =
-            (&*self.library.slices, self.count(), (self.size / 64).ilog2());
-        let [passed, kept] = match slices.numbering() {
-            Some(_) => [false, true].map(|same_mover| numbered::one_ply_before(round, same_mover)),
-            None => [round + 1; 2],
-        };
-        let room = if self.keeps_moves() { room / 2 } else { room };
-        let mut outbox = Outbox::new(self.folder, [part, count], passed, room);
-        if self.keeps_moves() {
-            let mut again = Outbox::new(self.folder, [count + part, count], kept, room);
-            let mut send = |from: u64| {
-                let (outbox, number) =
-                    (if from % 2 == 1 { &mut again } else { &mut outbox }, from / 2);
-                outbox.send((number / self.size) as usize, Bundle::of(number))
-            };
-            let edges = (data, head.edges);
-            edges::each_source(edges, self.numbers(part).start, decided, &mut send, self.job)?;
-            head.balance = head.balance.wrapping_add(again.write_all()?);
-        } else {
-            let mut before = Vec::new();
-            for (index, bundles) in decided.chunks(TOGETHER).enumerate() {
-                before.clear();
-                if let Some(moves) = slices.retrograde() {
-                    moves.unmoves(self.slice, bundles, is_win(passed), &mut before);
-                } else if let Some(moves) = slices.numbering() {
-                    counting::unmoves(moves, self.slice, bundles, &mut before);
-                }
-                before.iter().try_for_each(|&it| outbox.send((it.line >> shift) as usize, it))?;
-                if index % 256 == 0 {
-                    self.job.check()?;
-                }
-            }
-        }
-        head.balance = head.balance.wrapping_add(outbox.write_all()?);
-        head.busy_until = head.busy_until.max(passed).max(kept);
-        Ok(())
-    }
-
-    /// The final cells of a part.
-    fn cells(&self, part: usize, head: &Head, data: &Log) -> Result<Cells, Error> {
-        let (numbers, runs) = (self.numbers(part), data.value::<Vec<Extent>>(head.cells)?);
-        let cells = Cells::new(&numbers)?;
-        for (first, extent) in numbers.clone().step_by(RUN).zip(runs) {
-            cells.write(first, &data.codes(extent, RUN)?);
-        }
-        for &(code, extent) in &head.log {
-            colouring::in_batches(&data.read(extent)?, |batch| {
-                cells.decide(batch, code);
-                Ok::<_, Error>(())
-            })?;
-            self.job.check()?;
-        }
-        let mut counts = self.counts(part, head.counts)?;
-        counts.fetch_all()?;
-        cells.conclude(&counts.counts, &numbers);
-        Ok(cells)
-    }
-
-    fn sample(
-        &self,
-        part: usize,
-        coding: Coding,
-        head: &mut Head,
-        data: &mut Log,
-    ) -> Result<(), Error> {
-        let (numbers, mut samples) = (self.numbers(part), coding.samples(self.len));
-        samples.retain(|first| numbers.contains(first));
-        if !samples.is_empty() {
-            let cells = self.cells(part, head, data)?;
-            for first in samples {
-                head.samples
-                    .push((first, data.push_codes(&cells.read(coding::page(self.len, first)))?));
-            }
-        }
-        Ok(())
-    }
-
-    fn codec(&self, coding: Coding) -> Codec<'a> {
-        self.library.codec(self.slice, coding)
-    }
-
-    fn learn(&self, coding: Coding, longest: Code) -> Result<Packing, Error> {
-        let mut samples = Vec::new();
-        for part in 0..self.count() {
-            samples.extend(self.head(part)?.samples);
-        }
-        let cells = |page: Range<u64>| {
-            let sample = samples.iter().find(|(first, _)| *first == page.start);
-            let (_, extent) =
-                sample.ok_or_else(|| Error::damaged(self.folder, "a sample is lost"))?;
-            self.data((page.start / self.size) as usize)?.codes(*extent, RUN)
-        };
-        Ok(Packing { coding, model: self.codec(coding).learn(longest, &cells)? })
-    }
-
-    fn pack(
-        &self,
-        part: usize,
-        packing: &Packing,
-        head: &mut Head,
-        data: &mut Log,
-    ) -> Result<(), Error> {
-        let (cells, mut counts, mut blocks) =
-            (self.cells(part, head, data)?, Histogram::default(), Vec::new());
-        let size = packing.coding.block_len();
-        for first in self.numbers(part).step_by(size) {
-            let run = cells.read(packing.coding.block(self.len, first / size as u64));
-            let packed = self.codec(packing.coding).pack(packing.model.as_ref(), first, run);
-            let (block, more) = packed.map_err(failed(self.folder))?;
-            counts = counts.plus(&more);
-            blocks.push(data.push(&block)?);
-            self.job.check()?;
-        }
-        head.packed = data.push_value(&(counts, blocks))?;
-        Ok(())
-    }
-
-    /// Writes the slice's file from the packed parts, and gives its entry.
-    pub fn join(
-        &self,
-        Packing { coding, model }: &Packing,
-        file: &File,
-    ) -> Result<SliceEntry, Error> {
-        let (entry, mut counts) =
-            (coding.entry(&*self.library.slices, self.slice), Histogram::default());
-        let mut frames = Frames::new(file, self.library.subject.seed_of(&entry));
-        for part in 0..self.count() {
-            let data = self.data(part)?;
-            let (more, blocks): (Histogram, Vec<Extent>) = data.value(self.head(part)?.packed)?;
-            counts = counts.plus(&more);
-            for block in blocks {
-                frames.push(&data.read(block)?).map_err(failed(&self.library.folder))?;
-            }
-            self.job.check()?;
-        }
-        let census = self.codec(*coding).census(model.as_ref(), &counts);
-        let file_bytes = frames.finish(&census).map_err(failed(&self.library.folder))?;
-        Ok(SliceEntry { file_bytes, ..entry })
     }
 }
