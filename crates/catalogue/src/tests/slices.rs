@@ -24,6 +24,7 @@ pub fn check<G: Playable + Sliced>(game: &G, random: &mut Rng) -> usize {
             }
             if let Some(moves) = fast.retrograde() {
                 a_line_has_the_exits_of_its_numbers(moves, &*fast, place);
+                a_line_has_the_unmoves_of_its_numbers(moves, &*fast, place, random.u64(..));
                 unmoves_find_the_moves_of(game, moves, &*fast, place);
             }
             checked += 1;
@@ -118,6 +119,35 @@ fn a_line_has_the_exits_of_its_numbers(moves: &dyn Retrograde, slices: &dyn Slic
             |to: &Place| to.table() == 0 || materials[to.slice()].pieces < materials[slice].pieces;
         assert!(classes[origin] != 0 || position.unlisted == 0 && due.iter().all(takes));
     }
+}
+
+fn a_line_has_the_unmoves_of_its_numbers(
+    moves: &dyn Retrograde,
+    slices: &dyn Slices,
+    place: Place,
+    lanes: u64,
+) {
+    let (slice, line) = (place.slice(), place.number() / 64);
+    let is_legal = |&number: &u64| {
+        let mut expansion = Expansion::default();
+        let end = slices.materials()[slice].len.min(number + 1);
+        moves.expand(slice, number.min(end)..end, false, &mut expansion);
+        expansion.positions.iter().any(|it| it.legal)
+    };
+    let singles = Vec::from_iter(Bundle { line, lanes }.numbers().filter(is_legal).map(Bundle::of));
+    let together = [Bundle { line, lanes: singles.iter().map(|it| it.lanes).sum() }];
+    let unmoved = |bundles: &[Bundle], may_merge| {
+        let mut before = Vec::new();
+        moves.unmoves(slice, bundles, may_merge, &mut before);
+        let mut numbers = Vec::from_iter(before.into_iter().flat_map(Bundle::numbers));
+        numbers.sort();
+        numbers
+    };
+    let (mut due, mut merged) = (unmoved(&singles, false), unmoved(&together, true));
+    assert_eq!(unmoved(&together, false), due, "{}", slices.materials()[slice].name);
+    due.dedup();
+    merged.dedup();
+    assert_eq!(merged, due, "{}", slices.materials()[slice].name);
 }
 
 /// Each move from a place is unmoved once, and each unmove to it is a move.
