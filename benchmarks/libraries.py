@@ -8,13 +8,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from common import measure, print_table
+from common import measure, print_table, reference_lines
 
-# The four-piece endings with the most to build, and one of five, with their published longest
+# The four-piece endings with the most to build, and two of five, with their published longest
 # mates in plies.
-CHESS = {"KQvKP": 57, "KRvKP": 85, "KPvKP": 65, "KRBvKR": 129}
+CHESS = {"KQvKP": 57, "KRvKP": 85, "KPvKP": 65, "KRBvKR": 129, "KBBvKN": 155}
 CHECKERS = {"checkers-5": "5", "checkers-6": "6"}
 NAMES = [*CHESS, *CHECKERS, "openings"]
+
+# Each of these takes a good part of an hour, so it runs only if it is named.
+LONG = {
+    "chess-5": ["chess", "5"],
+    "KRNvKNN": ["chess", "KRNvKNN", "--memory", "4G"],
+    "checkers-4v3": ["checkers", "4v3", "--outcomes"],
+}
 
 PROBES = 30
 
@@ -31,13 +38,34 @@ def build(arguments: list[str], folder: str) -> tuple[Any, list[str]]:
     return run.reports[0], [f"{run.seconds:,.1f} s", f"{run.mebibytes:,} MiB", size]
 
 
-def endgames(game: str, material: str, folder: str) -> list[str]:
-    built, costs = build(["endgames", game, material], folder)
-    slices = built["slices"]
+def check_mates(slices: list[Any], folder: str) -> None:
+    """Each ending's longest mate must be the reference's, and its position must take that long."""
+    longest = {each["name"]: each["longest"] for each in slices}
+    due: dict[str, int] = {}
+    for line in reference_lines("chess/longest-mates.tsv")[1:]:
+        ending, fen, plies = line.split("\t")
+        _, white, black = ending.split("K")
+        for name in {f"K{white}vK{black}", f"K{black}vK{white}"} & longest.keys():
+            due[name] = max(due.get(name, 0), int(plies))
+            found = report("probe", folder, "--position", fen)
+            if (found["outcome"], found["distance"]) != ("win", int(plies)):
+                sys.exit(
+                    f"{fen}: a {found['outcome']} in {found['distance']}, not a mate in {plies}"
+                )
+    if wrong := [name for name, plies in longest.items() if due and due.get(name) != plies]:
+        sys.exit(f"these longest mates are not the reference's: {', '.join(wrong)}")
+    print(f"{len(due)} longest mates equal the reference's.", file=sys.stderr)
+
+
+def endgames(job: list[str], folder: str) -> list[str]:
+    built, costs = build(["endgames", *job], folder)
+    slices, (game, material) = built["slices"], job[:2]
     if material in CHESS and slices[-1]["longest"] != CHESS[material]:
         sys.exit(f"{material}: the longest win is {slices[-1]['longest']}, not {CHESS[material]}")
+    if game == "chess":
+        check_mates(slices, folder)
     positions = sum(each["positions"] for each in slices)
-    return [f"`endgames {game} {material}`", f"{positions:,}", *costs]
+    return [f"`endgames {' '.join(job)}`", f"{positions:,}", *costs]
 
 
 def openings(game: str, plies: int, folder: str) -> list[str]:
@@ -67,16 +95,18 @@ def table(options: argparse.Namespace) -> Iterator[list[str]]:
     for name in options.only or NAMES:
         with tempfile.TemporaryDirectory() as folder:
             if name in CHESS:
-                yield endgames("chess", name, folder)
+                yield endgames(["chess", name], folder)
             elif name in CHECKERS:
-                yield endgames("checkers", CHECKERS[name], folder)
+                yield endgames(["checkers", CHECKERS[name]], folder)
+            elif name in LONG:
+                yield endgames(LONG[name], folder)
             else:
                 yield openings(f"connect4:{options.board}", 4, folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run libraries", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=NAMES, help="the libraries to build")
+    parser.add_argument("--only", nargs="+", choices=[*NAMES, *LONG], help="the libraries to build")
     parser.add_argument("--board", default="7x6", help="the size of Connect Four, for openings")
     print_table(["Command", "Positions", "Time", "Peak memory", "Disk"], table(parser.parse_args()))
 
