@@ -4,6 +4,7 @@
 pub mod families;
 mod proving;
 mod search;
+mod searches;
 mod successors;
 
 use std::sync::Arc;
@@ -12,8 +13,9 @@ use zermelo_core::text::{Divider, FileKind, unmarked};
 use zermelo_core::{BadInput, Context, Diagram, Endings, GameVisitor, Playable, Sliced, Slices};
 use zermelo_search::{Failure, WithTablebase};
 
-use search::unpack;
-pub use search::{Look, MONTE_CARLO_PART, Sampler, Searchable, Searches};
+use proving::unpack;
+pub use search::Searchable;
+pub use searches::{Look, MONTE_CARLO_PART, Searches};
 pub use successors::Expansion;
 
 /// Any game.
@@ -54,26 +56,35 @@ impl GameVisitor for Erase {
     }
 }
 
+type Located = Result<Vec<u64>, BadInput>;
+
+/// A byte order mark is dropped, unless it is part of a name.
+fn with_or_without_marks(
+    position: Option<&str>,
+    moves: &str,
+    read: &dyn Fn(Option<&str>, &str) -> Located,
+) -> Located {
+    let bare = (position.map(unmarked), unmarked(moves));
+    match read(position, moves) {
+        Err(_) if bare != (position, moves) => read(bare.0, bare.1),
+        found => found,
+    }
+}
+
+fn two_starts() -> BadInput {
+    BadInput::new("the moves name their own first position; leave out the other".into())
+}
+
 impl<G: Playable> DynGame for G {
     fn locate(&self, position: Option<&str>, moves: &str) -> Result<Vec<u64>, BadInput> {
-        let read = |position: Option<_>, moves| {
+        with_or_without_marks(position, moves, &|position, moves| {
             let start = match position {
-                Some(_) if self.first_position(moves)?.is_some() => {
-                    zermelo_core::refuse!(
-                        "the moves name their own first position; leave out the other"
-                    )
-                }
+                Some(_) if self.first_position(moves)?.is_some() => return Err(two_starts()),
                 Some(text) => self.read_position(text).map_err(|cause| cause.in_position(text))?,
                 None => self.start(),
             };
             Ok(self.key(&self.play_list(start, moves)?).as_ref().to_vec())
-        };
-        // A byte order mark is dropped, unless it is part of a name.
-        let bare = (position.map(unmarked), unmarked(moves));
-        match read(position, moves) {
-            Err(_) if bare != (position, moves) => read(bare.0, bare.1),
-            found => found,
-        }
+        })
     }
 
     fn replay(&self, key: &[u64], record: &str) -> Result<(Vec<String>, Vec<String>), BadInput> {

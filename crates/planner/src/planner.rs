@@ -61,7 +61,7 @@ impl Planner {
     }
 
     /// The game that a search from `key` plays, and its tables. It ends in any given tablebase.
-    pub fn searches_from(&mut self, key: &[u64]) -> (Arc<dyn Searchable>, &mut Box<dyn Searches>) {
+    pub fn searches_from(&mut self, key: &[u64]) -> (Arc<dyn Searchable>, &mut Searches) {
         let Workspace { game, searches, tablebases, .. } = &mut self.workspace;
         let forward = tablebases.as_mut().filter(|it| it.any_given()).and_then(|it| {
             it.enter(Source::Given, &**game, key, &self.context);

@@ -181,11 +181,11 @@ impl<'a> Run<'a> {
     }
 
     /// The searches of the task's game, and the clock to run them on.
-    pub fn searches(&mut self, task: &Task) -> (&mut dyn Searches, &mut SearchClock) {
+    pub fn searches(&mut self, task: &Task) -> (&mut Searches, &mut SearchClock) {
         let Workspace { searches, tablebases, .. } = &mut *self.workspace;
         let forward = tablebases.as_mut().and_then(|tablebases| tablebases.forward.as_mut());
         let forward = forward.filter(|forward| Arc::ptr_eq(&forward.game, &task.game));
-        (&mut **forward.map_or(searches, |forward| &mut forward.searches), &mut self.clock)
+        (forward.map_or(searches, |forward| &mut forward.searches), &mut self.clock)
     }
 
     /// Fails if a tablebase could not be read, or if the game's own code has failed.

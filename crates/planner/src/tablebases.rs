@@ -24,7 +24,7 @@ pub enum Source {
 /// The game that is over when play enters a tablebase, and its searches.
 pub struct Forward {
     pub game: Arc<dyn Searchable>,
-    pub searches: Box<dyn Searches>,
+    pub searches: Searches,
     pub reader: Arc<Reader>,
     pub source: Source,
     _blocks: Lease,

@@ -46,7 +46,7 @@ impl Practice {
 pub struct Workspace {
     /// The whole game.
     pub game: Arc<dyn Searchable>,
-    pub searches: Box<dyn Searches>,
+    pub searches: Searches,
     pub stored: Vec<Box<dyn Stored>>,
     pub networks: Arc<NetworkCache>,
     /// None if the game has no endgame slices.

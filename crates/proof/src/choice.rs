@@ -54,7 +54,7 @@ pub struct Chooser<'a> {
     game: Arc<dyn Searchable>,
     has_tablebase: bool,
     planner: &'a mut Planner,
-    searches: Box<dyn Searches>,
+    searches: Searches,
     clock: SearchClock,
     /// The last claim's score, and the least value that has it.
     target: Option<(Score, Value)>,

@@ -93,6 +93,9 @@ impl Crew for SearchClock {
     }
 }
 
+/// The work between a thread's checks of the clock.
+const CHECK_WORK: usize = 256;
+
 /// One thread's counts, which reach the clock in batches.
 pub struct Tally<'a> {
     clock: &'a SearchClock,
@@ -111,15 +114,26 @@ impl<'a> Tally<'a> {
     /// Counts a position, and now and then checks the clock.
     #[inline]
     pub fn enter(&mut self) -> Result<(), Stopped> {
-        self.entered += 1;
-        self.listed(1)
+        self.enter_all(1)
+    }
+
+    /// The same for several.
+    #[inline]
+    pub fn enter_all(&mut self, positions: usize) -> Result<(), Stopped> {
+        self.entered += positions as u64;
+        self.listed(positions)
+    }
+
+    /// How many positions make the next check due.
+    pub fn room(&self) -> u64 {
+        (CHECK_WORK - self.work) as u64
     }
 
     /// Counts moves towards the next check, since each may have been evaluated.
     #[inline]
     pub fn listed(&mut self, moves: usize) -> Result<(), Stopped> {
         self.work += moves;
-        if self.work < 256 {
+        if self.work < CHECK_WORK {
             return Ok(());
         }
         self.report();

@@ -1,27 +1,28 @@
 //! Chooses the defence of a fortress by looking ahead. No result rests on the choice, only the cost.
 
-use zermelo_core::{EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Knowledge, Player, Value};
+use zermelo_core::{EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Player, Value};
 
 use crate::clock::SearchClock;
-use crate::depth_limited::{Entry, MAX_DEFENCE_WIDTH, Purpose, Run};
-use crate::limits::{UNLIMITED, first_moves};
+use crate::depth_limited::{MAX_DEFENCE_WIDTH, Place, Run, Table};
+use crate::horizon::Purpose;
+use crate::limits::UNLIMITED;
+use crate::stack::SearchStack;
 
 const MAX_DEPTH: u32 = 32;
 const MAX_ENTRIES: usize = 1 << 16;
 const MAX_REACH: u64 = 1 << 17;
 
 /// A table for choices that each take about `reach` positions, within `bytes`.
-pub fn table<G: Knowledge>(reach: u64, bytes: usize) -> Vec<Option<Entry<G>>> {
-    let fit = MAX_ENTRIES.min(bytes / size_of::<Option<Entry<G>>>());
-    std::iter::repeat_with(|| None).take((reach as usize).min(fit).max(1)).collect()
+pub fn table(key_words: usize, reach: u64, bytes: usize) -> Table {
+    let fit = MAX_ENTRIES.min(bytes / Table::entry_bytes(key_words));
+    Table::new(key_words, (reach as usize).min(fit).max(1))
 }
 
-pub struct DefenceOrdering<'a, G: Knowledge> {
-    game: &'a G,
+pub struct DefenceOrdering<'a> {
     attacker: Player,
     /// A choice looks two plies further each time, until it has entered this many positions.
     reach: u64,
-    search: Run<'a, G>,
+    search: Run<'a>,
 }
 
 /// A defence, by its place among the options.
@@ -34,21 +35,16 @@ struct Candidate {
     cost: i32,
 }
 
-/// Not generic, so that one sort serves every game.
-fn cheapest_first(candidates: &mut [Candidate]) {
-    candidates.sort_by_key(|candidate| candidate.cost);
-}
-
-impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
+impl<'a> DefenceOrdering<'a> {
     pub fn new(
-        game: &'a G,
+        stack: &'a mut dyn SearchStack,
         clock: &'a SearchClock,
-        table: &'a mut [Option<Entry<G>>],
+        table: &'a mut Table,
         (attacker, target): (Player, Value),
         reach: u64,
     ) -> Self {
-        let search = Run::new(game, clock, table, Purpose::Defence { attacker, target });
-        DefenceOrdering { game, attacker, reach: reach.min(MAX_REACH), search }
+        let search = Run::new(stack, clock, table, Purpose::Defence { attacker, target });
+        DefenceOrdering { attacker, reach: reach.min(MAX_REACH), search }
     }
 
     /// The positions that all its choices have entered.
@@ -56,12 +52,19 @@ impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
         self.search.tally.entered
     }
 
-    /// The index of the position that looks to leave least to prove. Each comes with a bonus for
-    /// having been met before, in hundredths of a point.
-    pub fn choose(&mut self, options: &[(G::Position, i32)]) -> usize {
+    /// The stack that it searches on.
+    pub fn stack(&mut self) -> &mut dyn SearchStack {
+        self.search.stack
+    }
+
+    /// The index of the option that looks to leave least to prove. Each is one of the `listed` moves
+    /// of the stack's first position, with a bonus for having been met before, in hundredths of a point.
+    pub fn choose(&mut self, listed: usize, options: &[(usize, i32)]) -> usize {
+        self.search.restart(listed);
         let mut candidates = Vec::with_capacity(options.len());
-        for (index, &(ref position, mut bonus)) in options.iter().enumerate() {
-            first_moves(self.game, position, MAX_DEFENCE_WIDTH, |_| bonus -= 1);
+        for (index, &(mv, mut bonus)) in options.iter().enumerate() {
+            self.stack().play(0, mv, 1);
+            bonus -= self.stack().list(1, listed, MAX_DEFENCE_WIDTH).count as i32;
             candidates.push(Candidate { index, bonus: bonus * EVALUATION_UNIT / 100, cost: 0 });
         }
         let enough = self.entered() + self.reach;
@@ -70,10 +73,9 @@ impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
             let mut least = INFINITY;
             for Candidate { index, bonus, cost } in &mut candidates {
                 let beta = least.saturating_add((*bonus).max(0)).min(INFINITY);
-                let Ok(danger) =
-                    self.search.worth_to(self.attacker, &options[*index].0, depth, -INFINITY, beta)
+                let next = Place { ply: 1, status: self.stack().play(0, options[*index].0, 1) };
+                let Ok(danger) = self.search.worth_to(self.attacker, next, depth, -INFINITY, beta)
                 else {
-                    self.search.unwind();
                     break 'deepening;
                 };
                 // A position that looks lost gets no bonus.
@@ -85,7 +87,7 @@ impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
                 break;
             }
             self.search.limit = enough + 3 * self.reach;
-            cheapest_first(&mut candidates);
+            candidates.sort_by_key(|candidate| candidate.cost);
             if self.entered() >= enough || least.saturating_abs() > EVALUATION_LIMIT / 2 {
                 break;
             }
@@ -96,9 +98,12 @@ impl<'a, G: Knowledge> DefenceOrdering<'a, G> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use zermelo_core::{Context, Game};
 
     use super::*;
+    use crate::limits::first_moves;
     use crate::web::Web;
 
     /// The danger from the first player, by plain minimax.
@@ -118,14 +123,16 @@ mod tests {
     #[test]
     fn a_look_equals_plain_minimax_with_any_size_of_table() {
         for seed in 0..200 {
-            let web = Web::random(seed, 40, 1, true);
+            let web = Arc::new(Web::random(seed, 40, 1, true));
+            let mut stack = <dyn SearchStack>::of(Arc::clone(&web));
             let (clock, mut table) =
-                (SearchClock::start(&Context::new(1, 0)), table(seed % 50, 1 << 20));
+                (SearchClock::start(&Context::new(1, 0)), table(1, seed % 50, 1 << 20));
             let mut ordering =
-                DefenceOrdering::new(&web, &clock, &mut table, (Player::First, 1), 0);
+                DefenceOrdering::new(&mut *stack, &clock, &mut table, (Player::First, 1), 0);
             for (at, depth) in (0..40).flat_map(|at| [(at, 2), (at, 5)]) {
+                let place = Place { ply: 0, status: ordering.stack().set(0, &[at as u64]) };
                 let found =
-                    ordering.search.worth_to(Player::First, &at, depth, -INFINITY, INFINITY);
+                    ordering.search.worth_to(Player::First, place, depth, -INFINITY, INFINITY);
                 assert_eq!(found, Ok(plain(&web, at, depth)), "seed {seed}, position {at}");
             }
         }

@@ -9,14 +9,16 @@
 //! The defender tries one move at a time, so a fortress can be far smaller than the network. It
 //! stays small if those moves lead back into it or to a leaf, so they are chosen by looking ahead.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
-use zermelo_core::{INFINITY, Knowledge, Player, Value};
+use hashbrown::HashTable;
+use zermelo_core::{INFINITY, Player, Value, hash};
 
 use crate::clock::{SearchClock, Stopped};
 use crate::defence_ordering::{self, DefenceOrdering};
 use crate::depth_limited::MAX_DEFENCE_WIDTH;
-use crate::limits::{MAX_MOVES, first_moves};
+use crate::limits::MAX_MOVES;
+use crate::stack::{Listed, SearchStack};
 
 /// The question, and what it may cost.
 #[derive(Clone, Copy)]
@@ -34,9 +36,9 @@ pub struct FortressQuery {
 }
 
 /// What a search for a fortress found.
-pub enum Defence<M> {
+pub enum Defence {
     /// The attacker can't reach the target. If the defender is to move, this move holds.
-    Holds(Option<M>),
+    Holds(Option<String>),
     /// No more effort would find a fortress within these plies and this memory.
     NotFound,
     /// More effort might find one.
@@ -46,11 +48,13 @@ pub enum Defence<M> {
 /// Each move is put in canonical form and looked up, which costs more than one of a search.
 const WORK_A_MOVE: u64 = 2;
 
+/// What a position takes in the hash table and the queue, at most.
+const INDEX_BYTES: usize = 16;
+
 const ROOT: u32 = 0;
 const NO_WATCH: u32 = u32::MAX;
 
-struct Node<K> {
-    key: K,
+struct Node {
     plies: u32,
     attacking: bool,
     state: State,
@@ -73,61 +77,66 @@ struct Watch {
 }
 
 /// What is known of a position that a move leads to.
-enum Standing<K> {
+#[derive(Clone, Copy)]
+enum Standing {
     Safe,
     Met(u32),
-    New(K),
+    /// Its key starts here among the `fresh` words, and this side moves in it.
+    New(usize, Player),
     Fallen,
 }
 
-struct Search<'a, G: Knowledge> {
-    game: &'a G,
+/// The position that is being examined is the first of the stack, and its moves are the first too.
+struct Search<'a> {
     query: FortressQuery,
-    numbers: HashMap<G::Key, u32>,
-    nodes: Vec<Node<G::Key>>,
+    key_words: usize,
+    /// Those of the nodes, end to end.
+    keys: Vec<u64>,
+    /// Those of the positions that the moves in hand lead to, if they are new.
+    fresh: Vec<u64>,
+    numbers: HashTable<u32>,
+    nodes: Vec<Node>,
     watches: Vec<Watch>,
     /// Breadth first, so that a defence that fails soon is dropped soon.
     queue: VecDeque<u32>,
-    root_move: Option<G::Move>,
-    ordering: DefenceOrdering<'a, G>,
+    root_move: Option<String>,
+    ordering: DefenceOrdering<'a>,
 }
 
 /// Looks for a fortress around `root`, which is not a leaf, in all the memory that is free.
-pub fn defend<G: Knowledge>(
-    game: &G,
+pub fn defend(
+    stack: &mut dyn SearchStack,
     clock: &SearchClock,
-    root: &G::Position,
+    root: &[u64],
     query: FortressQuery,
-) -> Result<Defence<G::Move>, Stopped> {
+) -> Result<Defence, Stopped> {
     let for_looks = clock.context.account.lease_up_to(if query.reach == 0 {
         0
     } else {
         clock.context.memory() / 8
     });
-    let mut table = defence_ordering::table(query.reach, for_looks.bytes());
+    let (key_words, mover, mut fresh) = (root.len(), stack.set(0, root).turn, Vec::new());
+    stack.push_canonical_key(0, &mut fresh);
+    let mut table = defence_ordering::table(key_words, query.reach, for_looks.bytes());
+    let goal = (query.attacker, query.target);
     let mut search = Search {
-        game,
         query,
-        numbers: HashMap::new(),
+        key_words,
+        keys: Vec::new(),
+        fresh,
+        numbers: HashTable::new(),
         nodes: Vec::new(),
         watches: Vec::new(),
         queue: VecDeque::new(),
         root_move: None,
-        ordering: DefenceOrdering::new(
-            game,
-            clock,
-            &mut table,
-            (query.attacker, query.target),
-            query.reach,
-        ),
+        ordering: DefenceOrdering::new(stack, clock, &mut table, goal, query.reach),
     };
-    let key = game.key(&game.canonical(root));
-    // A key is held twice, perhaps on the heap, and each collection may have just doubled.
-    let node_bytes = 3 * (size_of::<Node<G::Key>>() + 2 * size_of_val(key.as_ref()) + 16);
+    // Each collection may have just doubled.
+    let node_bytes = 3 * (size_of::<Node>() + size_of_val(root) + INDEX_BYTES);
     let memory = clock.context.memory();
-    search.add(key, 0);
+    search.add(0, mover, 0);
 
-    let (mut spent, mut moves) = (0, Vec::new());
+    let mut spent = 0;
     while let Some(number) = search.queue.pop_front() {
         clock.check()?;
         if spent + search.ordering.entered() >= query.effort {
@@ -138,26 +147,26 @@ pub fn defend<G: Knowledge>(
             continue;
         }
         search.nodes[number as usize].state = State::Examined;
-        let Node { ref key, attacking, .. } = search.nodes[number as usize];
         // The root is taken as it was given, so that its move is not that of a mirror image.
-        let position = if number == ROOT { root.clone() } else { game.unpack(key) };
-        moves.clear();
-        let complete = first_moves(game, &position, MAX_MOVES, |mv| moves.push(mv));
+        let key = if number == ROOT { root } else { key_of(&search.keys, key_words, number) };
+        let stack = search.ordering.stack();
+        stack.set(0, key);
+        let Listed { count, complete } = stack.list(0, 0, MAX_MOVES);
 
-        let bytes = (search.nodes.len() + moves.len()) * node_bytes
-            + (search.watches.len() + moves.len()) * 2 * size_of::<Watch>();
+        let bytes = (search.nodes.len() + count) * node_bytes
+            + (search.watches.len() + count) * 2 * size_of::<Watch>();
         // Positions and watches are numbered in 32 bits.
-        if bytes > memory || search.watches.len() + moves.len() >= NO_WATCH as usize {
+        if bytes > memory || search.watches.len() + count >= NO_WATCH as usize {
             return Ok(Defence::NotFound);
         }
-        let stands = if attacking {
-            complete && search.withstand(number, &position, &moves)
+        let stands = if search.nodes[number as usize].attacking {
+            complete && search.withstand(number, count)
         } else {
-            search.retreat(number, &position, &moves)
+            search.retreat(number, count)
         };
-        spent += moves.len() as u64;
-        clock.count(moves.len() as u64);
-        clock.spend(WORK_A_MOVE * moves.len() as u64);
+        spent += count as u64;
+        clock.count(count as u64);
+        clock.spend(WORK_A_MOVE * count as u64);
         if !stands {
             search.fall(number);
         }
@@ -168,39 +177,44 @@ pub fn defend<G: Knowledge>(
     Ok(Defence::Holds(search.root_move))
 }
 
-impl<G: Knowledge> Search<'_, G> {
-    /// Relies on every move of the attacker, and says whether none is known to break through.
-    fn withstand(&mut self, number: u32, position: &G::Position, moves: &[G::Move]) -> bool {
-        moves.iter().all(|&mv| self.rely(number, self.standing(number, position, mv)))
+fn key_of(keys: &[u64], words: usize, number: u32) -> &[u64] {
+    &keys[number as usize * words..][..words]
+}
+
+impl Search<'_> {
+    /// Relies on each of the attacker's `count` moves, and says whether none is known to break through.
+    fn withstand(&mut self, number: u32, count: usize) -> bool {
+        (0..count).all(|mv| {
+            self.fresh.clear();
+            let standing = self.standing(number, mv);
+            self.rely(number, standing)
+        })
     }
 
     /// Relies on the move of the defender that leaves least to prove, if any is left.
-    fn retreat(&mut self, number: u32, position: &G::Position, moves: &[G::Move]) -> bool {
-        let options = moves.iter().map(|&mv| (mv, self.standing(number, position, mv)));
-        let mut options: Vec<_> = options.collect();
+    fn retreat(&mut self, number: u32, count: usize) -> bool {
+        self.fresh.clear();
+        let mut options: Vec<_> = (0..count).map(|mv| (mv, self.standing(number, mv))).collect();
         options.retain(|(_, standing)| !matches!(standing, Standing::Fallen));
         let is_open = !options.iter().any(|(_, standing)| matches!(standing, Standing::Safe));
-        let bonus = |standing: &Standing<G::Key>| match *standing {
+        let bonus = |standing: Standing| match standing {
             Standing::Safe => INFINITY,
             Standing::Met(met) if self.nodes[met as usize].state == State::Examined => 30,
             Standing::Met(_) => 10,
             _ => 0,
         };
-        let game = self.game;
         let best = if is_open
             && (2..=MAX_DEFENCE_WIDTH).contains(&options.len())
-            && game.has_evaluation()
+            && self.ordering.stack().facts().has_evaluation
         {
-            let ahead =
-                options.iter().map(|(mv, standing)| (game.play(position, *mv), bonus(standing)));
-            let index = self.ordering.choose(&ahead.collect::<Vec<_>>());
-            Some(options.swap_remove(index))
+            let ahead = options.iter().map(|&(mv, standing)| (mv, bonus(standing)));
+            Some(options[self.ordering.choose(count, &ahead.collect::<Vec<_>>())])
         } else {
-            options.into_iter().min_by_key(|(_, standing)| -bonus(standing))
+            options.into_iter().min_by_key(|&(_, standing)| -bonus(standing))
         };
         best.is_some_and(|(mv, standing)| {
             if number == ROOT {
-                self.root_move = Some(mv);
+                self.root_move = Some(self.ordering.stack().name(0, mv));
             }
             self.rely(number, standing)
         })
@@ -215,31 +229,36 @@ impl<G: Knowledge> Search<'_, G> {
             || watches.any(|watch| self.nodes[watch.parent as usize].state != State::Fallen)
     }
 
-    fn standing(&self, parent: u32, position: &G::Position, mv: G::Move) -> Standing<G::Key> {
-        let (game, FortressQuery { attacker, target, plies, .. }) = (self.game, self.query);
-        let next = game.play(position, mv);
-        let bounds = game.static_bounds(&next);
-        let bounds = if game.turn(&next) == attacker { bounds } else { -bounds };
-        if let Some(answer) = bounds.answer(target) {
+    fn standing(&mut self, parent: u32, mv: usize) -> Standing {
+        let (stack, FortressQuery { attacker, target, plies, .. }) =
+            (self.ordering.stack(), self.query);
+        let next = stack.play(0, mv, 1);
+        if let Some(answer) = next.seen_by(attacker, stack.static_bounds(1, next)).answer(target) {
             return if answer < target { Standing::Safe } else { Standing::Fallen };
         }
-        let key = game.key(&game.canonical(&next));
-        match self.numbers.get(&key) {
+        let start = self.fresh.len();
+        stack.push_canonical_key(1, &mut self.fresh);
+        let key = &self.fresh[start..];
+        match self.numbers.find(hash(key), |&met| key_of(&self.keys, self.key_words, met) == key) {
             Some(&number) if self.nodes[number as usize].state != State::Fallen => {
                 Standing::Met(number)
             }
-            None if self.nodes[parent as usize].plies + 1 < plies => Standing::New(key),
+            None if self.nodes[parent as usize].plies + 1 < plies => {
+                Standing::New(start, next.turn)
+            }
             _ => Standing::Fallen,
         }
     }
 
     /// Has `parent` hear if the position falls, and says whether it still stands.
-    fn rely(&mut self, parent: u32, standing: Standing<G::Key>) -> bool {
+    fn rely(&mut self, parent: u32, standing: Standing) -> bool {
         let child = match standing {
             Standing::Safe => return true,
             Standing::Fallen => return false,
             Standing::Met(number) => number,
-            Standing::New(key) => self.add(key, self.nodes[parent as usize].plies + 1),
+            Standing::New(start, mover) => {
+                self.add(start, mover, self.nodes[parent as usize].plies + 1)
+            }
         };
         if self.nodes[child as usize].state == State::Dormant {
             self.nodes[child as usize].state = State::Waiting;
@@ -251,11 +270,14 @@ impl<G: Knowledge> Search<'_, G> {
         true
     }
 
-    fn add(&mut self, key: G::Key, plies: u32) -> u32 {
-        let number = self.nodes.len() as u32;
-        let attacking = self.game.turn(&self.game.unpack(&key)) == self.query.attacker;
-        self.numbers.insert(key.clone(), number);
-        self.nodes.push(Node { key, plies, attacking, state: State::Waiting, watch: NO_WATCH });
+    /// Makes a node of the position whose key starts here among the `fresh` words.
+    fn add(&mut self, start: usize, mover: Player, plies: u32) -> u32 {
+        let (number, words) = (self.nodes.len() as u32, self.key_words);
+        let key = &self.fresh[start..][..words];
+        self.keys.extend_from_slice(key);
+        self.numbers.insert_unique(hash(key), number, |&met| hash(key_of(&self.keys, words, met)));
+        let attacking = mover == self.query.attacker;
+        self.nodes.push(Node { plies, attacking, state: State::Waiting, watch: NO_WATCH });
         self.queue.push_back(number);
         number
     }

@@ -6,7 +6,7 @@
 //!
 //! So a result outside the middle band rests on leaves alone, and is a proof.
 
-use zermelo_core::{Bounds, EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Knowledge, Score, Value};
+use zermelo_core::{Bounds, EVALUATION_LIMIT, EVALUATION_UNIT, INFINITY, Player, Score, Value};
 
 /// A leaf's value on this scale.
 #[inline]
@@ -14,10 +14,31 @@ pub fn of_leaf(value: Value) -> i32 {
     value + value.signum() * EVALUATION_LIMIT
 }
 
-/// The worth of any position to its mover, without looking ahead.
-#[inline]
-pub fn appraise<G: Knowledge>(game: &G, position: &G::Position) -> i32 {
-    game.final_value(position).map_or_else(|| game.evaluate(position).units(), of_leaf)
+/// What a search is for, which decides how it scores leaves and which moves it tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The worth on this scale, by which a win within the depth is a proof.
+    Estimate,
+    /// The same with no evaluation at the horizon.
+    Mate,
+    /// How near `attacker` looks to `target`. Any lesser leaf is safe, and the sooner the safer.
+    /// These are many short searches that prove nothing, so they neither sort nor scout.
+    Defence { attacker: Player, target: Value },
+}
+
+impl Purpose {
+    #[inline]
+    pub(crate) fn is_defence(self) -> bool {
+        matches!(self, Purpose::Defence { .. })
+    }
+
+    /// The worth to its `mover` of a leaf that is met with `depth` plies to spare.
+    pub(crate) fn leaf(self, mover: Player, value: Value, depth: u32) -> i32 {
+        let Purpose::Defence { attacker, target } = self else { return of_leaf(value) };
+        let side = if mover == attacker { 1 } else { -1 };
+        let safety = EVALUATION_LIMIT + EVALUATION_UNIT * depth as i32;
+        side * if side * value >= target { EVALUATION_LIMIT } else { -safety }
+    }
 }
 
 /// The result of a search to a fixed depth.

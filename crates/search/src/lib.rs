@@ -1,5 +1,8 @@
-//! The searches, each generic over the game. This crate is internal: the supported API is the
-//! `zermelo` crate. Which search runs, and for how long, is for `zermelo-planner` to say.
+//! The searches. This crate is internal: the supported API is the `zermelo` crate. Which search
+//! runs, and for how long, is for `zermelo-planner` to say.
+//!
+//! The prover and the textbook algorithms are generic over the game. The rest are compiled once, and
+//! see a game through a [`SearchStack`] or its keys.
 //!
 //! | Search | Gives |
 //! |---|---|
@@ -9,6 +12,11 @@
 //! | [`ProofNumbers`] | Wins at any depth, and draws, if play can loop, on all threads |
 //! | [`MonteCarlo`] | Estimates, where a game has no evaluation |
 //! | [`Plain`] | The textbook algorithms, which the rest are tested against |
+
+#[cfg(test)]
+#[macro_use]
+#[path = "../tests/common/numbered.rs"]
+mod numbered;
 
 mod alphabeta;
 mod best_first;
@@ -31,8 +39,11 @@ pub mod portable;
 pub mod principal_variation;
 mod proof_numbers;
 mod prover;
+mod random_play;
 mod rounds;
+mod slot;
 mod specialist;
+mod stack;
 mod table;
 mod threads;
 #[cfg(test)]
@@ -52,6 +63,7 @@ pub use plain::{Plain, Pruning};
 pub use proof_numbers::ProofNumbers;
 pub use prover::Prover;
 pub use specialist::{Hire, Specialist};
+pub use stack::SearchStack;
 pub use table::TranspositionTable;
 pub use threads::on_threads;
 pub use with_tablebase::WithTablebase;

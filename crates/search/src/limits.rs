@@ -35,10 +35,11 @@ pub fn first_moves<G: Game>(
 /// The static bounds, less any win that only the game's knowledge vouches for if play can loop:
 /// moves that keep such a win might go round for ever.
 pub fn safe_bounds<G: Knowledge>(game: &G, position: &G::Position) -> Bounds {
-    let bounds = game.static_bounds(position);
-    if game.may_loop() && game.score(position).is_none() {
-        Bounds::new(bounds.lower.min(0), bounds.upper.max(0))
-    } else {
-        bounds
-    }
+    made_safe(game.static_bounds(position), game.may_loop() && game.score(position).is_none())
+}
+
+/// The same from the static bounds, and whether play goes on and may loop.
+#[inline]
+pub(crate) fn made_safe(bounds: Bounds, is_open_loop: bool) -> Bounds {
+    if is_open_loop { Bounds::new(bounds.lower.min(0), bounds.upper.max(0)) } else { bounds }
 }

@@ -3,13 +3,12 @@
 //! The transposition table holds no moves. To find one that keeps the value, every move is tested in turn on a
 //! budget that grows, so the cost follows the easiest proof, which is usually still in the table.
 
-use std::ops::ControlFlow;
-
-use zermelo_core::{Bounds, Knowledge, Value};
+use zermelo_core::{Bounds, Player, Value};
 
 use crate::alphabeta::Halt;
 use crate::clock::SearchClock;
-use crate::limits::UNLIMITED;
+use crate::limits::{MAX_MOVES, UNLIMITED};
+use crate::stack::SearchStack;
 
 /// Enough for an ending that is nearly forced.
 const FIRST_BUDGET: u64 = 16;
@@ -17,8 +16,13 @@ const FIRST_BUDGET: u64 = 16;
 /// The moves after the first may always take this much effort.
 const MIN_EFFORT: u64 = 1 << 24;
 
-/// Answers whether the value of a position reaches a target, within a budget.
-pub type Test<'a, P> = &'a mut dyn FnMut(&P, Value, u64) -> Result<Value, Halt>;
+/// The places in the stack of the end of the line so far, and of the two positions after it.
+const END: usize = 0;
+const NEXT: usize = 1;
+const AFTER: usize = 2;
+
+/// Answers whether the value of the position with a key reaches a target, within a budget.
+pub type Test<'a> = &'a mut dyn FnMut(&[u64], Value, u64) -> Result<Value, Halt>;
 
 /// How much of best play is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -31,60 +35,64 @@ pub enum Extent {
     Line(u64),
 }
 
-/// Play that keeps the value of `position` within `bounds`. Its first move is `preferred`, if
-/// that is as easy to prove as any.
-pub fn recover<G: Knowledge>(
-    game: &G,
-    test: Test<G::Position>,
+/// Play that keeps the value of the position with this key within `bounds`. Its first move is
+/// `preferred`, if that is as easy to prove as any.
+pub fn recover(
+    stack: &mut dyn SearchStack,
+    test: Test,
     clock: &SearchClock,
-    position: &G::Position,
+    key: &[u64],
     mut bounds: Bounds,
     extent: Extent,
-    mut preferred: Option<G::Move>,
-) -> Vec<G::Move> {
+    mut preferred: Option<&str>,
+) -> Vec<String> {
     let (budget, mut end) = match extent {
         Extent::FirstBest => (UNLIMITED, UNLIMITED),
         Extent::Move(work) => (FIRST_BUDGET, clock.work().saturating_add(work)),
         Extent::Line(_) => (FIRST_BUDGET, UNLIMITED),
     };
-    let (mut line, mut position) = (Vec::new(), position.clone());
-    loop {
-        let mut moves = game.legal_moves(&position);
+    let (mut line, mut moves, mut status) = (Vec::new(), Vec::new(), stack.set(END, key));
+    let mut key = Vec::with_capacity(key.len());
+    while status.score.is_none() {
+        let (mover, count) = (status.turn, stack.list(END, 0, usize::MAX).count);
+        moves.clear();
+        moves.extend(0..count);
         if bounds.exact().is_none() {
             // Many moves may pass, so try first those that look best over the opponent's reply.
-            let order = best_first(moves.iter().map(|&mv| promise(game, &position, mv)).collect());
-            moves = order.into_iter().map(|index| moves[index]).collect();
+            let promises: Vec<i32> =
+                (0..count).map(|mv| promise(stack, mover, mv, count)).collect();
+            moves.sort_by_key(|&mv| -promises[mv]);
         }
-        if let Some(index) =
-            preferred.take().and_then(|first| moves.iter().position(|&mv| mv == first))
+        if let Some(name) = preferred.take()
+            && let Some(index) = moves.iter().position(|&mv| stack.name(END, mv) == name)
         {
             moves[..=index].rotate_right(1);
         }
-        let Ok(Some(mv)) =
-            keeping_move(game, test, clock, &position, &mut moves, bounds, (budget, end))
-        else {
-            break;
+        let keeps = |mv, budget| {
+            let same = stack.play(END, mv, NEXT).turn == mover;
+            let target = if same { bounds.lower } else { 1 - bounds.lower };
+            key.clear();
+            stack.push_key(NEXT, &mut key);
+            Ok((test(&key, target, budget)? >= target) == same)
         };
-        line.push(mv);
+        let Ok(Some(mv)) = keeping_move(keeps, clock, &mut moves, budget, end) else { break };
+        line.push(stack.name(END, mv));
         let Extent::Line(effort) = extent else { break };
         end = end.min(clock.work().saturating_add(effort.max(MIN_EFFORT)));
-        let next = played(game, &position, mv);
-        bounds = game.carry(bounds, &position, &next);
-        position = next;
+        status = stack.play(END, mv, END);
+        bounds = status.seen_by(mover, bounds);
     }
     line
 }
 
-/// One of the legal `moves` whose value is at least `bounds.lower`, or none at a leaf.
-fn keeping_move<G: Knowledge>(
-    game: &G,
-    test: Test<G::Position>,
+/// One of the legal `moves` that `keeps` the value, as a test within a budget shows.
+fn keeping_move(
+    mut keeps: impl FnMut(usize, u64) -> Result<bool, Halt>,
     clock: &SearchClock,
-    position: &G::Position,
-    moves: &mut Vec<G::Move>,
-    bounds: Bounds,
-    (mut budget, end): (u64, u64),
-) -> Result<Option<G::Move>, Halt> {
+    moves: &mut Vec<usize>,
+    mut budget: u64,
+    end: u64,
+) -> Result<Option<usize>, Halt> {
     let mut index = 0;
     // Some move keeps the value, so the last one left needs no test.
     while moves.len() > 1 {
@@ -94,12 +102,9 @@ fn keeping_move<G: Knowledge>(
             }
             (budget, index) = (budget.saturating_mul(4), 0);
         }
-        let next = played(game, position, moves[index]);
-        let same = game.turn(&next) == game.turn(position);
-        let target: Value = if same { bounds.lower } else { 1 - bounds.lower };
-        match test(&next, target, budget) {
-            Ok(answer) if (answer >= target) == same => return Ok(Some(moves[index])),
-            Ok(_) => drop(moves.remove(index)),
+        match keeps(moves[index], budget) {
+            Ok(true) => return Ok(Some(moves[index])),
+            Ok(false) => drop(moves.remove(index)),
             Err(Halt::Paused) => index += 1,
             Err(Halt::Stopped) => return Err(Halt::Stopped),
         }
@@ -107,38 +112,17 @@ fn keeping_move<G: Knowledge>(
     Ok(moves.pop())
 }
 
-/// The indices of `promises`, from the greatest down. One sort serves every game.
-fn best_first(promises: Vec<i32>) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..promises.len()).collect();
-    order.sort_by_key(|&index| -promises[index]);
-    order
-}
-
-/// How good a move looks, counting a win at once for either side.
-fn promise<G: Knowledge>(game: &G, position: &G::Position, mv: G::Move) -> i32 {
-    let look = |at: &G::Position| game.carry(appraised(game, at), at, position);
-    let next = played(game, position, mv);
-    let mut worst = look(&next);
-    if game.turn(&next) != game.turn(position) {
-        let _ = game.moves_shared(&next, &mut |reply| {
-            let after = played(game, &next, reply);
-            if game.score(&after).is_some() {
-                worst = worst.min(look(&after));
+/// How good one of the `count` moves looks, counting a win at once for either side.
+fn promise(stack: &mut dyn SearchStack, mover: Player, mv: usize, count: usize) -> i32 {
+    let next = stack.play(END, mv, NEXT);
+    let mut worst = next.seen_by(mover, stack.appraise(NEXT, next));
+    if next.turn != mover {
+        for reply in count..count + stack.list(NEXT, count, MAX_MOVES).count {
+            let after = stack.play(NEXT, reply, AFTER);
+            if after.score.is_some() {
+                worst = worst.min(after.seen_by(mover, stack.appraise(AFTER, after)));
             }
-            ControlFlow::Continue(())
-        });
+        }
     }
     worst
-}
-
-// Little time is spent here, so each game's code is compiled once for all these callers.
-
-#[inline(never)]
-fn appraised<G: Knowledge>(game: &G, position: &G::Position) -> i32 {
-    crate::horizon::appraise(game, position)
-}
-
-#[inline(never)]
-fn played<G: Knowledge>(game: &G, position: &G::Position, mv: G::Move) -> G::Position {
-    game.play(position, mv)
 }

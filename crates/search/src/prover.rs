@@ -1,8 +1,9 @@
 //! Tests one game's positions. `rounds` says how long each round lasts, and on how many threads.
 
 use std::io;
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
 
 use zermelo_core::simd::{Scalar, Simd};
 use zermelo_core::{Context, EVALUATION_UNIT, OrderingScratch, Provable, Value};
@@ -23,7 +24,7 @@ pub struct Prover<G: Provable> {
     #[cfg(target_arch = "x86_64")]
     avx2: Option<zermelo_core::simd::Avx2>,
     /// One for each thread.
-    stacks: Vec<Stacks<G::Position>>,
+    stacks: Vec<Mutex<Stacks<G::Position>>>,
 }
 
 impl<G: Provable> Prover<G> {
@@ -54,7 +55,7 @@ impl<G: Provable> Prover<G> {
             best_first: BestFirst::new(context, memory / 2),
             #[cfg(target_arch = "x86_64")]
             avx2: zermelo_core::simd::Avx2::detect().filter(|_| context.simd),
-            stacks: (0..context.threads.max(1)).map(|_| Stacks::default()).collect(),
+            stacks: (0..context.threads.max(1)).map(|_| Mutex::default()).collect(),
         })
     }
 
@@ -71,7 +72,7 @@ impl<G: Provable> Prover<G> {
         clock: &SearchClock,
         position: &G::Position,
     ) -> Option<Value> {
-        let notes = &mut self.stacks[0].notes;
+        let notes = &mut self.stacks[0].get_mut().unwrap_or_else(PoisonError::into_inner).notes;
         let guess = |round| {
             let guess = 'guess: {
                 #[cfg(target_arch = "x86_64")]
@@ -90,6 +91,17 @@ impl<G: Provable> Prover<G> {
             .map(|guess| guess.units() / EVALUATION_UNIT)
     }
 
+    fn representative(&self, game: &G, position: &G::Position) -> G::Position {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.avx2 {
+            return avx2.run(
+                #[inline(always)]
+                || game.representative(avx2, position),
+            );
+        }
+        portable::representative(game, position)
+    }
+
     /// Answers "is the value of `position` at least `target`?" within about `budget` effort.
     #[inline(never)]
     pub fn test(
@@ -106,7 +118,7 @@ impl<G: Provable> Prover<G> {
         if let Some(answer) = game.static_bounds(position).answer(target) {
             return Ok(answer);
         }
-        let root = portable::representative(game, position);
+        let root = self.representative(game, position);
         let key = game.table_key(&root);
         let stored = self.rounds.table.probe(key.as_ref(), zermelo_core::hash(key.as_ref()));
         if let Some(answer) = stored.plus(game.banked(&root)).answer(target) {
@@ -125,7 +137,7 @@ impl<G: Provable> Prover<G> {
                 stores: Allowance::new(round.stores),
                 over: AtomicBool::new(false),
             };
-            let (best_first, stacks) = (&mut self.best_first, &mut self.stacks);
+            let (best_first, stacks) = (&mut self.best_first, &self.stacks);
             let result = 'result: {
                 #[cfg(target_arch = "x86_64")]
                 if let Some(avx2) = self.avx2 {
@@ -138,21 +150,34 @@ impl<G: Provable> Prover<G> {
     }
 }
 
-/// Runs a round on its threads, or on as many as the system will start.
+/// Runs a round.
 fn search<G: Provable, S: Simd>(
     task: &Task<G>,
     simd: S,
     round: &Round,
     best_first: &mut BestFirst<G::Position>,
-    stacks: &mut [Stacks<G::Position>],
+    stacks: &[Mutex<Stacks<G::Position>>],
 ) -> Result<Value, Halt> {
     if const { G::IS_BEST_FIRST } && round.is_best_first {
         return best_first.run(task, simd, round.threads);
     }
-    let (stacks, result) = (Mutex::new(stacks.iter_mut()), Mutex::new(Err(Halt::Paused)));
-    on_threads(round.threads, &|| {
-        let own = stacks.lock().unwrap().next().expect("each thread has its stacks");
-        let found = alphabeta::work(task, simd, own);
+    first_answer(round.threads, &|thread| {
+        let mut own = stacks[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        alphabeta::work(task, simd, &mut own)
+    })
+}
+
+/// Runs `work` with each thread's number, on as many of the threads as the system will start.
+fn first_answer(
+    threads: usize,
+    work: &(dyn Fn(usize) -> Result<Value, Halt> + Sync),
+) -> Result<Value, Halt> {
+    if threads == 1 {
+        return work(0);
+    }
+    let (started, result) = (AtomicUsize::new(0), Mutex::new(Err(Halt::Paused)));
+    on_threads(threads, &|| {
+        let found = work(started.fetch_add(1, Relaxed));
         let mut result = result.lock().unwrap();
         if found.is_ok() || *result == Err(Halt::Paused) {
             *result = found;

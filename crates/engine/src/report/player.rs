@@ -86,10 +86,8 @@ impl<'a> Uct<'a> {
             max_playouts: self.playouts.into(),
             max_plies: max_playout(self.job),
         };
-        let sampled = Arc::clone(&self.game)
-            .monte_carlo(key, plan, None, &self.clock)
-            .ok()?
-            .grow(&self.clock)?;
+        let sampled =
+            self.game.monte_carlo(key, plan, None, &self.clock).ok()?.grow(&self.clock)?;
         self.game.key_after(key, sampled.line.first()?)
     }
 }

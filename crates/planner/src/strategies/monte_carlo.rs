@@ -1,10 +1,8 @@
 //! Monte Carlo tree search, for an estimate under a time limit where a game has no evaluation.
 
-use std::sync::Arc;
-
 use tracing::debug;
-use zermelo_dyngame::{MONTE_CARLO_PART, Sampler};
-use zermelo_search::mcts::{Plan, Sampled};
+use zermelo_dyngame::MONTE_CARLO_PART;
+use zermelo_search::mcts::{self, Plan, Sampled};
 use zermelo_search::{MAX_PLIES, UNLIMITED};
 
 use crate::error::Error;
@@ -22,7 +20,7 @@ const FIRST_STEP: u64 = 1 << 10;
 
 #[derive(Default)]
 pub struct MonteCarlo {
-    trees: Option<Box<dyn Sampler>>,
+    trees: Option<mcts::MonteCarlo>,
     spent: u64,
     is_done: bool,
 }
@@ -63,8 +61,7 @@ impl Strategy for MonteCarlo {
             let plan =
                 Plan { weak, threads, memory, seed, max_playouts: UNLIMITED, max_plies: MAX_PLIES };
             let tactics = run.workspace.tactics().filter(|_| run.is_whole(task)).cloned();
-            self.trees =
-                Arc::clone(&task.game).monte_carlo(&task.key, plan, tactics, &run.clock).ok();
+            self.trees = task.game.monte_carlo(&task.key, plan, tactics, &run.clock).ok();
         }
         let work = share(run, task).step(self.spent, until, FIRST_STEP.max(self.spent / 2));
         run.clock.work_limit = run.clock.work().saturating_add(work);

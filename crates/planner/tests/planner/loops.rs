@@ -9,8 +9,6 @@ use zermelo_planner::typed::Solver;
 use zermelo_planner::{Algorithm, Analysis, Request};
 use zermelo_search::{Failure, perft};
 
-numbered_moves!(Web);
-
 fn solver(web: &Arc<Web>) -> Solver<Web> {
     Solver::new(Arc::clone(web), Context::new(2, 1 << 24))
 }

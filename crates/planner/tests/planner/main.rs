@@ -1,6 +1,7 @@
 //! The planner on made-up games, against plain search.
 
 #[macro_use]
+#[path = "../../../search/tests/common/numbered.rs"]
 mod numbered;
 
 #[path = "../../../search/tests/common/bids.rs"]

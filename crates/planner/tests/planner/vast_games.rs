@@ -10,8 +10,6 @@ use zermelo_planner::typed::Solver;
 use zermelo_planner::{Algorithm, Analysis, Error, Request};
 use zermelo_search::{Failure, perft};
 
-numbered_moves!(Bids);
-
 const VAST: i64 = 1 << 50;
 
 fn solve(game: Bids, request: Request) -> Result<Analysis<i64>, Error> {

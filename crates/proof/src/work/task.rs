@@ -69,7 +69,7 @@ pub struct Report {
 /// Does tasks of one game. What it proves for one speeds up the next.
 pub struct Worker {
     pub(super) game: Arc<dyn Searchable>,
-    pub(super) searches: Box<dyn Searches>,
+    pub(super) searches: Searches,
     pub(super) clock: SearchClock,
     /// Whether its values are on another scale than the whole game's, as they are where play ends in
     /// a tablebase. A journal keeps the two apart.
@@ -85,7 +85,7 @@ impl Worker {
     /// The same, with tables of that game which other searches have used.
     pub fn with_tables(
         game: Arc<dyn Searchable>,
-        mut searches: Box<dyn Searches>,
+        mut searches: Searches,
         context: &Context,
     ) -> Result<Worker, Error> {
         searches.prepare_proof(context, false, zermelo_specialists::hire)?;
@@ -103,7 +103,7 @@ impl Worker {
     }
 
     /// Gives its tables back.
-    pub fn into_tables(self) -> Box<dyn Searches> {
+    pub fn into_tables(self) -> Searches {
         self.searches
     }
 

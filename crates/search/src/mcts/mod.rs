@@ -19,16 +19,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
-use zermelo_core::{Bounds, Knowledge, Lease};
+use zermelo_core::{Bounds, Lease};
 
 use self::playout::Dice;
 use self::policy::Policy;
 use self::record::{Record, best_bounds, choose};
 use self::tactics::Guide;
 pub use self::tactics::{Tactics, cell_id, id_between};
-use self::tree::{Choices, Tree};
+use self::tree::{ROOT, Tree, draw};
 use crate::clock::{SearchClock, Stopped};
 use crate::horizon::Estimate;
+use crate::stack::SearchStack;
 use crate::threads::on_threads;
 
 /// What a search may use, and what would end it.
@@ -49,98 +50,100 @@ pub struct Plan {
 }
 
 /// What a search found, from the mover's side.
-pub struct Sampled<M> {
+pub struct Sampled {
     /// What is proved of the position. The line's first move keeps the lower bound.
     pub bounds: Bounds,
     /// The mean score of that move.
     pub estimate: Estimate,
     /// The moves that playouts favour.
-    pub line: Vec<M>,
+    pub line: Vec<String>,
     /// Whether more playouts would add nothing.
     pub settled: bool,
 }
 
 /// The trees of one position, which can be left and grown further.
-pub struct MonteCarlo<G: Knowledge> {
+pub struct MonteCarlo {
     plan: Plan,
-    trees: Vec<Tree<G>>,
-    /// Whether the trees try every move of the root.
-    complete: bool,
+    trees: Vec<Tree>,
     _lease: Lease,
 }
 
-impl<G: Knowledge> MonteCarlo<G> {
-    /// Trees of the moves of `root`, which is not a leaf. Any `tactics` are for the game's outline.
+impl MonteCarlo {
+    /// Trees of the moves of the position with this key, which is not a leaf. Each gets a
+    /// `new_stack`. Any `tactics` are for the game's outline.
     pub fn new(
-        game: &G,
+        new_stack: &dyn Fn() -> Box<dyn SearchStack>,
         clock: &SearchClock,
-        root: &G::Position,
+        key: &[u64],
         plan: Plan,
         tactics: Option<Arc<dyn Tactics>>,
-    ) -> Result<Self, Stopped> {
-        let mut random = Rng::with_seed(plan.seed);
-        let choices = Choices::draw(game, root, &mut random);
+    ) -> Result<MonteCarlo, Stopped> {
         let lease = clock.context.account.lease_up_to(plan.memory);
-        let mut trees = Vec::new();
-        let has_ids =
-            tactics.is_some() || choices.moves.iter().any(|&mv| game.move_id(root, mv) != 0);
-        let memory =
-            (lease.bytes() / plan.threads).saturating_sub(usize::from(has_ids) * Policy::BYTES);
+        let (mut trees, mut seeds) = (Vec::new(), None);
         for _ in 0..plan.threads {
-            let mut dice = Dice::new(random.fork(), has_ids.then(Policy::new), plan.max_plies);
+            // Every tree draws the same moves at the root, so that their records add up.
+            let (mut stack, mut random) = (new_stack(), Rng::with_seed(plan.seed));
+            let (root, moves) = (stack.set(ROOT, key), draw(&mut *stack, ROOT, 0, &mut random));
+            let has_ids =
+                tactics.is_some() || (0..moves.count).any(|mv| stack.move_id(ROOT, mv) != 0);
+            let memory =
+                (lease.bytes() / plan.threads).saturating_sub(usize::from(has_ids) * Policy::BYTES);
+            let random = seeds.get_or_insert(random).fork();
+            let mut dice = Dice::new(random, has_ids.then(Policy::new), plan.max_plies);
             dice.guide = tactics.clone().map(Guide::new);
-            trees.push(Tree::new(game, clock, root, &choices, memory, dice)?);
+            trees.push(Tree::new(stack, clock, (root, moves), memory, dice)?);
         }
-        Ok(MonteCarlo { plan, trees, complete: choices.complete, _lease: lease })
+        Ok(MonteCarlo { plan, trees, _lease: lease })
     }
 
     /// Plays out until nothing is left to learn, or the clock or the plan ends it. There is no
     /// result if that left no time for a playout.
-    pub fn grow(&mut self, game: &G, clock: &SearchClock) -> Option<Sampled<G::Move>> {
+    pub fn grow(&mut self, clock: &SearchClock) -> Option<Sampled> {
         let (plan, settled) = (self.plan, AtomicBool::new(false));
         let waiting = Mutex::new(self.trees.iter_mut());
         on_threads(plan.threads, &|| {
             let tree = waiting.lock().unwrap().next().expect("each thread has a tree");
             while !settled.load(Relaxed)
                 && tree.playouts < plan.max_playouts
-                && game.fault().is_none()
+                && !tree.stack.has_failed()
             {
-                if is_settled(game, plan.weak, tree) {
+                if is_settled(plan.weak, tree) {
                     settled.store(true, Relaxed);
-                } else if clock.check().and_then(|()| tree.step(game, clock)).is_err() {
+                } else if clock.check().and_then(|()| tree.step(clock)).is_err() {
                     break;
                 }
             }
         });
-        let mut sampled = combine(game, &self.trees, self.complete)?;
+        let mut sampled = combine(&mut self.trees)?;
         sampled.settled = settled.into_inner();
         (sampled.estimate.playouts > 0 || sampled.settled).then_some(sampled)
     }
 }
 
 /// Whether what was asked is proved, or no move in the tree is left to explore.
-fn is_settled<G: Knowledge>(game: &G, weak: bool, tree: &Tree<G>) -> bool {
+fn is_settled(weak: bool, tree: &Tree) -> bool {
     let Bounds { lower, upper } = tree.bounds();
     weak && lower.signum() == upper.signum()
         || !tree.records().any(|record| record.bounds.upper > lower)
-        || upper < Bounds::UNKNOWN.upper && game.score_of(lower) == game.score_of(upper)
+        || upper < Bounds::UNKNOWN.upper && tree.stack.score_of(lower) == tree.stack.score_of(upper)
 }
 
-fn combine<G: Knowledge>(game: &G, trees: &[Tree<G>], complete: bool) -> Option<Sampled<G::Move>> {
+fn combine(trees: &mut [Tree]) -> Option<Sampled> {
     let (first, others) = trees.split_first()?;
     let mut records: Vec<Record> = first.records().collect();
     for tree in others {
         records.iter_mut().zip(tree.records()).for_each(|(sum, record)| sum.merge(&record));
     }
-    let best = choose(game, &records)?;
-    let upper = best_bounds(records.iter().map(|record| record.bounds), complete).upper;
+    let best = choose(&*first.stack, &records)?;
+    let score = records[best].estimate(&*first.stack, &records);
+    let upper = best_bounds(records.iter().map(|record| record.bounds), first.complete).upper;
     let bounds = Bounds::new(records[best].bounds.lower, upper);
-    let tree = trees.iter().max_by_key(|tree| {
+    let tree = trees.iter_mut().max_by_key(|tree| {
         tree.records().nth(best).map(|record| (record.bounds.exact().is_some(), record.visits))
     })?;
-    let line = tree.line(game, best, records[best].bounds.exact().is_some());
+    let line = tree.line(best, records[best].bounds.exact().is_some());
     let estimate = Estimate {
-        score: records[best].estimate(game, &records),
+        score,
         depth: line.len() as u32,
         playouts: trees.iter().map(|tree| tree.playouts).sum(),
     };

@@ -6,18 +6,19 @@
 //! only moves that have lately won are tried for a win, and a defence is sought only after a win, by
 //! taking back the move that allowed it.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use fastrand::Rng;
-use zermelo_core::{Evaluator, Game, Knowledge, Player, Score, Sketch, Stones};
+use zermelo_core::{Player, Score, Stones};
 
-use super::policy::{Policy, Slot};
+use super::policy::Policy;
 use super::tactics::Guide;
 use crate::clock::{SearchClock, Stopped};
-use crate::limits::first_moves;
+use crate::random_play::{Effort, MAX_CHOICES, RandomPlay};
+use crate::slot::Slot;
+use crate::stack::{SearchStack, Status};
 
-/// A playout chooses among this many of the first moves.
-const MAX_CHOICES: usize = 1 << 10;
+/// The place in the stack from which a playout starts. It uses the next four too.
+pub const START: usize = 1;
+const REPLY: usize = START + 4;
 
 /// A defence is sought among this many moves.
 const MAX_DEFENCES: usize = 48;
@@ -30,97 +31,114 @@ const MAX_TAKEBACKS: u32 = 8;
 const BLOCK_PLIES: u32 = 20;
 
 /// A seeded source of playouts.
-pub struct Dice<M> {
+pub struct Dice {
     pub random: Rng,
     pub policy: Option<Policy>,
     /// If there is one, there is a policy.
     pub guide: Option<Guide>,
     max_plies: u32,
-    moves: Vec<M>,
+    /// Where in the stack it lists moves.
+    first: usize,
     /// Those of the moves, if there is a policy.
     slots: Vec<Slot>,
-    /// The positions whose moves this playout has listed, and its work.
-    entered: u64,
-    work: u64,
+    effort: Effort,
 }
 
-fn is_won_by<G: Game>(game: &G, side: Player, position: &G::Position) -> bool {
-    game.score(position).is_some_and(|score| side.view(score) > 0)
-}
-
-impl<M: Copy + Eq> Dice<M> {
-    pub fn new(random: Rng, policy: Option<Policy>, max_plies: u32) -> Dice<M> {
-        let (moves, slots) = Default::default();
-        Dice { random, policy, guide: None, max_plies, moves, slots, entered: 0, work: 0 }
+impl Dice {
+    pub fn new(random: Rng, policy: Option<Policy>, max_plies: u32) -> Dice {
+        let (guide, first, slots, effort) = Default::default();
+        Dice { random, policy, guide, max_plies, first, slots, effort }
     }
 
     /// The stones of a position, if there are tactics for them.
-    pub fn stones<G: Knowledge>(&self, game: &G, position: &G::Position) -> Option<Stones> {
-        match self.guide.as_ref().map(|_| game.sketch(position)) {
-            Some(Sketch::Stones(stones)) => Some(stones),
-            _ => None,
-        }
+    pub fn stones(&self, stack: &dyn SearchStack, at: usize) -> Option<Stones> {
+        self.guide.as_ref().and_then(|_| stack.stones(at))
     }
 
-    /// Plays from `position`, to which `last` led, and gives the first player's score, or 0 if it
-    /// is cut off. The clock is read at every ply, since one may be slow.
-    pub fn play_out<G: Knowledge<Move = M>>(
+    /// Plays from [`START`], and gives the first player's score, or 0 if it is cut off. It leaves
+    /// the moves before `first` alone. The clock is read at every ply, since one may be slow.
+    pub fn play_out(
         &mut self,
-        game: &G,
+        stack: &mut dyn SearchStack,
         clock: &SearchClock,
-        mut position: G::Position,
-        mut last: Option<M>,
+        status: Status,
+        first: usize,
     ) -> Result<Score, Stopped> {
-        if let Some(stones) = self.stones(game, &position)
-            && game.score(&position).is_none()
+        if status.score.is_none()
+            && let Some(stones) = self.stones(stack, START)
             && let (Some(guide), Some(policy)) = (&mut self.guide, &mut self.policy)
         {
-            return Ok(guide.play_out(
-                &stones,
-                game.turn(&position),
-                policy,
-                &mut self.random,
-                clock,
-            ));
+            return Ok(guide.play_out(&stones, status.turn, policy, &mut self.random, clock));
         }
-        let (mut plies, mut before, mut takebacks) = (0, None, 0);
-        let score = loop {
-            if let Some(score) = game.score(&position) {
-                break Ok(score);
+        self.first = first;
+        let score = match self.policy.take() {
+            None => self.play_at_random(stack, clock),
+            Some(mut policy) => {
+                let score = self.play_by(&mut policy, stack, clock, status);
+                self.policy = Some(policy);
+                score
+            }
+        };
+        std::mem::take(&mut self.effort).report(clock);
+        score
+    }
+
+    fn play_at_random(
+        &mut self,
+        stack: &mut dyn SearchStack,
+        clock: &SearchClock,
+    ) -> Result<Score, Stopped> {
+        let (random, plies_left) = (&mut self.random, self.max_plies);
+        let mut play = RandomPlay { random, clock, plies_left, effort: Effort::default() };
+        let score = stack.play_at_random(START, self.first, &mut play);
+        self.effort = play.effort;
+        score.or((play.plies_left == 0).then_some(0)).ok_or(Stopped)
+    }
+
+    fn play_by(
+        &mut self,
+        policy: &mut Policy,
+        stack: &mut dyn SearchStack,
+        clock: &SearchClock,
+        mut status: Status,
+    ) -> Result<Score, Stopped> {
+        // The places change roles as play goes on, so that no position is copied.
+        let [mut at, mut next, mut earlier, mut defended] =
+            [START, START + 1, START + 2, START + 3];
+        let (mut plies, mut earlier_turn, mut takebacks) = (0, None, 0);
+        loop {
+            if let Some(score) = status.score {
+                return Ok(score);
             }
             if plies == self.max_plies {
-                break Ok(0);
+                return Ok(0);
             }
-            self.list(game, &position);
-            // Only a game that has just failed has no move here.
-            if clock.is_over() || self.moves.is_empty() {
-                break Err(Stopped);
+            self.list(stack, at);
+            if clock.is_over() || self.slots.is_empty() {
+                return Err(Stopped);
             }
             plies += 1;
-            let (index, next) = self.choose(game, &position, last);
-            let Some(policy) = &mut self.policy else {
-                position = next;
-                continue;
-            };
-            let (mover, slot) = (game.turn(&position), self.slots[index]);
-            last = Some(self.moves[index]);
-            if is_won_by(game, mover, &next) {
+            let mover = status.turn;
+            let (index, reached) = self.choose(policy, stack, mover, at, next);
+            let slot = self.slots[index];
+            if reached.is_won_by(mover) {
                 policy.credit(slot);
-                let id = game.move_id(&position, self.moves[index]);
-                if let Some(earlier) = before.take().filter(|at| game.turn(at) != mover)
+                let threat = stack.move_id(at, self.first + index);
+                if earlier_turn.take() == Some(!mover)
                     && takebacks < MAX_TAKEBACKS
-                    && let Some((defence, after)) = self.defend(game, clock, &earlier, id, plies)
+                    && let Some(after) =
+                        self.defend(stack, clock, !mover, (earlier, defended), threat, plies)
+                    && let Some(taken_back) = policy.line.last_mut()
                 {
-                    (position, last, takebacks) = (after, Some(defence), takebacks + 1);
+                    *taken_back = Slot::FORCED;
+                    (at, defended, status, takebacks) = (defended, at, after, takebacks + 1);
                     continue;
                 }
             }
-            self.extend_line(slot);
-            before = Some(std::mem::replace(&mut position, next));
-        };
-        clock.count(std::mem::take(&mut self.entered));
-        clock.spend(std::mem::take(&mut self.work));
-        score
+            policy.line.push(slot);
+            (earlier, at, next) = (at, next, earlier);
+            (earlier_turn, status) = (Some(mover), reached);
+        }
     }
 
     pub fn extend_line(&mut self, slot: Slot) {
@@ -129,91 +147,66 @@ impl<M: Copy + Eq> Dice<M> {
         }
     }
 
-    #[inline(never)]
-    fn list<G: Evaluator<Move = M>>(&mut self, game: &G, at: &G::Position) {
-        self.moves.clear();
-        first_moves(game, at, MAX_CHOICES, |mv| self.moves.push(mv));
-        if self.policy.is_some() {
-            let side = game.turn(at);
-            self.slots.clear();
-            self.slots.extend(self.moves.iter().map(|&mv| Slot::new(side, game.move_id(at, mv))));
-        }
-        self.entered += 1;
-        self.work += 2 + self.moves.len() as u64 / 4;
+    #[inline]
+    fn list(&mut self, stack: &mut dyn SearchStack, at: usize) {
+        self.effort.listed(stack.list(at, self.first, MAX_CHOICES).count);
+        self.slots.clear();
+        stack.push_slots(at, self.first, &mut self.slots);
     }
 
-    /// The index of a listed move, and the position after it.
-    fn choose<G: Evaluator<Move = M>>(
+    /// Plays a listed move into the place `next`, and gives its index.
+    fn choose(
         &mut self,
-        game: &G,
-        at: &G::Position,
-        last: Option<M>,
-    ) -> (usize, G::Position) {
+        policy: &mut Policy,
+        stack: &mut dyn SearchStack,
+        mover: Player,
+        at: usize,
+        next: usize,
+    ) -> (usize, Status) {
         let mut tried = 0;
-        loop {
-            let (index, is_trial) = match &mut self.policy {
-                None => (self.random.usize(..self.moves.len()), false),
-                Some(policy) => match policy.next_finisher(&self.slots, tried) {
-                    Some(index) => (index, true),
-                    None => {
-                        let urgent = last.and_then(|last| game.urgent_reply(at, last));
-                        let index =
-                            urgent.and_then(|mv| self.moves.iter().position(|&it| it == mv));
-                        (
-                            index.unwrap_or_else(|| policy.choose(&self.slots, &mut self.random)),
-                            false,
-                        )
-                    }
-                },
-            };
-            let next = game.play(at, self.moves[index]);
-            if !is_trial || is_won_by(game, game.turn(at), &next) {
-                return (index, next);
+        while let Some(index) = policy.next_finisher(&self.slots, tried) {
+            let status = stack.play(at, self.first + index, next);
+            if status.is_won_by(mover) {
+                return (index, status);
             }
-            (tried, self.work) = (index + 1, self.work + 1);
+            (tried, self.effort.work) = (index + 1, self.effort.work + 1);
         }
+        let urgent = stack.find_urgent_reply(at, self.first);
+        let index = urgent.unwrap_or_else(|| policy.choose(&self.slots, &mut self.random));
+        (index, stack.play(at, self.first + index, next))
     }
 
-    /// Looks for a move from `at` after which the opponent's move `threat` doesn't win. If there is
-    /// one, it replaces the last of the line. A move with the threat's own id is tried first.
-    fn defend<G: Evaluator<Move = M>>(
+    /// Looks for a move of `side` from the place `at` after which the opponent's move `threat` doesn't
+    /// win. If there is one, it is played into the place `to`. A move with the threat's own id is tried first.
+    fn defend(
         &mut self,
-        game: &G,
+        stack: &mut dyn SearchStack,
         clock: &SearchClock,
-        at: &G::Position,
+        side: Player,
+        (at, to): (usize, usize),
         threat: u16,
         plies: u32,
-    ) -> Option<(M, G::Position)> {
-        self.list(game, at);
-        let (side, count) = (game.turn(at), self.moves.len());
+    ) -> Option<Status> {
+        self.list(stack, at);
+        let (count, end) = (self.slots.len(), self.first + self.slots.len());
         let block = self.slots.iter().position(|&slot| slot == Slot::new(side, threat));
         if block.is_some() && plies > BLOCK_PLIES {
             return None;
         }
-        let first = block.unwrap_or_else(|| self.random.usize(..count.max(1)));
-        for index in (first..first + count.min(MAX_DEFENCES)).map(|index| index % count) {
-            let after = game.play(at, self.moves[index]);
-            let holds = match game.score(&after) {
+        let start = block.unwrap_or_else(|| self.random.usize(..count.max(1)));
+        for index in (start..start + count.min(MAX_DEFENCES)).map(|index| index % count) {
+            let after = stack.play(at, self.first + index, to);
+            let holds = match after.score {
                 Some(score) => side.view(score) >= 0,
-                None if game.turn(&after) == side => true,
+                None if after.turn == side => true,
                 None => {
-                    let mut seen = 0;
-                    let same = game.moves(&after, |mv| {
-                        seen += 1;
-                        match game.move_id(&after, mv) == threat {
-                            false if seen < MAX_CHOICES => Continue(()),
-                            found => Break(found.then_some(mv)),
-                        }
-                    });
-                    self.entered += 1;
-                    self.work += 2 + seen as u64 / 4;
-                    let same = same.break_value().flatten();
-                    !same.is_some_and(|mv| is_won_by(game, !side, &game.play(&after, mv)))
+                    let (seen, is_legal) = stack.list_by_id(to, end, MAX_CHOICES, threat);
+                    self.effort.listed(seen);
+                    !(is_legal && stack.play(to, end, REPLY).is_won_by(!side))
                 }
             };
             if holds {
-                *self.policy.as_mut()?.line.last_mut()? = Slot::FORCED;
-                return Some((self.moves[index], after));
+                return Some(after);
             } else if clock.is_over() {
                 break;
             }

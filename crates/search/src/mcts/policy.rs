@@ -1,45 +1,11 @@
-//! What playouts learn from each other, by the ids of moves. It is compiled once for all games.
+//! What playouts learn from each other, by the ids of moves.
 //!
 //! A move is chosen as the last good reply, with forgetting (Baier and Drake, 2010), or else by its
 //! mean result (MAST; Finnsson and Björnsson, 2008).
 
 use fastrand::Rng;
-use zermelo_core::Player;
 
-/// Each side's ids share this many slots. A collision costs only accuracy.
-const SLOTS: u16 = 1 << 12;
-
-/// A side and the id of its move.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Slot(u16);
-
-impl Slot {
-    /// Stands in a line for a forced move, which says nothing of its worth elsewhere.
-    pub const FORCED: Slot = Slot(2 * SLOTS);
-
-    #[inline]
-    pub fn new(side: Player, id: u16) -> Slot {
-        Slot(side as u16 * SLOTS + id % SLOTS)
-    }
-
-    pub fn id(self) -> u16 {
-        self.0 % SLOTS
-    }
-
-    /// The opponent's move with the same id.
-    fn opposite(self) -> Slot {
-        Slot(self.0 ^ SLOTS)
-    }
-
-    fn index(self) -> usize {
-        self.0.into()
-    }
-
-    /// 1 for X, and −1 for O.
-    fn sign(self) -> f32 {
-        if self.0 < SLOTS { 1.0 } else { -1.0 }
-    }
-}
+use crate::slot::Slot;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -71,7 +37,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub const BYTES: usize = (2 * SLOTS as usize + 1) * size_of::<Entry>();
+    pub const BYTES: usize = (Slot::FORCED.index() + 1) * size_of::<Entry>();
 
     pub fn new() -> Policy {
         Policy { entries: vec![Entry::default(); Slot::FORCED.index() + 1], line: Vec::new() }
@@ -87,7 +53,8 @@ impl Policy {
     /// The first of the moves from `start` on that has lately won at once. Each try uses up some of
     /// its credit, so a game pays for the look in proportion to what that finds.
     pub fn next_finisher(&mut self, moves: &[Slot], start: usize) -> Option<usize> {
-        let found = (start..moves.len()).find(|&at| self.entries[moves[at].index()].credit > 0)?;
+        let has_credit = |slot: &Slot| self.entries[slot.index()].credit > 0;
+        let found = start + moves[start..].iter().position(has_credit)?;
         self.entries[moves[found].index()].credit -= 1;
         Some(found)
     }
@@ -140,7 +107,6 @@ impl Policy {
         self.entries[slot.opposite().index()].is_marked = false;
     }
 
-    #[inline]
     pub fn is_marked(&self, slot: Slot) -> bool {
         self.entries[slot.index()].is_marked
     }

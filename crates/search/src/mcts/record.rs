@@ -1,6 +1,8 @@
 //! What the tree knows of one move, and how the moves of a position are compared.
 
-use zermelo_core::{Bounds, Knowledge, Score};
+use zermelo_core::{Bounds, Score};
+
+use crate::stack::SearchStack;
 
 /// The weight of doubt against a mean reward between −1 and 1.
 const EXPLORATION: f64 = 1.0;
@@ -40,7 +42,6 @@ impl Amaf {
         Amaf { mean, samples: AMAF_PRIOR }
     }
 
-    #[inline]
     pub fn add(&mut self, reward: f32) {
         self.samples += 1.0;
         self.mean += (reward - self.mean) / self.samples;
@@ -85,7 +86,6 @@ impl Record {
     }
 
     /// The same with RAVE, which counts for less as the move's own visits grow.
-    #[inline]
     pub fn rapid_urgency(&self, amaf: Amaf, log_visits: f32) -> f32 {
         let visits = self.visits as f32;
         let weight = amaf.samples / (1.0 + amaf.samples / MAX_AMAF_WEIGHT);
@@ -94,20 +94,20 @@ impl Record {
     }
 
     /// The mean score, within what is proved.
-    fn mean<G: Knowledge>(&self, game: &G) -> f64 {
+    fn mean(&self, game: &dyn SearchStack) -> f64 {
         self.within_bounds(game, self.scores / self.visits.max(1) as f64)
     }
 
     /// The mean score, drawn towards that of all the `moves`. The best of hundreds of moves with
     /// a few playouts each is mostly the luckiest.
-    pub fn estimate<G: Knowledge>(&self, game: &G, moves: &[Record]) -> f64 {
+    pub fn estimate(&self, game: &dyn SearchStack, moves: &[Record]) -> f64 {
         let visits: u64 = moves.iter().map(|record| record.visits).sum();
         let prior = moves.iter().map(|record| record.scores).sum::<f64>() / visits.max(1) as f64;
         let scores = self.scores + PRIOR_PLAYOUTS * prior;
         self.within_bounds(game, scores / (self.visits as f64 + PRIOR_PLAYOUTS))
     }
 
-    fn within_bounds<G: Knowledge>(&self, game: &G, score: f64) -> f64 {
+    fn within_bounds(&self, game: &dyn SearchStack, score: f64) -> f64 {
         score
             .max(game.score_of(self.bounds.lower) as f64)
             .min(game.score_of(self.bounds.upper) as f64)
@@ -125,7 +125,7 @@ pub fn best_bounds(moves: impl Iterator<Item = Bounds>, complete: bool) -> Bound
 
 /// The index of the move to play: the most visited of those that might beat the best proof,
 /// unless that proof is a win or is as good as the other move looks.
-pub fn choose<G: Knowledge>(game: &G, moves: &[Record]) -> Option<usize> {
+pub fn choose(game: &dyn SearchStack, moves: &[Record]) -> Option<usize> {
     let indices = || 0..moves.len();
     let proved = indices().max_by_key(|&index| {
         let Record { bounds, visits, .. } = moves[index];

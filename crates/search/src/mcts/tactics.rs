@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use zermelo_core::{Player, Score, Stones};
 
-use super::policy::{Policy, Slot};
+use super::policy::Policy;
 use crate::clock::SearchClock;
+use crate::slot::Slot;
 
 /// Quick and careful playouts on the stones of an [`Outline`](zermelo_core::Outline). They only guess.
 pub trait Tactics: Send + Sync {

@@ -6,9 +6,10 @@ mod bids;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use zermelo_core::{Context, Evaluator, Game, Player, Score};
+use zermelo_core::{Context, Evaluator, Game, Knowledge, Playable, Player, Score};
 
 use self::bids::Bids;
+use super::playout::START;
 use super::*;
 use crate::web::Web;
 
@@ -21,35 +22,37 @@ const PLAN: Plan = Plan {
     max_plies: 1000,
 };
 
-fn search<G: Knowledge>(
-    game: &G,
+fn trees<G: Playable>(
+    game: &Arc<G>,
     clock: &SearchClock,
     root: &G::Position,
     plan: Plan,
-) -> Option<Sampled<G::Move>> {
-    MonteCarlo::new(game, clock, root, plan, None).ok()?.grow(game, clock)
+) -> MonteCarlo {
+    let new_stack = || <dyn SearchStack>::of(Arc::clone(game));
+    MonteCarlo::new(&new_stack, clock, game.key(root).as_ref(), plan, None).unwrap()
+}
+
+/// The moves of the line.
+fn moves(sampled: &Sampled) -> Vec<usize> {
+    sampled.line.iter().map(|name| name.parse().unwrap()).collect()
 }
 
 /// Searches until `moves` have been played, and says how many were.
-fn sample(mut game: Bids, moves: u64, plan: Plan) -> (Option<Sampled<i64>>, u64) {
+fn sample(mut game: Bids, moves: u64, plan: Plan) -> (Option<Sampled>, u64) {
     let context = Context::new(plan.threads, plan.memory);
     game.alarm = (moves, Arc::clone(&context.stop));
-    let sampled = search(&game, &SearchClock::start(&context), &game.start(), plan);
-    (sampled, game.played.into_inner())
+    let (game, clock) = (Arc::new(game), SearchClock::start(&context));
+    let sampled = trees(&game, &clock, &game.start(), plan).grow(&clock);
+    (sampled, game.played.load(Relaxed))
 }
 
-fn grown<G: Knowledge>(
-    game: &G,
-    clock: &SearchClock,
-    root: &G::Position,
-    memory: usize,
-    steps: usize,
-) -> Tree<G> {
-    let choices = Choices::draw(game, root, &mut Rng::with_seed(0));
-    let mut tree =
-        Tree::new(game, clock, root, &choices, memory, Dice::new(Rng::with_seed(1), None, 1000))
-            .unwrap();
-    (0..steps).for_each(|_| tree.step(game, clock).unwrap());
+fn grown<G: Playable>(game: &Arc<G>, clock: &SearchClock, memory: usize, steps: usize) -> Tree {
+    let mut stack = <dyn SearchStack>::of(Arc::clone(game));
+    let root = stack.set(ROOT, game.key(&game.start()).as_ref());
+    let moves = draw(&mut *stack, ROOT, 0, &mut Rng::with_seed(0));
+    let dice = Dice::new(Rng::with_seed(1), None, 1000);
+    let mut tree = Tree::new(stack, clock, (root, moves), memory, dice).unwrap();
+    (0..steps).for_each(|_| tree.step(clock).unwrap());
     tree
 }
 
@@ -57,12 +60,13 @@ fn grown<G: Knowledge>(
 fn a_graph_without_loops_is_proved_with_a_best_line() {
     let context = Context::new(1, 1 << 24);
     for seed in 0..400 {
-        let web = Web::random(seed, 60, [1, 9][seed as usize % 2], false);
+        let web = Arc::new(Web::random(seed, 60, [1, 9][seed as usize % 2], false));
         let plan = Plan { threads: 1 + seed as usize % 3, seed, ..PLAN };
-        let sampled = search(&web, &SearchClock::start(&context), &0, plan).unwrap();
+        let clock = SearchClock::start(&context);
+        let sampled = trees(&web, &clock, &0, plan).grow(&clock).unwrap();
         let scores = web.scores();
         assert_eq!(sampled.bounds, Bounds::exactly(web.turn(&0).view(scores[0]) as i32));
-        assert!(sampled.line.iter().all(|&at| scores[at] == scores[0]), "seed {seed}");
+        assert!(moves(&sampled).iter().all(|&at| scores[at] == scores[0]), "seed {seed}");
     }
 }
 
@@ -70,9 +74,10 @@ fn a_graph_without_loops_is_proved_with_a_best_line() {
 fn bounds_are_sound_under_repetition_and_a_win_never_returns_to_the_root() {
     let (context, mut wins) = (Context::new(1, 0), 0);
     for seed in 0..300 {
-        let (mut web, clock) = (Web::random(seed, 25, 3, true), SearchClock::start(&context));
-        let Sampled { bounds, line, .. } =
-            combine(&web, &[grown(&web, &clock, &0, 1 << 20, 300)], true).unwrap();
+        let (web, clock) = (Arc::new(Web::random(seed, 25, 3, true)), SearchClock::start(&context));
+        let sampled = combine(&mut [grown(&web, &clock, 1 << 20, 300)]).unwrap();
+        let (mut web, bounds, line) =
+            (Arc::into_inner(web).unwrap(), sampled.bounds, moves(&sampled));
         let (mover, lower) = (web.turn(&0), bounds.lower.into());
         assert!((lower..=bounds.upper.into()).contains(&mover.view(web.scores()[0])));
         assert!(mover.view(web.scores()[line[0]]) >= lower);
@@ -89,7 +94,8 @@ fn bounds_are_sound_under_repetition_and_a_win_never_returns_to_the_root() {
 fn playouts_favour_a_high_bid_and_the_side_that_has_one_more() {
     for threads in [1, 3] {
         let (sampled, _) = sample(Bids::new(9, 15, i64::signum), 400_000, Plan { threads, ..PLAN });
-        let Sampled { bounds, estimate, line, .. } = sampled.unwrap();
+        let sampled = sampled.unwrap();
+        let (bounds, estimate, line) = (sampled.bounds, sampled.estimate, moves(&sampled));
         assert_eq!(bounds, Bounds::new(-1, 1));
         assert!(line[0] >= 7 && estimate.score > 0.3 && estimate.score < 1.0, "{estimate:?}");
     }
@@ -133,21 +139,22 @@ fn a_sample_of_the_moves_proves_no_loss() {
 
 #[test]
 fn a_full_tree_stops_growing_and_plays_on() {
-    let (game, context) = (Bids::new(20, 12, i64::signum), Context::new(1, 0));
+    let (game, context) = (Arc::new(Bids::new(20, 12, i64::signum)), Context::new(1, 0));
     let clock = SearchClock::start(&context);
-    let bytes = |memory| grown(&game, &clock, &(0, 0), memory, 20_000).bytes();
+    let bytes = |memory| grown(&game, &clock, memory, 20_000).bytes();
     assert!(bytes(1 << 18) <= 1 << 18 && bytes(1 << 30) > 1 << 20);
 }
 
 #[test]
 fn a_search_in_steps_equals_one_in_a_single_run() {
-    let (game, plan) = (Bids::new(9, 15, i64::signum), Plan { max_playouts: 500, ..PLAN });
+    let (game, plan) =
+        (Arc::new(Bids::new(9, 15, i64::signum)), Plan { max_playouts: 500, ..PLAN });
     let mut clock = SearchClock::start(&Context::new(1, 1 << 26));
-    let whole = search(&game, &clock, &(0, 0), plan).unwrap();
-    let mut trees = MonteCarlo::new(&game, &clock, &(0, 0), plan, None).unwrap();
+    let whole = trees(&game, &clock, &(0, 0), plan).grow(&clock).unwrap();
+    let mut trees = trees(&game, &clock, &(0, 0), plan);
     let steps = (0..100).filter_map(|_| {
         clock.work_limit = clock.work() + 2000;
-        trees.grow(&game, &clock)
+        trees.grow(&clock)
     });
     let steps: Vec<_> = steps.map(|step| (step.estimate, step.line)).collect();
     assert!(steps[0].0.playouts < 100);
@@ -219,11 +226,18 @@ impl Evaluator for Rows {
 
 impl Knowledge for Rows {}
 
+numbered_moves!(Rows);
+
 /// How many of 200 playouts X wins within `plies`. They learn nothing from their results.
 fn quick_wins(from: [u64; 2], plies: u32) -> usize {
-    let (game, clock) = (Rows { has_ids: true }, SearchClock::start(&Context::new(1, 0)));
+    let mut stack = <dyn SearchStack>::of(Arc::new(Rows { has_ids: true }));
+    let clock = SearchClock::start(&Context::new(1, 0));
     let mut dice = Dice::new(Rng::with_seed(3), Some(Policy::new()), plies);
-    (0..200).filter(|_| dice.play_out(&game, &clock, from, None) == Ok(1)).count()
+    let mut play_out = || {
+        let status = stack.set(START, &from);
+        dice.play_out(&mut *stack, &clock, status, 0)
+    };
+    (0..200).filter(|_| play_out() == Ok(1)).count()
 }
 
 #[test]
@@ -250,7 +264,8 @@ fn a_search_that_learns_by_ids_beats_one_with_twice_the_playouts() {
             }
             let has_ids = referee.turn(&at) == learner;
             let plan = Plan { seed, max_playouts: if has_ids { 100 } else { 200 }, ..PLAN };
-            at = referee.play(&at, search(&Rows { has_ids }, &clock, &at, plan).unwrap().line[0]);
+            let sampled = trees(&Arc::new(Rows { has_ids }), &clock, &at, plan).grow(&clock);
+            at = referee.play(&at, moves(&sampled.unwrap())[0] as u16);
         }
     };
     let lead: Score = (0..40).map(result).sum();

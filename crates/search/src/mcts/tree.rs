@@ -3,14 +3,18 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use zermelo_core::{Bounds, Knowledge, Player};
+use zermelo_core::{Bounds, Player};
 
-use super::playout::Dice;
-use super::policy::Slot;
+use super::playout::{Dice, START};
 use super::record::{Amaf, Record, best_bounds, choose, reward};
 use super::tactics::id_between;
 use crate::clock::{SearchClock, Stopped};
-use crate::limits::{MAX_MOVES, MAX_PLIES, first_moves, safe_bounds};
+use crate::limits::{MAX_MOVES, MAX_PLIES, made_safe};
+use crate::slot::Slot;
+use crate::stack::{Facts, Listed, SearchStack, Status};
+
+/// The place of the root in the stack.
+pub const ROOT: usize = 0;
 
 /// A position with more moves than this gets a sample of them.
 const MAX_CHILDREN: usize = 1 << 9;
@@ -19,33 +23,25 @@ const MAX_CHILDREN: usize = 1 << 9;
 /// children once its playouts have cost as much as those will.
 const MOVES_A_PLAYOUT: usize = 8;
 
-/// The moves that the tree tries in one position.
-pub struct Choices<M> {
-    pub moves: Vec<M>,
-    /// Whether they are all the legal moves.
-    pub complete: bool,
-}
-
-impl<M> Choices<M> {
-    /// An even sample of the first [`MAX_MOVES`] moves, in random order.
-    pub fn draw<G: Knowledge<Move = M>>(game: &G, at: &G::Position, random: &mut Rng) -> Self {
-        let (mut moves, mut seen) = (Vec::new(), 0);
-        first_moves(game, at, MAX_MOVES, |mv| {
-            seen += 1;
-            if moves.len() < MAX_CHILDREN {
-                moves.push(mv);
-            } else if let Some(slot) = moves.get_mut(random.usize(..seen)) {
-                *slot = mv;
-            }
-        });
-        random.shuffle(&mut moves);
-        Choices { moves, complete: seen <= MAX_CHILDREN }
+/// Lists the moves that the tree tries in one position: an even sample of the first [`MAX_MOVES`], in
+/// random order.
+pub fn draw(stack: &mut dyn SearchStack, at: usize, first: usize, random: &mut Rng) -> Listed {
+    let all = stack.list(at, first, MAX_MOVES).count;
+    for index in MAX_CHILDREN..all {
+        let place = random.usize(..=index);
+        if place < MAX_CHILDREN {
+            stack.swap_moves(first + place, first + index);
+        }
     }
+    let count = all.min(MAX_CHILDREN);
+    for index in 1..count {
+        stack.swap_moves(first + index, first + random.usize(..=index));
+    }
+    Listed { count, complete: count == all }
 }
 
-/// A move, and the position after it.
-struct Node<M> {
-    mv: M,
+/// A move, and the position after it. The move has the same place in the stack as the node in the tree.
+struct Node {
     mover: Player,
     slot: Slot,
     record: Record,
@@ -55,43 +51,49 @@ struct Node<M> {
     complete: bool,
 }
 
-pub struct Tree<G: Knowledge> {
-    root: G::Position,
+pub struct Tree {
+    pub stack: Box<dyn SearchStack>,
+    facts: Facts,
+    root: Status,
     /// The root's moves come first.
-    nodes: Vec<Node<G::Move>>,
+    nodes: Vec<Node>,
     width: usize,
-    complete: bool,
+    /// Whether it tries every move of the root.
+    pub complete: bool,
     most_nodes: usize,
-    dice: Dice<G::Move>,
+    dice: Dice,
     path: Vec<usize>,
-    /// If play can loop, the keys of the positions on the path.
-    keys: Vec<G::Key>,
+    /// If play can loop, the keys of the positions on the path, end to end.
+    keys: Vec<u64>,
     pub playouts: u64,
 }
 
-impl<G: Knowledge> Tree<G> {
-    /// A tree of the root's moves, which grows no further than `memory` bytes.
+impl Tree {
+    /// A tree of the `moves` that have been drawn for the position at [`ROOT`]. It grows no further
+    /// than `memory` bytes.
     pub fn new(
-        game: &G,
+        stack: Box<dyn SearchStack>,
         clock: &SearchClock,
-        root: &G::Position,
-        choices: &Choices<G::Move>,
+        (root, moves): (Status, Listed),
         memory: usize,
-        dice: Dice<G::Move>,
-    ) -> Result<Tree<G>, Stopped> {
+        dice: Dice,
+    ) -> Result<Tree, Stopped> {
+        let facts = stack.facts();
         let mut tree = Tree {
-            root: root.clone(),
+            stack,
+            facts,
+            root,
             nodes: Vec::new(),
-            width: choices.moves.len(),
-            complete: choices.complete,
-            // While the list grows, the old one and the new may both exist.
-            most_nodes: memory / (2 * size_of::<Node<G::Move>>()),
+            width: moves.count,
+            complete: moves.complete,
+            // While the lists grow, the old one and the new may both exist.
+            most_nodes: memory / (2 * (size_of::<Node>() + facts.move_bytes)),
             dice,
             path: Vec::new(),
             keys: Vec::new(),
             playouts: 0,
         };
-        tree.add_children(game, clock, root, &choices.moves)?;
+        tree.add_children(clock, ROOT, root.turn, moves.count)?;
         Ok(tree)
     }
 
@@ -107,12 +109,13 @@ impl<G: Knowledge> Tree<G> {
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<Node<G::Move>>()
+        self.nodes.capacity() * (size_of::<Node>() + self.facts.move_bytes)
     }
 
     /// Goes down the tree, grows it if there is room, plays out, and backs up the result.
-    pub fn step(&mut self, game: &G, clock: &SearchClock) -> Result<(), Stopped> {
-        let (mut position, mut children) = (self.root.clone(), 0..self.width);
+    pub fn step(&mut self, clock: &SearchClock) -> Result<(), Stopped> {
+        let Facts { may_loop, max_score, .. } = self.facts;
+        let (mut at, mut status, mut children) = (ROOT, self.root, 0..self.width);
         let (mut visits, mut endless) = (self.playouts, false);
         let patience = if self.dice.guide.is_some() { self.width / MOVES_A_PLAYOUT } else { 0 };
         self.path.clear();
@@ -121,18 +124,18 @@ impl<G: Knowledge> Tree<G> {
             policy.clear();
         }
         while let Some(index) = self.select(children, visits) {
-            if game.may_loop() {
-                self.keys.push(game.key(&position));
+            if may_loop {
+                self.stack.push_key(at, &mut self.keys);
             }
             self.path.push(index);
             self.dice.extend_line(self.nodes[index].slot);
-            position = game.play(&position, self.nodes[index].mv);
+            (status, at) = (self.stack.play(at, index, START), START);
             visits = self.nodes[index].record.visits;
             if self.nodes[index].children.is_empty() && visits > patience as u64 {
                 // A win never needs to pass through a position twice.
-                endless = game.may_loop() && self.keys.contains(&game.key(&position));
+                endless = may_loop && self.has_returned();
                 if !endless {
-                    self.expand(game, clock, index, &position)?;
+                    self.expand(clock, index, status.turn)?;
                 }
             }
             children = self.nodes[index].children.clone();
@@ -140,11 +143,14 @@ impl<G: Knowledge> Tree<G> {
         clock.count(self.path.len() as u64);
         clock.spend((self.path.len() * (2 + self.width / 4)) as u64);
 
-        let last = self.path.last().map(|&index| self.nodes[index].mv);
-        let mut score =
-            if endless { 0 } else { self.dice.play_out(game, clock, position, last)? };
+        // A root that is settled has no move to select, and nothing to learn.
+        let mut score = if endless || at == ROOT {
+            0
+        } else {
+            self.dice.play_out(&mut *self.stack, clock, status, self.nodes.len())?
+        };
         if let Some(policy) = &mut self.dice.policy {
-            policy.learn(reward(score, game.max_score()) as f32, self.path.len());
+            policy.learn(reward(score, max_score) as f32, self.path.len());
         }
         for (ply, &index) in self.path.iter().enumerate().rev() {
             let Node { mover, ref children, complete, .. } = self.nodes[index];
@@ -154,14 +160,15 @@ impl<G: Knowledge> Tree<G> {
             record.bounds = record.bounds.and(if same { below } else { -below });
             // Proved moves are not visited again, so their worth enters the means here.
             let Bounds { lower, upper } = record.bounds;
-            let seen = mover.view(score).max(game.score_of(lower)).min(game.score_of(upper));
-            record.add(seen, game.max_score());
+            let seen =
+                mover.view(score).max(self.stack.score_of(lower)).min(self.stack.score_of(upper));
+            record.add(seen, max_score);
             score = mover.view(seen);
             if let Some(policy) = &mut self.dice.policy {
                 policy.mark(self.nodes[index].slot);
                 let parent = ply.checked_sub(1).map(|ply| &self.nodes[self.path[ply]]);
                 let siblings = parent.map_or(0..self.width, |parent| parent.children.clone());
-                let reward = reward(seen, game.max_score()) as f32;
+                let reward = reward(seen, max_score) as f32;
                 for node in self.nodes[siblings].iter_mut().filter(|it| policy.is_marked(it.slot)) {
                     node.amaf.add(reward);
                 }
@@ -171,22 +178,33 @@ impl<G: Knowledge> Tree<G> {
         Ok(())
     }
 
+    /// Whether the position at [`START`] is on the path to it.
+    fn has_returned(&mut self) -> bool {
+        let end = self.keys.len();
+        self.stack.push_key(START, &mut self.keys);
+        let (path, key) = self.keys.split_at(end);
+        let is_on_path = path.chunks(key.len()).any(|earlier| earlier.iter().eq(key));
+        self.keys.truncate(end);
+        is_on_path
+    }
+
     /// The best line that starts with one of the root's moves. If `proved`, it ends where its
     /// moves are no longer proved best.
-    pub fn line(&self, game: &G, mut index: usize, proved: bool) -> Vec<G::Move> {
-        let mut line = Vec::new();
+    pub fn line(&mut self, mut index: usize, proved: bool) -> Vec<String> {
+        let (mut line, mut at) = (Vec::new(), ROOT);
         loop {
             let node = &self.nodes[index];
-            line.push(node.mv);
+            line.push(self.stack.name(at, index));
             let children = &self.nodes[node.children.clone()];
             let records: Vec<Record> = children.iter().map(|child| child.record).collect();
-            let Some(best) = choose(game, &records) else { return line };
+            let Some(best) = choose(&*self.stack, &records) else { return line };
             let (own, next) = (node.record.bounds, records[best].bounds);
             let own = if children[best].mover == node.mover { own } else { -own };
             if if proved { next.lower < own.upper } else { records[best].visits == 0 } {
                 return line;
             }
-            index = node.children.start + best;
+            self.stack.play(at, index, START);
+            (index, at) = (node.children.start + best, START);
         }
     }
 
@@ -198,63 +216,58 @@ impl<G: Knowledge> Tree<G> {
     fn select(&self, children: Range<usize>, visits: u64) -> Option<usize> {
         let lower = self.best_of(children.clone(), false).lower;
         let log_visits = (visits.max(1) as f64).ln();
-        let urgency = |node: &Node<G::Move>| match self.dice.policy {
-            Some(_) => node.record.rapid_urgency(node.amaf, log_visits as f32).into(),
-            None => node.record.urgency(log_visits),
-        };
-        children
-            .filter(|&index| self.nodes[index].record.bounds.upper > lower)
-            .map(|index| (index, urgency(&self.nodes[index])))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(index, _)| index)
+        let mut best = (None, f64::NEG_INFINITY);
+        for (node, index) in self.nodes[children.clone()].iter().zip(children) {
+            if node.record.bounds.upper > lower {
+                let urgency = match self.dice.policy {
+                    Some(_) => node.record.rapid_urgency(node.amaf, log_visits as f32).into(),
+                    None => node.record.urgency(log_visits),
+                };
+                if urgency >= best.1 {
+                    best = (Some(index), urgency);
+                }
+            }
+        }
+        best.0
     }
 
-    fn expand(
-        &mut self,
-        game: &G,
-        clock: &SearchClock,
-        index: usize,
-        position: &G::Position,
-    ) -> Result<(), Stopped> {
+    /// Gives children to the node of the position at [`START`], if there is room.
+    fn expand(&mut self, clock: &SearchClock, index: usize, mover: Player) -> Result<(), Stopped> {
         let first = self.nodes.len();
         if first + MAX_CHILDREN <= self.most_nodes && self.path.len() < MAX_PLIES as usize {
-            let choices = Choices::draw(game, position, &mut self.dice.random);
-            self.add_children(game, clock, position, &choices.moves)?;
-            self.nodes[index].children = first..first + choices.moves.len();
-            self.nodes[index].complete = choices.complete;
+            let moves = draw(&mut *self.stack, START, first, &mut self.dice.random);
+            self.add_children(clock, START, mover, moves.count)?;
+            self.nodes[index].children = first..first + moves.count;
+            self.nodes[index].complete = moves.complete;
         }
         Ok(())
     }
 
+    /// Adds a node for each of the `count` moves that have just been drawn.
     fn add_children(
         &mut self,
-        game: &G,
         clock: &SearchClock,
-        position: &G::Position,
-        moves: &[G::Move],
+        at: usize,
+        mover: Player,
+        count: usize,
     ) -> Result<(), Stopped> {
-        let (mover, stones) = (game.turn(position), self.dice.stones(game, position));
-        for &mv in moves {
+        let (stack, first, next) = (&mut *self.stack, self.nodes.len(), START + 1);
+        let stones = self.dice.stones(stack, at);
+        for mv in first..first + count {
             if clock.is_over() {
                 return Err(Stopped);
             }
-            let next = game.play(position, mv);
-            let record = Record::new(game.carry(safe_bounds(game, &next), &next, position));
-            let id = stones.and_then(|it| Some(id_between(&it, &self.dice.stones(game, &next)?)));
-            let slot = Slot::new(mover, id.unwrap_or_else(|| game.move_id(position, mv)));
+            let status = stack.play(at, mv, next);
+            let is_open_loop = self.facts.may_loop && status.score.is_none();
+            let bounds = made_safe(stack.static_bounds(next, status), is_open_loop);
+            let record = Record::new(status.seen_by(mover, bounds));
+            let id = stones.and_then(|it| Some(id_between(&it, &self.dice.stones(stack, next)?)));
+            let slot = Slot::new(mover, id.unwrap_or_else(|| stack.move_id(at, mv)));
             let amaf = Amaf::new(self.dice.policy.as_ref().map_or(0.0, |policy| policy.mean(slot)));
-            self.nodes.push(Node {
-                mv,
-                mover,
-                slot,
-                record,
-                amaf,
-                children: 0..0,
-                complete: false,
-            });
+            self.nodes.push(Node { mover, slot, record, amaf, children: 0..0, complete: false });
         }
-        clock.count(moves.len() as u64);
-        clock.spend(stones.map_or(0, |_| 4 * moves.len() as u64));
+        clock.count(count as u64);
+        clock.spend(stones.map_or(0, |_| 4 * count as u64));
         Ok(())
     }
 }

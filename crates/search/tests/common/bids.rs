@@ -75,3 +75,5 @@ impl Game for Bids {
 impl Evaluator for Bids {}
 
 impl Knowledge for Bids {}
+
+numbered_moves!(Bids);

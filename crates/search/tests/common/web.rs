@@ -118,3 +118,5 @@ impl Evaluator for Web {
 }
 
 impl Knowledge for Web {}
+
+numbered_moves!(Web);
