@@ -21,7 +21,21 @@ pub struct Rows<B> {
     pub turn: Option<Player>,
 }
 
+/// Is shown each stone of a board: whose it is, and its column and row.
+pub type Stones<'a> = &'a mut dyn FnMut(Player, u32, u32);
+
 impl<B: Bits> Rows<B> {
+    /// The stones that `read` shows, and the mover that it gives. `bit` gives the place of a
+    /// (column, row) in the bitboard.
+    pub fn gather(
+        bit: impl Fn(u32, u32) -> u32,
+        read: impl FnOnce(Stones) -> Result<Option<Player>, BadInput>,
+    ) -> Result<Rows<B>, BadInput> {
+        let mut sets = [B::NONE; 2];
+        let turn = read(&mut |side, column, row| sets[side as usize] |= B::cell(bit(column, row)))?;
+        Ok(Rows { first: sets[0], second: sets[1], turn })
+    }
+
     /// Who moves in a game where X began and each move placed one stone.
     pub fn turn_by_counts(&self) -> Result<Player, BadInput> {
         let (first, second) = (self.first.count(), self.second.count());
@@ -78,6 +92,10 @@ impl Grid {
         text: &str,
         bit: impl Fn(u32, u32) -> u32,
     ) -> Result<Rows<B>, BadInput> {
+        Rows::gather(bit, |stones| self.read_stones(text, stones))
+    }
+
+    fn read_stones(self, text: &str, stones: Stones) -> Result<Option<Player>, BadInput> {
         let (width, height) = (self.width as usize, self.height as usize);
         let mut words = text.split_whitespace();
         let board: Vec<char> = words.next().unwrap_or("").chars().collect();
@@ -93,12 +111,10 @@ impl Grid {
             );
         }
 
-        let mut read = Rows { first: B::NONE, second: B::NONE, turn: None };
         for (row, letters) in (0..).zip(rows) {
             for (column, &letter) in (0..self.width).zip(letters) {
                 match read_cell(letter) {
-                    Some(Some(Player::First)) => read.first |= B::cell(bit(column, row)),
-                    Some(Some(Player::Second)) => read.second |= B::cell(bit(column, row)),
+                    Some(Some(side)) => stones(side, column, row),
                     Some(None) => {}
                     None => {
                         let place = format!("cell {} of row {} from the top", column + 1, row + 1);
@@ -112,20 +128,17 @@ impl Grid {
             }
         }
 
-        read.turn = read_turn(words)?;
-        Ok(read)
+        read_turn(words)
     }
 
     /// The picture of a board on which X has `first` and O has `second`.
-    pub fn diagram<B: Bits>(
-        self,
-        (first, second): (B, B),
-        bit: impl Fn(u32, u32) -> u32,
-    ) -> Diagram {
-        let cell = |bit| {
-            first.has(bit).then_some(Player::First).or(second.has(bit).then_some(Player::Second))
-        };
-        let row = |row| (0..self.width).map(|column| cell(bit(column, row))).collect();
+    pub fn diagram<B: Bits>(self, stones: (B, B), bit: impl Fn(u32, u32) -> u32) -> Diagram {
+        self.draw(&|column, row| cell_at(stones, bit(column, row)))
+    }
+
+    /// The picture of a board with this in each (column, row).
+    pub fn draw(self, cell: &dyn Fn(u32, u32) -> Cell) -> Diagram {
+        let row = |row| (0..self.width).map(|column| cell(column, row)).collect();
         Diagram {
             rows: (0..self.height).map(row).collect(),
             column_names: (0..self.width).map(column_name).collect(),
@@ -134,8 +147,26 @@ impl Grid {
         }
     }
 
+    /// The same board on one line, with the side to move. It is [`write_rows`] without the picture.
+    pub fn write(self, cell: &dyn Fn(u32, u32) -> Cell, turn: Player) -> String {
+        let mut text = String::with_capacity(((self.width + 1) * self.height + 1) as usize);
+        for row in 0..self.height {
+            for column in 0..self.width {
+                text.push(cell(column, row).map_or('.', Player::letter));
+            }
+            text.push(if row + 1 < self.height { '/' } else { ' ' });
+        }
+        text.push(turn.letter());
+        text
+    }
+
     pub fn write_square(self, column: u32, row: u32) -> String {
-        format!("{}{}", column_name(column), self.row_number(row))
+        let (mut name, number) = (column_name(column), self.row_number(row));
+        match char::from_digit(number, 10) {
+            Some(digit) => name.push(digit),
+            None => name.push_str(&number.to_string()),
+        }
+        name
     }
 
     /// The (column, row) of a square's name.
@@ -173,6 +204,12 @@ impl Grid {
         let row = if symmetry & 2 == 0 { row } else { self.height - 1 - row };
         if symmetry & 4 == 0 { (column, row) } else { (row, column) }
     }
+}
+
+/// What is on a bit of a board on which X has `first` and O has `second`.
+#[inline]
+pub fn cell_at<B: Bits>((first, second): (B, B), bit: u32) -> Cell {
+    first.has(bit).then_some(Player::First).or(second.has(bit).then_some(Player::Second))
 }
 
 /// The most columns that single letters can name.

@@ -10,8 +10,7 @@ use std::ops::Range;
 
 use zermelo_core::{BadInput, Diagram, Player, refuse};
 
-use crate::bits::Bits;
-use crate::grid::{self, Grid, Rows};
+use crate::grid::{self, Grid, Stones};
 
 #[derive(Clone, Copy)]
 pub struct Hexagon {
@@ -66,12 +65,8 @@ impl Hexagon {
     }
 
     /// Reads rows joined by `/`, each bare or padded with `#` to the width of the grid, and then
-    /// perhaps who moves. `bit` gives the place of a (column, row) in the bitboard.
-    pub fn read_rows<B: Bits>(
-        self,
-        text: &str,
-        bit: impl Fn(u32, u32) -> u32,
-    ) -> Result<Rows<B>, BadInput> {
+    /// perhaps who moves.
+    pub fn read_stones(self, text: &str, stones: Stones) -> Result<Option<Player>, BadInput> {
         let (base, across) = (self.base, self.grid().width as usize);
         let mut words = text.split_whitespace();
         let rows: Vec<&str> = words.next().unwrap_or("").split('/').collect();
@@ -80,13 +75,11 @@ impl Hexagon {
             refuse!("base {base} needs {across} rows joined by \"/\", but it has {found}");
         }
 
-        let mut read = Rows { first: B::NONE, second: B::NONE, turn: None };
         for (row, padded) in (0..).zip(rows) {
             let (letters, columns, number) = (padded.trim_matches('#'), self.columns(row), row + 1);
             for ((place, column), letter) in (1..).zip(columns.clone()).zip(letters.chars()) {
                 match grid::read_cell(letter) {
-                    Some(Some(Player::First)) => read.first |= B::cell(bit(column, row)),
-                    Some(Some(Player::Second)) => read.second |= B::cell(bit(column, row)),
+                    Some(Some(side)) => stones(side, column, row),
                     Some(None) => {}
                     None => refuse!(
                         "cell {place} of row {number} from the top is {letter:?}, not X, O or \".\""
@@ -101,7 +94,6 @@ impl Hexagon {
                 refuse!("row {number} from the top is padded to {length} cells, not {across}");
             }
         }
-        read.turn = grid::read_turn(words)?;
-        Ok(read)
+        grid::read_turn(words)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use zermelo_core::text::{Divider, FileKind, OnePerLine};
-use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse, words};
+use zermelo_core::{BadInput, Cell, Diagram, Game, Look, Notation, Player, quoted, refuse, words};
 
 use super::batch::ScoredLines;
 use super::lines::Geometry;
@@ -14,6 +14,11 @@ use crate::grid::{self, Grid, Rows};
 /// After trying this many earlier boards, give a board the benefit of the doubt.
 const MAX_HISTORIES: usize = 200_000;
 
+fn picture(grid: Grid, cell: &dyn Fn(u32, u32) -> Cell) -> Diagram {
+    let column_names = (1..=grid.width).map(|column| column.to_string()).collect();
+    Diagram { column_names, row_names: Vec::new(), look: Look::Rack, ..grid.draw(cell) }
+}
+
 impl<B: Word> Board<B> {
     fn grid(&self) -> Grid {
         Grid { width: self.width, height: self.height, numbered_from_top: false }
@@ -23,14 +28,10 @@ impl<B: Word> Board<B> {
         column * self.stride + self.height - 1 - row_from_top
     }
 
-    fn picture(&self, position: &Position<B>) -> Diagram {
+    /// What is in each (column, row from the top).
+    fn contents(&self, position: &Position<B>) -> impl Fn(u32, u32) -> Cell {
         let stones = self.turn(position).order(position.mine, position.theirs);
-        Diagram {
-            column_names: (1..=self.width).map(|column| column.to_string()).collect(),
-            row_names: Vec::new(),
-            look: Look::Rack,
-            ..self.grid().diagram(stones, |column, row| self.bit(column, row))
-        }
+        move |column, row| grid::cell_at(stones, self.bit(column, row))
     }
 
     fn read_rows(&self, text: &str) -> Result<Rows<B>, BadInput> {
@@ -101,7 +102,7 @@ impl<B: Word> Notation for Board<B> {
     }
 
     fn write_position(&self, position: &Position<B>) -> String {
-        grid::write_rows(&self.picture(position), self.turn(position))
+        self.grid().write(&self.contents(position), self.turn(position))
     }
 
     fn read_position(&self, text: &str) -> Result<Position<B>, BadInput> {
@@ -166,6 +167,6 @@ impl<B: Word> Notation for Board<B> {
     }
 
     fn diagram(&self, position: &Position<B>) -> Option<Diagram> {
-        Some(self.picture(position))
+        Some(picture(self.grid(), &self.contents(position)))
     }
 }

@@ -204,6 +204,8 @@ impl Evaluator for Superko {
 }
 
 impl Knowledge for Superko {
+    // The prover is then compiled only where the other ko rule has it compiled too.
+    #[inline]
     fn loop_prover(&self) -> Option<Box<dyn LoopProver>> {
         Some(match bits_needed(self.0.grid.width, self.0.grid.height) {
             ..=32 => self.prover::<u32>(),

@@ -3,7 +3,7 @@
 use zermelo_core::{BadInput, Diagram, Game, Look, Notation, Player, quoted, refuse};
 
 use super::{Frame, Move, Partisan, Position, Rules, Word};
-use crate::grid;
+use crate::grid::{self, Grid};
 
 /// How one game is written.
 pub trait Text<const N: usize> {
@@ -29,24 +29,12 @@ pub trait Text<const N: usize> {
     fn label(_diagram: &mut Diagram) {}
 
     fn write_move<B: Word>(frame: &Frame<B>, mv: Move) -> String {
-        let squares = Self::JOINTS.iter().zip(mv);
-        squares.map(|(joint, square)| format!("{joint}{}", frame.name(square))).collect()
+        write_squares(frame.grid(), Self::JOINTS, mv)
     }
 
     /// The move that a word names, legal or not.
     fn read_move<B: Word>(frame: &Frame<B>, word: &str) -> Result<Move, BadInput> {
-        let pieces = word.split(['-', '–', '/', '(', ')']);
-        let names: Vec<&str> = pieces.flat_map(|piece| grid::split_squares(piece, &[])).collect();
-        if names.len() != Self::JOINTS.len() {
-            refuse!("{} is not a move; write one as in {}", quoted(word), Self::EXAMPLE);
-        }
-        let mut mv = [0; 3];
-        for (square, name) in mv.iter_mut().zip(names) {
-            // Records put an x before a capture or an arrow. No column of two letters starts so.
-            let bare = name.strip_prefix(['x', 'X']).filter(|s| s.starts_with(char::is_alphabetic));
-            let (column, row) = frame.grid().read_square(bare.unwrap_or(name))?;
-            *square = frame.square(column, row) as u8;
-        }
+        let mv = read_squares(frame.grid(), word, Self::JOINTS.len(), Self::EXAMPLE)?;
         Ok(Self::arrange(frame, mv))
     }
 
@@ -54,6 +42,29 @@ pub trait Text<const N: usize> {
     fn arrange<B: Word>(_frame: &Frame<B>, mv: Move) -> Move {
         mv
     }
+}
+
+/// The name of a move, with one of the `joints` before each square.
+fn write_squares(grid: Grid, joints: &[&str], mv: Move) -> String {
+    let name = |square: u32| grid.write_square(square % grid.width, square / grid.width);
+    joints.iter().zip(mv).map(|(joint, square)| format!("{joint}{}", name(square.into()))).collect()
+}
+
+/// The `count` squares that a word names.
+fn read_squares(grid: Grid, word: &str, count: usize, example: &str) -> Result<Move, BadInput> {
+    let pieces = word.split(['-', '–', '/', '(', ')']);
+    let names: Vec<&str> = pieces.flat_map(|piece| grid::split_squares(piece, &[])).collect();
+    if names.len() != count {
+        refuse!("{} is not a move; write one as in {example}", quoted(word));
+    }
+    let mut mv = [0; 3];
+    for (square, name) in mv.iter_mut().zip(names) {
+        // Records put an x before a capture or an arrow. No column of two letters starts so.
+        let bare = name.strip_prefix(['x', 'X']).filter(|s| s.starts_with(char::is_alphabetic));
+        let (column, row) = grid.read_square(bare.unwrap_or(name))?;
+        *square = (row * grid.width + column) as u8;
+    }
+    Ok(mv)
 }
 
 /// The rows of a board, which `/` or `|` may join.
@@ -74,21 +85,65 @@ pub fn measure(text: &str) -> Result<(usize, usize), BadInput> {
     Ok((width, lengths.len()))
 }
 
+/// Shows `visit` each square of a board, with the index of its letter. It gives who moves.
+fn read_letters(
+    text: &str,
+    grid: Grid,
+    (name, size): (&str, fn(usize, usize) -> String),
+    letters: &[char],
+    visit: &mut dyn FnMut(u32, usize),
+) -> Result<Player, BadInput> {
+    let (width, height) = measure(text)?;
+    let expected = (grid.width as usize, grid.height as usize);
+    if (width, height) != expected {
+        let (size, expected) = (size(width, height), size(expected.0, expected.1));
+        refuse!("this is a board of {name}:{size}, but the game is {name}:{expected}");
+    }
+    for (square, letter) in rows(text).flat_map(str::chars).enumerate() {
+        let Some(index) = letters.iter().position(|known| known.eq_ignore_ascii_case(&letter))
+        else {
+            let (column, row) = (square % width + 1, square / width + 1);
+            let letters: Vec<_> = letters.iter().map(|known| format!("{known:?}")).collect();
+            refuse!(
+                "square {column} of row {row} from the top is {letter:?}, not one of {}",
+                letters.join(", ")
+            );
+        };
+        visit(square as u32, index);
+    }
+    Ok(grid::read_turn(text.split_whitespace().skip(1))?.unwrap_or(Player::First))
+}
+
+/// The picture of a board with this letter on each square.
+fn draw_letters(grid: Grid, letter: &dyn Fn(u32) -> char) -> Diagram {
+    let mut diagram = grid.draw(&|_, _| None);
+    for (square, (column, row)) in (0..).zip(grid.squares()) {
+        let (row, column) = (row as usize, column as usize);
+        match letter(square) {
+            '.' => {}
+            'X' => diagram.rows[row][column] = Some(Player::First),
+            'O' => diagram.rows[row][column] = Some(Player::Second),
+            letter => diagram.marks.push((row, column, letter)),
+        }
+    }
+    diagram
+}
+
+/// Every move has a digit, and no board has.
+fn is_board(text: &str) -> bool {
+    let first = text.split_whitespace().next();
+    first.is_some_and(|word| !word.contains(|letter: char| letter.is_ascii_digit()))
+}
+
 impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Partisan<R, B, N, WORDS> {
     fn picture(&self, board: [B; N]) -> Diagram {
-        let frame = &self.frame;
-        let mut diagram = frame.grid().diagram((B::NONE, B::NONE), |_, _| 0);
-        for (column, row) in frame.grid().squares() {
-            let sets = board.map(|set| set.has(frame.square(column, row)));
-            let letter = R::LETTERS.iter().find(|(_, meaning)| *meaning == sets);
-            let (row, column) = (row as usize, column as usize);
-            match letter.map_or('#', |(letter, _)| *letter) {
-                '.' => {}
-                'X' => diagram.rows[row][column] = Some(Player::First),
-                'O' => diagram.rows[row][column] = Some(Player::Second),
-                letter => diagram.marks.push((row, column, letter)),
-            }
-        }
+        let mut diagram = draw_letters(self.frame.grid(), &|square| {
+            let sets = board.map(|set| set.has(square));
+            R::LETTERS
+                .iter()
+                .find(|(_, meaning)| *meaning == sets)
+                .map_or('#', |(letter, _)| *letter)
+        });
         R::label(&mut diagram);
         Diagram { look: R::LOOK, ..diagram }
     }
@@ -114,36 +169,20 @@ impl<R: Rules<N>, B: Word, const N: usize, const WORDS: usize> Notation
     }
 
     fn read_position(&self, text: &str) -> Result<Self::Position, BadInput> {
-        let (width, height) = measure(text)?;
-        let expected = (self.frame.width as usize, self.frame.height as usize);
-        if (width, height) != expected {
-            let (name, size) = (R::NAME, R::size(width, height));
-            let expected = R::size(expected.0, expected.1);
-            refuse!("this is a board of {name}:{size}, but the game is {name}:{expected}");
-        }
+        let letters: Vec<char> = R::LETTERS.iter().map(|(letter, _)| *letter).collect();
         let mut board = [B::NONE; N];
-        for (square, letter) in rows(text).flat_map(str::chars).enumerate() {
-            let Some((_, sets)) = R::LETTERS.iter().find(|(l, _)| l.eq_ignore_ascii_case(&letter))
-            else {
-                let (column, row) = (square % width + 1, square / width + 1);
-                let letters: Vec<_> = R::LETTERS.iter().map(|(l, _)| format!("{l:?}")).collect();
-                refuse!(
-                    "square {column} of row {row} from the top is {letter:?}, not one of {}",
-                    letters.join(", ")
-                );
-            };
-            for (set, _) in board.iter_mut().zip(sets).filter(|(_, member)| **member) {
-                *set |= B::cell(square as u32);
+        let mut place = |square, index: usize| {
+            for (set, _) in board.iter_mut().zip(R::LETTERS[index].1).filter(|(_, member)| *member)
+            {
+                *set |= B::cell(square);
             }
-        }
-        let turn = grid::read_turn(text.split_whitespace().skip(1))?;
-        Ok(Position { board, turn: turn.unwrap_or(Player::First) })
+        };
+        let turn = read_letters(text, self.frame.grid(), (R::NAME, R::size), &letters, &mut place)?;
+        Ok(Position { board, turn })
     }
 
-    /// Every move has a digit, and no board has.
     fn is_position(&self, text: &str) -> bool {
-        let first = text.split_whitespace().next();
-        first.is_some_and(|word| !word.contains(|letter: char| letter.is_ascii_digit()))
+        is_board(text)
     }
 
     fn diagram(&self, position: &Self::Position) -> Option<Diagram> {

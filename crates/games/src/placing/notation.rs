@@ -1,31 +1,43 @@
 //! Placing games as text.
 
-use zermelo_core::{BadInput, Diagram, Look, Notation, Player, refuse};
+use zermelo_core::{BadInput, Cell, Diagram, Look, Notation, Player, refuse};
 
 use super::{Goal, Placing, Position, SWAP, Shape, bit};
 use crate::bits::Bits;
-use crate::grid::{self, Rows};
+use crate::grid::{self, Grid, Rows};
 use crate::hexagon::Hexagon;
 
 const SWAP_NAME: &str = "swap";
 
+fn picture(grid: Grid, shape: Shape, cell: &dyn Fn(u32, u32) -> Cell) -> Diagram {
+    let whole = grid.draw(cell);
+    match shape {
+        Shape::Rectangle => Diagram { look: Look::Noughts, ..whole },
+        Shape::Rhombus => Diagram { hexagonal: true, look: Look::Hex, ..whole },
+        Shape::Hexagon => Diagram { look: Look::Havannah, ..Hexagon::filling(grid).crop(whole) },
+    }
+}
+
+fn write_board(grid: Grid, shape: Shape, cell: &dyn Fn(u32, u32) -> Cell, turn: Player) -> String {
+    match shape {
+        Shape::Hexagon => grid::write_rows(&picture(grid, shape, cell), turn),
+        _ => grid.write(cell, turn),
+    }
+}
+
 impl<B: Bits, G: Goal<B>> Placing<B, G> {
-    fn picture(&self, position: &Position<B>) -> Diagram {
-        let stones = position.turn.order(position.mine, position.theirs);
-        let whole = self.grid.diagram(stones, |column, row| bit(self.grid, column, row));
-        match G::SHAPE {
-            Shape::Rectangle => Diagram { look: Look::Noughts, ..whole },
-            Shape::Rhombus => Diagram { hexagonal: true, look: Look::Hex, ..whole },
-            Shape::Hexagon => {
-                Diagram { look: Look::Havannah, ..Hexagon::filling(self.grid).crop(whole) }
-            }
-        }
+    /// What is in each (column, row).
+    fn contents(&self, position: &Position<B>) -> impl Fn(u32, u32) -> Cell {
+        let (grid, stones) = (self.grid, position.turn.order(position.mine, position.theirs));
+        move |column, row| grid::cell_at(stones, bit(grid, column, row))
     }
 
     fn read_rows(&self, text: &str) -> Result<Rows<B>, BadInput> {
         let place = |column, row| bit(self.grid, column, row);
         let rows: Rows<B> = match G::SHAPE {
-            Shape::Hexagon => Hexagon::filling(self.grid).read_rows(text, place)?,
+            Shape::Hexagon => {
+                Rows::gather(place, |stones| Hexagon::filling(self.grid).read_stones(text, stones))?
+            }
             _ => self.grid.read_rows(text, place)?,
         };
         if self.goal.is_met(Player::First, rows.first)
@@ -81,7 +93,7 @@ impl<B: Bits, G: Goal<B>> Notation for Placing<B, G> {
     }
 
     fn write_position(&self, position: &Position<B>) -> String {
-        grid::write_rows(&self.picture(position), position.turn)
+        write_board(self.grid, G::SHAPE, &self.contents(position), position.turn)
     }
 
     fn read_position(&self, text: &str) -> Result<Position<B>, BadInput> {
@@ -117,6 +129,6 @@ impl<B: Bits, G: Goal<B>> Notation for Placing<B, G> {
     }
 
     fn diagram(&self, position: &Position<B>) -> Option<Diagram> {
-        Some(self.picture(position))
+        Some(picture(self.grid, G::SHAPE, &self.contents(position)))
     }
 }
