@@ -12,6 +12,7 @@ use serde::Serialize;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 use tracing_subscriber::filter::LevelFilter;
+use zermelo_json::{BulkJson, JsonOutput};
 
 /// Answers that come faster than this are written together.
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
@@ -63,16 +64,18 @@ impl Console {
         self.print(|out| Ok(serde_json::to_writer(out, report)?))
     }
 
+    /// The same for a report that comes in long streams, or may be very large.
+    pub fn bulk_json(&self, report: &dyn BulkJson) -> io::Result<()> {
+        self.print(|out| report.write_json(out))
+    }
+
     /// Sends a line at once, to a program that waits for it.
     pub fn send(&self, line: &str) -> io::Result<()> {
         self.print(|out| out.write_all(line.as_bytes())).and_then(|()| self.flush())
     }
 
     /// Prints what `write` writes, and ends the line.
-    pub fn print(
-        &self,
-        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
-    ) -> io::Result<()> {
+    pub fn print(&self, write: impl FnOnce(&mut JsonOutput) -> io::Result<()>) -> io::Result<()> {
         let mut state = self.state();
         state.clear_progress();
         write(&mut state.out)?;

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod help;
 mod input;
 mod subject;
 mod text;
@@ -11,12 +12,13 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use serde::Serialize;
 use zermelo_engine::internal::{Cluster, is_certificate};
 use zermelo_engine::{
     ErrorKind, Game, Network, OutputFile, OutputKind, Phase, Resources, Setup, Solver,
 };
+use zermelo_json::BulkJson;
 
 use crate::args::{Cli, Command};
 use crate::console::{Console, Interrupt};
@@ -46,7 +48,8 @@ type Connect = fn(&str, &Game, &Resources) -> Result<Box<dyn Cluster>, zermelo_e
 
 /// As [`run_command`], for the wheel, which can reach a cluster.
 pub fn run_command_with(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
-    let (cli, console, interrupt) = (Cli::parse_from(args), Console::new(), Interrupt::watch());
+    let cli = Cli::read(&Vec::from_iter(args));
+    let (console, interrupt) = (Console::new(), Interrupt::watch());
     let mut resources = Resources::default();
     resources.threads = cli.threads;
     resources.memory = cli.memory;
@@ -92,6 +95,15 @@ impl Run<'_> {
         text: impl FnOnce() -> String,
     ) -> Result<(), Failure> {
         Ok(self.console.report(self.json, report, text)?)
+    }
+
+    /// The same for a report that comes in long streams, or may be very large.
+    fn bulk_report(
+        &self,
+        report: &dyn BulkJson,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        if self.json { Ok(self.console.bulk_json(report)?) } else { self.report(&(), text) }
     }
 
     /// A built-in game, or one from a file, which is read within the memory allowed.
@@ -232,7 +244,7 @@ impl Run<'_> {
         let (name, mut lines, mut bad_lines) = (input.name.clone(), 0, 0);
         for entry in solver.batch(input, &args.options)? {
             let entry = entry?;
-            self.console.json(&entry)?;
+            self.console.bulk_json(&entry)?;
             lines += 1;
             if let Err(error) = entry.result {
                 if error.kind() != ErrorKind::BadInput {
@@ -247,7 +259,7 @@ impl Run<'_> {
 
     fn sample(&self, args: &args::Sample, solver: &mut Solver) -> Result<(), Failure> {
         let mut sample = solver.sample(&args.options())?;
-        let result = sample.try_for_each(|row| Ok(self.console.json(&row?)?));
+        let result = sample.try_for_each(|row| Ok(self.console.bulk_json(&row?)?));
         if sample.skipped() > 0 {
             let skipped = text::counted(sample.skipped(), "position", "positions");
             self.console.remark(&format_args!("skipped {skipped} not proved in time"));

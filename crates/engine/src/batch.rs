@@ -88,14 +88,22 @@ impl Batch<'_> {
         };
         let number = self.given;
         self.given += 1;
-        loop {
-            if let Some(result) = self.results.remove(&number) {
-                let result = result.map_err(|error| error.located(span));
-                return Ok(Some(BatchEntry { line_number, input, result }));
-            }
-            let Some((number, result)) = self.queue.next(self.solver)? else { return Ok(None) };
-            self.results.insert(number, result);
+        // Few answers come before their turn.
+        let early = if self.results.is_empty() { None } else { self.results.remove(&number) };
+        let mut result = match early {
+            Some(result) => result,
+            None => loop {
+                match self.queue.next(self.solver)? {
+                    Some((solved, result)) if solved == number => break result,
+                    Some((solved, result)) => drop(self.results.insert(solved, result)),
+                    None => return Ok(None),
+                }
+            },
+        };
+        if let Err(error) = result {
+            result = Err(error.located(span));
         }
+        Ok(Some(BatchEntry { line_number, input, result }))
     }
 }
 

@@ -163,8 +163,17 @@ impl Game {
         folder: impl AsRef<Path>,
         resources: &Resources,
     ) -> Result<Endgames, Error> {
+        self.build_endgames(options, folder.as_ref(), resources)
+    }
+
+    fn build_endgames(
+        &self,
+        options: &EndgameOptions,
+        folder: &Path,
+        resources: &Resources,
+    ) -> Result<Endgames, Error> {
         let started = Instant::now();
-        self.with_build(options, folder.as_ref(), resources, |build, wanted| {
+        self.with_build(options, folder, resources, |build, wanted| {
             let (built, library) = (build.run(wanted)?, build.library()?);
             let of_slice = |slice: &usize| {
                 let network::Tally { outcomes: [losses, draws, wins], longest } =

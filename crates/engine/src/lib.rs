@@ -101,9 +101,10 @@ pub use values::{
 pub mod internal {
     pub use crate::input::{InputFile, decode};
     pub use crate::mapped::{Mapped, NetworkCache};
+    pub use crate::network::nearest_loop;
     #[cfg(feature = "clap")]
     pub use crate::options::parse_seconds;
-    pub use crate::report::{Basis, counted};
+    pub use crate::report::{Basis, counted, grouped};
     pub use crate::sample::{Candidate, Selection};
     pub use crate::solver::proofs::{Cluster, game_of_library, is_certificate};
     pub use crate::thermographs::SemiStable;

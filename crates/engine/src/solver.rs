@@ -170,10 +170,12 @@ impl Solver {
     /// endgame library, the search for any other position ends where play enters it. It may also
     /// be a [certificate](crate::Certificate), which is checked and then followed.
     pub fn add_library(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        if is_certificate(folder.as_ref()) {
-            return self.add_certificate(folder.as_ref());
-        }
-        let (folder, library) = (folder.as_ref(), Network::open(&folder)?);
+        let folder = folder.as_ref();
+        if is_certificate(folder) { self.add_certificate(folder) } else { self.add_network(folder) }
+    }
+
+    fn add_network(&mut self, folder: &Path) -> Result<(), Error> {
+        let library = Network::open(folder)?;
         let (held, wanted) = (&library.game().identity, &self.game.identity);
         if held != wanted {
             let other = if held.game == wanted.game { "another file" } else { &held.game };

@@ -2,13 +2,15 @@
 
 mod network;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use zermelo_engine::{CostOptions, RecordsOptions, SolveOptions};
 
-use crate::commands;
 use crate::subject::Subject;
+use crate::{commands, help};
 pub use network::{Export, Map, Probe, Review, Sample};
 
 /// Exact answers about two-player games.
@@ -37,7 +39,20 @@ pub struct Cli {
 
 const EVERYWHERE: &str = "Options for every command";
 
+impl Cli {
+    /// Reads the arguments, or else prints the help or what is wrong with them, and exits.
+    pub fn read(args: &[OsString]) -> Cli {
+        Cli::try_parse_from(args).unwrap_or_else(|error| match error.kind() {
+            ErrorKind::DisplayHelp => {
+                help::for_subcommand(Cli::command(), args).unwrap_or(error).exit()
+            }
+            _ => error.exit(),
+        })
+    }
+}
+
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Prove who wins, and show the best move and the line of best play
     Solve(Solve),
@@ -155,7 +170,7 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
 mod tests {
     use std::fmt::Debug;
 
-    use clap::{CommandFactory, FromArgMatches};
+    use clap::FromArgMatches;
     use zermelo_engine as engine;
 
     use super::*;

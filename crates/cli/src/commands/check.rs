@@ -12,6 +12,7 @@ use zermelo_engine::{Check, CheckOptions};
 const MAX_LISTED: usize = 40;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Draw a game's board, play random games, and warn of rules that never fire
     Check(Arguments),

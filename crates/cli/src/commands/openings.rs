@@ -10,6 +10,7 @@ use crate::{Failure, Run};
 use zermelo_engine::{OpeningOptions, Openings};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Solve every position up to a ply into a library
     Openings(Arguments),

@@ -11,6 +11,7 @@ use zermelo_engine::internal::Basis;
 use zermelo_engine::{Game, GameReport, OutputKind, ReportOptions};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Write a page for a game's designer: is it fair, which openings win, what is play like?
     #[command(after_help = "Try: zermelo report hex:3..5 --out hex.html")]

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use serde_json::json;
 use tempfile::SpooledTempFile;
 use zermelo_engine::{GameReview, Grades, Review, Solver};
+use zermelo_json::{BulkJson, JsonOutput};
 
 use crate::input::Input;
 use crate::text::{counted, letters, numbers_table, percent, printable, signed};
@@ -53,7 +54,7 @@ impl Spool {
         self.ungraded += u64::from(game.ungraded);
         if self.json {
             self.file.write_all(if self.records > 1 { b"," } else { b"" })?;
-            return Ok(serde_json::to_writer(&mut self.file, game)?);
+            return game.write_json(&mut self.file);
         }
         for mistake in &game.mistakes {
             let cells = [
@@ -76,7 +77,7 @@ impl Spool {
         Ok(())
     }
 
-    fn write(self, review: &Review, out: &mut impl Write) -> io::Result<()> {
+    fn write(self, review: &Review, out: &mut JsonOutput) -> io::Result<()> {
         let mut file = self.file.into_inner()?;
         file.rewind()?;
         if self.json {

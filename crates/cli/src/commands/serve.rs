@@ -7,6 +7,7 @@ use crate::{Failure, Run};
 use zermelo_server::{ServeOptions, Server};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Explore games, values, Go endgames and auctions on a page in your browser
     Serve(ServeOptions),

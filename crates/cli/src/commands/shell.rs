@@ -7,6 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use serde_json::json;
 
+use crate::help::built;
 use crate::{Failure, Run};
 
 const DESCRIPTION: &str = "Zermelo says who wins a two-player game and how, finds the truth of \
@@ -33,6 +34,7 @@ Set to \fBoff\fR, it rules out vector instructions.
 ";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print a script that makes a shell complete commands and options
     #[command(after_help = "Try: source <(zermelo completions bash)")]
@@ -48,11 +50,11 @@ pub enum Command {
 
 impl Command {
     /// `cli` describes the whole command line.
-    pub fn run(&self, run: &Run, mut cli: clap::Command) -> Result<(), Failure> {
+    pub fn run(&self, run: &Run, cli: clap::Command) -> Result<(), Failure> {
         let mut bytes = Vec::new();
         match self {
             Command::Completions { shell } => {
-                clap_complete::generate(*shell, &mut cli, "zermelo", &mut bytes);
+                clap_complete::generate(*shell, &mut built(cli), "zermelo", &mut bytes);
             }
             Command::Man => write_manual(cli, &mut bytes)?,
         }
@@ -63,8 +65,7 @@ impl Command {
 
 /// One page for all the commands, where `clap_mangen` would make one for each.
 fn write_manual(cli: clap::Command, out: &mut Vec<u8>) -> io::Result<()> {
-    let mut cli = cli.disable_help_subcommand(true).long_about(DESCRIPTION);
-    cli.build();
+    let cli = built(cli.disable_help_subcommand(true).long_about(DESCRIPTION));
     let page = Man::new(cli.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;

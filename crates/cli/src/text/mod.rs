@@ -13,7 +13,7 @@ use zermelo_engine::{
 
 pub use network::{estimate, map, percent, probe, records, verified};
 pub use proofs::{certified, certified_position, simulations};
-pub(crate) use zermelo_engine::internal::counted;
+pub(crate) use zermelo_engine::internal::{counted, grouped};
 
 /// The width to which a line of play is folded.
 const FOLD: usize = 68;
@@ -286,10 +286,6 @@ pub fn duration(seconds: f64) -> String {
         ..120.0 => format!("{seconds:.1} s"),
         _ => format!("{} min {} s", seconds as u64 / 60, seconds as u64 % 60),
     }
-}
-
-pub fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
 }
 
 /// A user's text without the control characters that a terminal would obey.

@@ -146,7 +146,8 @@ impl Game {
     /// contradicts what it said before, so a panic in the work is put down to that failure.
     pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        self.unless_faulty(Ok(answer))?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.unless_faulty(Ok(()))?;
+        answer.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 

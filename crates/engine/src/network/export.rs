@@ -63,7 +63,16 @@ impl Network {
         &mut self,
         options: &ExportOptions,
         resources: &Resources,
-        output: impl Write,
+        mut output: impl Write,
+    ) -> Result<(), Error> {
+        self.export_to(options, resources, &mut output)
+    }
+
+    fn export_to(
+        &mut self,
+        options: &ExportOptions,
+        resources: &Resources,
+        output: &mut dyn Write,
     ) -> Result<(), Error> {
         if options.side.is_some() {
             return Err(Error::bad_input("only a certificate has sides; leave out the side"));

@@ -3,6 +3,7 @@
 mod estimate;
 mod export;
 mod map;
+mod nearest_loop;
 mod row;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use crate::{Error, ErrorKind, Game, Resources, Setup};
 pub use estimate::SizeEstimate;
 pub use export::{ExportFormat, ExportOptions};
 pub use map::{ByPly, Loop, Map, MapOptions, Method};
+pub use nearest_loop::nearest_loop;
 pub use row::{Colour, MoveValue, Row};
 
 /// A stored network keeps up to this many bytes of blocks from one question to the next.
@@ -105,7 +107,10 @@ pub struct Zugzwang {
 impl Network {
     /// Opens a folder. It reads the manifest, and later only the blocks that a question needs.
     pub fn open(folder: impl AsRef<Path>) -> Result<Network, Error> {
-        let folder = folder.as_ref();
+        Network::open_folder(folder.as_ref())
+    }
+
+    fn open_folder(folder: &Path) -> Result<Network, Error> {
         let manifest = Manifest::read(folder).map_err(Error::network)?;
         let game = Game::identified(manifest.identity(folder).map_err(Error::network)?).map_err(
             |error| {

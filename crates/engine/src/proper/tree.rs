@@ -39,7 +39,17 @@ impl Game {
         setup: &Setup,
         options: &EfgOptions,
         resources: &Resources,
-        output: impl Write,
+        mut output: impl Write,
+    ) -> Result<(), Error> {
+        self.write_efg_to(setup, options, resources, &mut output)
+    }
+
+    fn write_efg_to(
+        &self,
+        setup: &Setup,
+        options: &EfgOptions,
+        resources: &Resources,
+        output: &mut dyn Write,
     ) -> Result<(), Error> {
         let mut solver = options.depth.map(|_| self.solver(resources)).transpose()?;
         let solve = |key: &[u64]| {

@@ -60,6 +60,17 @@ impl Game {
         resources: &Resources,
         mut output: impl Write,
     ) -> Result<(), Error> {
+        self.write_proper_to(setup, options, format, resources, &mut output)
+    }
+
+    fn write_proper_to(
+        &self,
+        setup: &Setup,
+        options: &ProperOptions,
+        format: ProperFormat,
+        resources: &Resources,
+        output: &mut dyn Write,
+    ) -> Result<(), Error> {
         self.with_job(setup, false, resources, |job| {
             let strategy = Strategy::new(job, options.game()).map_err(refusal)?;
             let table = &StrategyWriter { strategy, rules: job.rules, options, format };

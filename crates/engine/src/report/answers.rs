@@ -1,7 +1,5 @@
 //! The short answer to each of a designer's questions, for the page and the terminal.
 
-use indicatif::HumanCount;
-
 use super::ranking::{clearly_best, clearly_most_even};
 use super::selfplay::MAX_GAME;
 use super::{
@@ -30,9 +28,17 @@ pub struct Answer {
     pub text: String,
 }
 
+/// A count with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
 /// A count with its noun, such as "1 move" or "2,000 moves".
 pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
 pub fn plies(count: u32) -> String {
@@ -291,7 +297,7 @@ impl GameReport {
             answer("Fair with swap?", self.swap_result(), even),
             answer("Openings", self.opening_counts(), best),
             of_play("Self-play", self_play),
-            answer("Positions", map.map(|map| HumanCount(map.positions).to_string()), None),
+            answer("Positions", map.map(|map| grouped(map.positions)), None),
             answer("Margin of draws", map.map(|map| percent(map.margin) + " of moves"), None),
             of_shape("Only one good move", &|shape| {
                 percent(part(shape.only_moves.only, shape.only_moves.choices)) + " of choices"
@@ -310,7 +316,7 @@ impl GameReport {
                 })
             }),
             of_shape("Mutual zugzwangs", &|shape| match shape.records.zugzwangs {
-                Some(count) => HumanCount(count).to_string(),
+                Some(count) => grouped(count),
                 None => "Not counted: the board decides the turn".into(),
             }),
             answer(

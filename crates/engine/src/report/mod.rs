@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, Game, Player, Resources, Setup};
-pub use answers::{Basis, counted};
+pub use answers::{Basis, counted, grouped};
 pub use course::{Course, RuleUse};
 pub use ladder::Rung;
 pub use proved::{FirstShare, OpeningValue, ProvedFacts};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use indicatif::HumanCount;
 use zermelo_core::quoted;
 
+use super::answers::grouped;
 use super::{DesignReport, GameReport};
 use crate::Error;
 
@@ -61,7 +61,7 @@ const COLUMNS: [Column; 10] = [
     ("Game", |game| Some(game.name.clone())),
     ("Result", |game| game.result().or_else(|| Some("Not solved".into()))),
     ("With swap", |game| Some(if game.proved.fair_with_swap? { "Fair" } else { "Unfair" }.into())),
-    ("Positions", |game| Some(HumanCount(game.proved.map.as_ref()?.positions).to_string())),
+    ("Positions", |game| Some(grouped(game.proved.map.as_ref()?.positions))),
     ("Playouts", |game| Some(game.course.as_ref()?.play.playouts.to_string())),
     ("Starter wins", |game| Some(format!("≈{}", game.course.as_ref()?.play.wins.rate()))),
     ("Draws", |game| Some(format!("≈{}", game.course.as_ref()?.play.draws.rate()))),

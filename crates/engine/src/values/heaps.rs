@@ -91,6 +91,13 @@ impl Heaps {
         plot(Code::title(&self.code), &self.values, period)
     }
 
+    /// The first heap with the largest nimber, and that nimber.
+    #[doc(hidden)]
+    pub fn largest(&self) -> Option<(usize, u32)> {
+        let most = *self.values.iter().max()?;
+        Some((self.values.iter().position(|&value| value == most)?, most))
+    }
+
     /// What is proved of the period, in a sentence.
     pub fn summary(&self) -> String {
         let (code, last) = (Code::title(&self.code), self.values.len() - 1);

@@ -14,6 +14,7 @@ use crate::{Failure, Run, output};
 const DEPTH: u32 = 4;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Auction each move: the share of the money that wins, and each side's bid and move
     Bid(Bid),

@@ -9,6 +9,7 @@ use crate::text::{counted, duration, grouped, numbers_table};
 use crate::{Failure, Run};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Solve every ending with few enough pieces into a library
     Endgames(Arguments),

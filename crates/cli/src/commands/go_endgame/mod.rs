@@ -11,6 +11,7 @@ use zermelo_engine::{GoEndgame, GoOptions, GoRecord, OutputKind, Tsumego, Tsumeg
 use crate::{Failure, Run, output};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Value each play of a Go endgame, and forecast the result
     #[command(after_help = "POINTS are GTP names and rectangles, such as A1,C3:D5. In SGF a \

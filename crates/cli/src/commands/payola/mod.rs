@@ -13,6 +13,7 @@ use crate::{Failure, Run, output};
 const MEMORY: u64 = 32 << 20;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Work out the bids for a game of Payola Diplomacy, and write the offer sheet
     Payola(Payola),

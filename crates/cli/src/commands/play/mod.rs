@@ -15,6 +15,7 @@ use zermelo_engine::{BidGoal, BidMoney, BidOptions, BidRule, PlayOptions, Player
 /// The computer stops playing itself when a position arises this many times.
 const REPETITIONS: u32 = 3;
 
+// If it were deferred, its help would put the options for every command before those for money.
 #[derive(Subcommand)]
 pub enum Command {
     /// Play against the computer, with hints and undo

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 use zermelo_engine::EfgOptions;
+use zermelo_json::JsonString;
 
 use crate::subject::Subject;
 use crate::{Failure, Run};
@@ -28,31 +29,5 @@ impl Efg {
         let string = JsonString { before: b"{\"efg\":\"", output: &mut output };
         game.write_efg(&setup, options, &run.streaming(), string)?;
         Ok(output.write_all(b"\"}\n")?)
-    }
-}
-
-/// Passes a file on as the inside of a JSON string, so that it need not be held in memory.
-struct JsonString<W> {
-    /// It waits for the file's first bytes, as a refusal must print nothing.
-    before: &'static [u8],
-    output: W,
-}
-
-impl<W: Write> Write for JsonString<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut escaped = std::mem::take(&mut self.before).to_vec();
-        for &byte in bytes {
-            match byte {
-                b'"' | b'\\' => escaped.extend([b'\\', byte]),
-                b'\n' => escaped.extend(b"\\n"),
-                ..b' ' => write!(escaped, "\\u{byte:04x}")?,
-                _ => escaped.push(byte),
-            }
-        }
-        self.output.write_all(&escaped).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
     }
 }

@@ -15,6 +15,7 @@ use crate::subject::Place;
 use crate::{Failure, Run};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Mix the perfect moves so as to gain the most from the opponent's mistakes
     Proper(Proper),

@@ -13,6 +13,7 @@ use clap::Subcommand;
 use crate::{Failure, Run};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Play Go, Hex, Havannah, Othello or another game by the Go Text Protocol
     Gtp(gtp::Options),

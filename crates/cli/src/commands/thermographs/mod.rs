@@ -15,6 +15,7 @@ use crate::input::Input;
 use crate::{Failure, Run, output};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Draw what a game is worth at each tax, with its mean and temperature
     #[command(after_help = "Try: zermelo thermograph 'G = {1|H}; H = {G|0}; H'")]

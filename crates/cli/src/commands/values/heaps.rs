@@ -32,7 +32,7 @@ impl Heaps {
         if let Some(picture) = picture {
             picture.save(&report.svg())?;
         }
-        run.report(&report, || text(&report))
+        run.bulk_report(&report, || text(&report))
     }
 }
 
@@ -52,9 +52,7 @@ fn text(report: &zermelo_engine::Heaps) -> String {
         lines
             .push(format!("…and so on; --json lists all {}.", grouped(report.values.len() as u64)));
     }
-    if let Some((heap, most)) =
-        report.values.iter().enumerate().rev().max_by_key(|(_, value)| **value)
-    {
+    if let Some((heap, most)) = report.largest() {
         lines.push(format!("\nThe largest is {most}, first at heap {heap}."));
     }
     lines.join("\n")

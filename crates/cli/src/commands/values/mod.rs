@@ -15,6 +15,7 @@ use crate::input::Input;
 use crate::{Failure, Run, unanswered};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Find the canonical form, outcome, mean and temperature of a combinatorial game
     #[command(after_help = words::LANGUAGE)]
@@ -76,7 +77,7 @@ impl Command {
             ),
             (Some(argument), _) => {
                 let answer = calculator.value(&expression(argument, run)?)?;
-                run.report(&answer, || words::answer(&answer, &args.options))
+                run.bulk_report(&answer, || words::answer(&answer, &args.options))
             }
             (None, None) if io::stdin().is_terminal() => prompt::converse(run, &mut calculator),
             (None, batch) => answer_lines(run, &mut calculator, batch.as_deref()),
@@ -98,9 +99,9 @@ fn answer_lines(
         if batch.is_none() && prompt::is_farewell(&entry.input) {
             break;
         } else if batch.is_some() || run.json {
-            run.console.json(&entry)?;
+            run.console.bulk_json(&entry)?;
         } else if let Ok(answer) = &entry.result {
-            run.report(answer, || words::brief(answer))?;
+            run.bulk_report(answer, || words::brief(answer))?;
         }
         // The next line may take long, and Ctrl-C would lose what hasn't gone out.
         run.console.flush()?;

@@ -38,7 +38,7 @@ pub fn converse(run: &Run, calculator: &mut Calculator) -> Result<(), Failure> {
                 let _ = history.as_ref().map(|file| editor.append_history(file));
                 // Ctrl-C ends the calculation, and not the prompt.
                 match run.interrupt.during(false, || calculator.value(line)) {
-                    Ok(answer) => run.report(&answer, || words::brief(&answer))?,
+                    Ok(answer) => run.bulk_report(&answer, || words::brief(&answer))?,
                     Err(error) => run.console.complain(&error),
                 }
                 run.resources.stop.reset();

@@ -50,7 +50,10 @@ pub fn print(run: &Run, table: ValueTable, format: Option<Format>) -> Result<(),
         run.console.report(false, &(), || line(&headings))?;
     }
     for row in table {
-        run.console.report(format == Format::Jsonl, &row, || line(&row.cells))?;
+        match format {
+            Format::Jsonl => run.console.bulk_json(&row)?,
+            _ => run.console.report(false, &(), || line(&row.cells))?,
+        }
         run.console.flush()?;
         let place: Vec<_> =
             row.bindings.iter().map(|(name, value)| format!("{name}={value}")).collect();

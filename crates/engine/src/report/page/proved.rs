@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use indicatif::HumanCount;
 use maud::{Markup, html};
 
 use super::{Section, board, charts, headline};
-use crate::report::answers::{counted, part, percent, plies};
+use crate::report::answers::{counted, grouped, part, percent, plies};
 use crate::{GameLengths, GameReport, Outcome};
 
 /// A longer list of moves is cut short.
@@ -190,7 +189,7 @@ fn zugzwangs(game: &GameReport) -> Option<Markup> {
     Some(html! {
         @match shape.records.zugzwangs {
             None => (headline("Not counted:", "the board decides the turn")),
-            Some(count) => (headline(&HumanCount(count).to_string(), if count == 1 { "board" } else { "boards" })),
+            Some(count) => (headline(&grouped(count), if count == 1 { "board" } else { "boards" })),
         }
         @if let Some((zugzwang, svg)) = slowest {
             (board(svg))

@@ -24,7 +24,16 @@ impl Certificate {
         &self,
         options: &ExportOptions,
         resources: &Resources,
-        output: impl Write,
+        mut output: impl Write,
+    ) -> Result<(), Error> {
+        self.export_to(options, resources, &mut output)
+    }
+
+    fn export_to(
+        &self,
+        options: &ExportOptions,
+        resources: &Resources,
+        output: &mut dyn Write,
     ) -> Result<(), Error> {
         if options.format != ExportFormat::JsonLines {
             return Err(Error::bad_input("a certificate's only format is jsonl"));

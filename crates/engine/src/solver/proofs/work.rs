@@ -108,12 +108,20 @@ impl Solver {
         work: impl AsRef<Path>,
         workers: usize,
     ) -> Result<Simulation, Error> {
+        self.simulate_in(setup, work.as_ref(), workers)
+    }
+
+    fn simulate_in(
+        &mut self,
+        setup: &Setup,
+        work: &Path,
+        workers: usize,
+    ) -> Result<Simulation, Error> {
         if !(1..=MAX_WORKERS).contains(&workers) {
             return Err(Error::bad_input(format!("the workers must number 1 to {MAX_WORKERS}")));
         }
         let (root, context) = (self.game.key_at(setup)?, self.context().clone());
-        let journal =
-            Journal::open(work.as_ref(), &self.game.identity, &*self.game.rules, &context);
+        let journal = Journal::open(work, &self.game.identity, &*self.game.rules, &context);
         let journal = journal.map_err(Error::network)?;
         let zermelo_proof::Simulated { tasks, recorded, span } =
             self.with_worker(&root, |worker, _| {
