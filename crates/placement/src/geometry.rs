@@ -1,64 +1,21 @@
 //! What play needs to know of a board, and the plain way to know it: from the rules' own tables.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
+use zermelo_core::bits::Bits;
 
 use crate::rules::{Cells, PlacementRules};
 
 /// A set of cells in one word.
-pub trait Word:
-    Copy
-    + Ord
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shl<u32, Output = Self>
-{
-    const NONE: Self;
-    const ONE: Self;
-    const BITS: u32;
-
-    fn count(self) -> u32;
-    /// The number of the lowest cell.
-    fn first(self) -> u32;
+pub trait Word: Bits {
     /// The lowest cell alone.
     fn lowest(self) -> Self;
     fn rotated(self, by: u32) -> Self;
     /// The cells in the opposite order, within the span of `whole`. On a grid that is a half turn.
     fn reversed_within(self, whole: Self) -> Self;
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self != Self::NONE
-    }
-
-    #[inline(always)]
-    fn cells(mut self) -> impl Iterator<Item = u32> {
-        std::iter::from_fn(move || {
-            let cell = self.any().then(|| self.first())?;
-            self = self ^ self.lowest();
-            Some(cell)
-        })
-    }
 }
 
 macro_rules! word {
     ($($word:ty),*) => {$(
         impl Word for $word {
-            const NONE: $word = 0;
-            const ONE: $word = 1;
-            const BITS: u32 = <$word>::BITS;
-
-            #[inline(always)]
-            fn count(self) -> u32 {
-                self.count_ones()
-            }
-
-            #[inline(always)]
-            fn first(self) -> u32 {
-                self.trailing_zeros()
-            }
-
             #[inline(always)]
             fn lowest(self) -> $word {
                 self & self.wrapping_neg()

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use zermelo_core::TinySort;
+use zermelo_core::bits::Bits;
 
 use crate::geometry::{Geometry, Word};
 use crate::rules::{Cells, PlacementRules};
@@ -87,7 +88,7 @@ struct Shift<B> {
 
 impl<B: Word> Shift<B> {
     fn new((right, down): Offset, width: u32) -> Shift<B> {
-        let (width, bits) = (width as i32, B::BITS as i32);
+        let (width, bits) = (width as i32, B::WIDTH as i32);
         let by = down * width + right;
         let stays = |cell: &i32| {
             (0..width).contains(&(cell % width + right)) && (0..bits).contains(&(cell + by))

@@ -5,6 +5,8 @@
 
 use zermelo_core::Choice;
 
+use zermelo_core::bits::Bits;
+
 use crate::geometry::{Geometry, Graph, Word, flood};
 use crate::rules::{Cells, PlacementRules};
 
@@ -80,7 +82,7 @@ impl Law {
         figure: G::Set,
     ) -> [G::Set; 2] {
         if self.needs_liberties {
-            sets[1 - side] = sets[1 - side] & !figure;
+            sets[1 - side] &= !figure;
             return sets;
         }
         let around =
@@ -205,9 +207,9 @@ fn lawful_points<G: Geometry>(geometry: &G, sets: [G::Set; 2]) -> [G::Set; 2] {
             let liberties = geometry.beside(group) & empty;
             stones = stones ^ group;
             if liberties == liberties.lowest() {
-                capturing[1 - side] = capturing[1 - side] | liberties;
+                capturing[1 - side] |= liberties;
             } else {
-                breathing[side] = breathing[side] | liberties;
+                breathing[side] |= liberties;
             }
         }
     }

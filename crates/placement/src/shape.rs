@@ -10,7 +10,7 @@
 //!
 //! On a grid, the top byte of a larger region is its width.
 
-use zermelo_core::bits::transposed;
+use zermelo_core::bits::{Bits, transposed};
 use zermelo_core::{Part, Region};
 
 use crate::geometry::Word;
