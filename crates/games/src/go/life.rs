@@ -5,13 +5,20 @@
 //! and lets the owner capture what is inside, as area scoring needs: a stone on a liberty of an
 //! intruder joins every chain whose eye that is, and what is left of the region is still their eye.
 //!
-//! Territory is each region whose points all touch living stones, but for at most one, its *hollow*.
-//! An intruder gets no second eye there. The owner fills the other liberties, captures at the
-//! hollow, and connects that stone when it is touched. No living stone is ever lost, and each of these
-//! moves adds one or captures at a hollow, so the owner repeats no board and the game ends.
+//! Territory is each region in which an intruder can't have two eyes, as in van der Werf's MIGOS. The
+//! owner can fill any point that touches a living stone, so an eye must be one of the others, a *hollow*.
+//! A hollow is *false* if it cuts off a part of the region whose hollows are all false. Territory has at
+//! most one true hollow, or two side by side.
+//!
+//! To clear it the owner fills the points that touch his living stones, and first any that connects a
+//! stone of his. When none is empty he captures at a false hollow, or else at a true one, which frees
+//! some. No living stone is ever lost, and every few moves add one, so he repeats no board and the game ends.
 
 use super::GoRules;
 use crate::bits::Bits;
+
+/// A region with more hollows than this is not looked into.
+const MAX_HOLLOWS: u32 = 6;
 
 /// What one side keeps whatever the opponent does.
 #[derive(Clone, Copy)]
@@ -35,18 +42,34 @@ impl<B: Bits> GoRules<B> {
         let (mut area, mut hollows, mut inner) =
             (self.points, B::NONE, rest & !self.beside(stones));
         while inner.any() {
-            let hollow = B::cell(inner.first());
-            let region = self.spread(hollow, rest);
-            // A stone at the end of a board of one line could be taken back at once.
-            let can_connect = (self.beside(hollow) & self.points).rest().any();
-            if inner & region == hollow && can_connect && !(hollow & own).any() {
-                hollows |= hollow;
+            let region = self.spread(B::cell(inner.first()), rest);
+            if !(region & own).any() && self.has_one_eye_at_most(region, inner & region) {
+                hollows |= inner & region;
             } else {
                 area &= !region;
             }
             inner &= !region;
         }
         Life { stones, area, hollows }
+    }
+
+    fn has_one_eye_at_most(&self, region: B, hollows: B) -> bool {
+        // On a board of one line, a stone at the end could be taken back at once.
+        if self.grid.width.min(self.grid.height) == 1 {
+            return !hollows.rest().any() && (self.beside(hollows) & self.points).rest().any();
+        }
+        let mut eyes = hollows;
+        while eyes.rest().any() {
+            let is_false = |&eye: &B| self.spread(eyes & !eye, region & !eye) != region & !eye;
+            match eyes.count() {
+                2 if (self.beside(eyes) & eyes).any() => break,
+                ..=MAX_HOLLOWS if let Some(eye) = eyes.cells().map(B::cell).find(is_false) => {
+                    eyes &= !eye
+                }
+                _ => return false,
+            }
+        }
+        true
     }
 
     #[inline]

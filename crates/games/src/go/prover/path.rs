@@ -1,6 +1,6 @@
 //! The positions from the start of the game to the one that is being searched.
 
-use zermelo_core::{Game, Player};
+use zermelo_core::{Game, Player, hash};
 
 use crate::bits::Bits;
 use crate::go::life::Life;
@@ -9,16 +9,19 @@ use crate::go::{GoRules, PASS, Position};
 /// A board with four symmetries has each twice.
 pub const SYMMETRIES: usize = 8;
 
+/// The memory of a thread's [`Lives`].
+const LIVES_BYTES: usize = 1 << 16;
+
 type Images<B> = [B; SYMMETRIES];
 
 /// The rules, with what the search looks up.
 pub struct Board<B> {
     pub rules: GoRules<B>,
     pub superko: bool,
-    /// The points on the first line.
-    pub edge: B,
     /// The images of each point.
     images: Vec<Images<B>>,
+    /// The symmetry that undoes each.
+    inverses: [usize; SYMMETRIES],
 }
 
 /// A position, with what follows from its stones. A pair has Black's and then White's.
@@ -26,13 +29,38 @@ pub struct Board<B> {
 pub struct Step<B> {
     pub at: Position<B>,
     pub images: [Images<B>; 2],
-    pub life: [Life<B>; 2],
+    lives: [Life<B>; 2],
     pub stones: [u16; 2],
     /// The most stones that any position before it has had.
     pub peak: u16,
 }
 
+/// The life of some sets of stones that were met lately.
+pub struct Lives<B>(Vec<(B, Life<B>)>);
+
+impl<B: Bits> Lives<B> {
+    const SLOTS: usize = LIVES_BYTES / size_of::<(B, Life<B>)>();
+
+    pub fn new(rules: &GoRules<B>) -> Lives<B> {
+        Lives(vec![(B::NONE, rules.life(B::NONE)); Self::SLOTS])
+    }
+
+    #[inline]
+    fn of(&mut self, rules: &GoRules<B>, stones: B) -> Life<B> {
+        let slot = &mut self.0[hash(stones.pair(B::NONE).as_ref()) as usize % Self::SLOTS];
+        if slot.0 != stones {
+            *slot = (stones, rules.life(stones));
+        }
+        slot.1
+    }
+}
+
 impl<B: Bits> Step<B> {
+    #[inline(always)]
+    pub fn life(&self, side: Player) -> &Life<B> {
+        &self.lives[side as usize]
+    }
+
     #[inline(always)]
     pub fn of(&self, side: Player) -> B {
         self.images[side as usize][0]
@@ -54,16 +82,17 @@ impl<B: Bits> Board<B> {
         let image = |point: usize, symmetry: usize| {
             B::cell(rules.images[symmetry % rules.images.len()][point].into())
         };
-        let images = (0..B::WIDTH as usize)
+        let images: Vec<Images<B>> = (0..B::WIDTH as usize)
             .map(|point| std::array::from_fn(|symmetry| image(point, symmetry)))
             .collect();
-        let is_on_edge = |&at: &u32| (rules.beside(B::cell(at)) & rules.points).count() < 4;
-        Board {
-            edge: B::from_cells(rules.points.cells().filter(is_on_edge)),
-            images,
-            superko,
-            rules,
-        }
+        let inverses = std::array::from_fn(|symmetry| {
+            let undoes = |&other: &usize| {
+                let there = |at: u32| images[at as usize][symmetry].first() as usize;
+                rules.points.cells().all(|at| images[there(at)][other] == B::cell(at))
+            };
+            (0..SYMMETRIES).find(undoes).expect("the symmetries are a group")
+        });
+        Board { images, inverses, superko, rules }
     }
 
     #[inline(always)]
@@ -84,8 +113,8 @@ impl<B: Bits> Board<B> {
                 self.toggle(&mut images, set);
                 images
             });
-            let (life, stones) = (sets.map(|set| self.rules.life(set)), sets.map(B::count));
-            let step = Step { at, images, life, stones: stones.map(|count| count as u16), peak };
+            let (lives, stones) = (sets.map(|set| self.rules.life(set)), sets.map(B::count));
+            let step = Step { at, images, lives, stones: stones.map(|count| count as u16), peak };
             peak = peak.max(step.total());
             step
         };
@@ -94,7 +123,7 @@ impl<B: Bits> Board<B> {
 
     /// Adds the step after a move.
     #[inline]
-    pub fn play(&self, path: &mut Vec<Step<B>>, mv: u16) {
+    pub fn play(&self, path: &mut Vec<Step<B>>, mv: u16, lives: &mut Lives<B>) {
         path.push(path[path.len() - 1]);
         let step = path.last_mut().expect("it was just pushed");
         let (before, side) = (step.at, step.at.turn as usize);
@@ -104,12 +133,12 @@ impl<B: Bits> Board<B> {
         }
         self.toggle(&mut step.images[side], B::cell(mv.into()));
         step.stones[side] += 1;
-        step.life[side] = self.rules.life(step.at.theirs);
+        step.lives[side] = lives.of(&self.rules, step.at.theirs);
         let captives = before.theirs & !step.at.mine;
         if captives.any() {
             self.toggle(&mut step.images[1 - side], captives);
             step.stones[1 - side] -= captives.count() as u16;
-            step.life[1 - side] = self.rules.life(step.at.mine);
+            step.lives[1 - side] = lives.of(&self.rules, step.at.mine);
         }
     }
 
@@ -127,17 +156,26 @@ impl<B: Bits> Board<B> {
         earlier.iter().rev().position(is_same).map(|back| back + 1)
     }
 
-    /// The symmetry that gives the least image of the stones.
+    /// The symmetry that gives the least image of a side's stones, and then of the other's.
     #[inline]
-    pub fn least_symmetry(&self, step: &Step<B>) -> usize {
-        let stones = |&symmetry: &usize| (step.images[0][symmetry], step.images[1][symmetry]);
-        (0..SYMMETRIES).min_by_key(stones).unwrap_or(0)
+    pub fn least_symmetry(&self, step: &Step<B>, side: Player) -> usize {
+        let (own, other) = side.order(&step.images[0], &step.images[1]);
+        (0..SYMMETRIES).min_by_key(|&symmetry| (own[symmetry], other[symmetry])).unwrap_or(0)
     }
 
-    /// The image of a move.
+    /// The image of some points. The set of every bit is its own.
     #[inline]
-    pub fn image_of(&self, mv: u16, symmetry: usize) -> u16 {
-        if mv == PASS { PASS } else { self.images[usize::from(mv)][symmetry].first() as u16 }
+    pub fn image(&self, set: B, symmetry: usize) -> B {
+        if set == !B::NONE || symmetry == 0 {
+            return set;
+        }
+        set.cells().fold(B::NONE, |image, point| image | self.images[point as usize][symmetry])
+    }
+
+    /// The points that have this image.
+    #[inline]
+    pub fn original(&self, image: B, symmetry: usize) -> B {
+        self.image(image, self.inverses[symmetry])
     }
 
     /// The key of a step's image.
@@ -145,8 +183,7 @@ impl<B: Bits> Board<B> {
     pub fn key(&self, step: &Step<B>, symmetry: usize) -> B::Pair {
         let Position { ko, turn, .. } = step.at;
         let (mine, theirs) = turn.order(step.images[0][symmetry], step.images[1][symmetry]);
-        let ko = if ko.any() { self.images[ko.first() as usize][symmetry] } else { ko };
-        self.rules.key(&Position { mine, theirs, ko, ..step.at })
+        self.rules.key(&Position { mine, theirs, ko: self.image(ko, symmetry), ..step.at })
     }
 
     /// What a [`repetition`](Board::repetition) compares, of a step's image.

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use zermelo_core::{Context, Game, Knowledge, Player, Score};
@@ -108,7 +108,7 @@ fn under_superko_every_answer_and_move_agrees_with_plain_search_of_the_whole_his
 #[test]
 fn under_basic_ko_every_answer_and_move_agrees_with_retrograde_analysis() {
     let (mut random, mut checked) = (Rng::with_seed(1), 0);
-    for (width, height, komi) in [(2, 2, 0), (6, 1, 0), (3, 2, 1), (4, 2, 0)] {
+    for (width, height, komi) in [(2, 2, 0), (6, 1, 0), (3, 2, 1), (4, 2, 0), (3, 3, 0)] {
         let game = GoRules::<u32>::new(width, height, komi);
         let (network, mut provers) = (Network::explore(&game), provers(&game));
         for least in [-3, 0, 1, 2, 4] {
@@ -180,6 +180,86 @@ fn best_moves_turn_unconditional_life_into_its_score_against_any_play() {
             hollows += usize::from(life.hollows.any());
         }
     }
+}
+
+/// A plain search, under superko, of whether Black can take every white stone off a region.
+struct Clearing<'a> {
+    rules: &'a GoRules<u32>,
+    region: u32,
+    /// Just after Black's living stones have grown, no earlier board can come back.
+    known: HashMap<[u64; 1], bool>,
+}
+
+impl Clearing<'_> {
+    /// The most plies in which Black must add a living stone.
+    const PLIES: usize = 8;
+
+    /// `boards` are those since the `living` stones last grew.
+    fn clears(&mut self, at: Position<u32>, living: u32, boards: &mut Vec<(u32, u32)>) -> bool {
+        let rules = self.rules;
+        let board = |at: &Position<u32>| at.turn.order(at.mine, at.theirs);
+        let is_clear = board(&at).1 & self.region == 0;
+        if at.passes == 2 || boards.len() > Self::PLIES {
+            return at.passes == 2 && is_clear;
+        }
+        let mut points: Vec<u32> = (rules.playable(&at) & !at.ko & self.region).cells().collect();
+        points.sort_by_key(|&point| !rules.beside(living).has(point));
+        let pass = (is_clear || at.turn == Player::Second).then_some(PASS);
+        let is_black = at.turn == Player::First;
+        for mv in pass.into_iter().chain(points.into_iter().map(|point| point as u16)) {
+            let next = rules.play(&at, mv);
+            let grown = rules.spread(living, board(&next).0);
+            let clears = if mv != PASS && boards.contains(&board(&next)) {
+                continue;
+            } else if grown == living {
+                boards.push(board(&next));
+                (self.clears(next, living, boards), boards.pop()).0
+            } else if let Some(&clears) = self.known.get(&rules.key(&next)) {
+                clears
+            } else {
+                let clears = self.clears(next, grown, &mut vec![board(&next)]);
+                *self.known.entry(rules.key(&next)).or_insert(clears)
+            };
+            if clears == is_black {
+                return clears;
+            }
+        }
+        !is_black
+    }
+}
+
+#[test]
+fn territory_with_hollows_is_cleared_against_every_defence() {
+    let (mut random, mut by_hollows) = (Rng::with_seed(1), [0; 5]);
+    let boards = [(5, 5), (6, 4), (9, 3), (9, 2)]
+        .map(|(width, height)| GoRules::<u32>::new(width, height, 0));
+    for rules in boards.iter().cycle().take(200 * ROUNDS) {
+        let mut some = |set: u32, tenths: u8| {
+            u32::from_cells(set.cells().filter(|_| random.u8(..10) < tenths))
+        };
+        // Black has most points away from a patch, and White any of those in its region.
+        let patch = some(rules.points, 1);
+        let black = some(rules.points & !patch & !rules.beside(patch), 8);
+        let life = rules.life(black);
+        let region =
+            rules.spread(life.hollows & life.hollows.wrapping_neg(), rules.points & !black);
+        let count = (life.hollows & region).count() as usize;
+        if count == 0 || region.count() > 11 || by_hollows[count.min(4)] == ROUNDS {
+            continue;
+        }
+        let white = some(region & !life.hollows, 9) | some(region & life.hollows, 2);
+        let white = rules.spread(white & rules.beside(region & !white), white);
+        let turn = if random.bool() { Player::First } else { Player::Second };
+        let (mine, theirs) = turn.order(black, white);
+        let at = Position { mine, theirs, ko: 0, passes: 0, turn };
+        if rules.spread(black & rules.beside(rules.empty(&at)), black) == black {
+            let mut clearing = Clearing { rules, region, known: HashMap::new() };
+            let clears = clearing.clears(at, life.stones, &mut vec![(black, white)]);
+            assert!(clears, "{}", rules.write_position(&at));
+            by_hollows[count.min(4)] += 1;
+        }
+    }
+    assert!(by_hollows[1..4].iter().all(|&count| count > ROUNDS / 10), "{by_hollows:?}");
 }
 
 #[test]
