@@ -6,13 +6,16 @@ use zermelo_thermography::{Kind, Rational};
 use super::{Analysis, Doubt};
 use crate::groups::{Fight, GROUP, Groups};
 use crate::survey::Survey;
-use crate::{Colour, Point, Points, Region};
+use crate::{Colour, Point, Points, Region, Value};
 
 /// An unproved group is in doubt unless its share in the playouts passes this. Random play
 /// kills a seki or a long dragon too often, so the death of a `LARGE` chain needs more.
 const BEYOND_DOUBT: f32 = 0.6;
 const LARGE_BEYOND_DOUBT: f32 = 0.75;
 const LARGE: usize = 10;
+
+/// A ko of this miai value or more is a doubt, since threats are not counted.
+const LARGE_KO: i64 = 3;
 
 impl Analysis {
     pub(super) fn give_verdicts(&mut self, survey: &Survey, groups: &Groups, presumed: &[Fight]) {
@@ -76,7 +79,13 @@ impl Analysis {
         let chains = survey.board.stones.map(|stones| stones & *points & survey.dead);
         self.lost |=
             *points & dead | chains.into_iter().flat_map(Points::parts).filter(is_lost).collect();
-        if points.meets(fighting) {
+        let is_large_ko =
+            |it: &Value| it.kind == Kind::Ko && it.thermograph.temperature() >= LARGE_KO.into();
+        let stones = match values.iter().any(is_large_ko) {
+            true if !points.meets(fighting) => at_stake(*points, survey),
+            _ => *points & fighting,
+        };
+        if !stones.is_empty() {
             let turn = if index == 0 { self.turn(self.komaster) } else { Rational::ZERO };
             let change = |side: Colour| {
                 let stop = values[side].thermograph.wall(side.into()).at(&Rational::ZERO);
@@ -86,7 +95,7 @@ impl Analysis {
                 change(Colour::White).min(Rational::ZERO),
                 change(Colour::Black).max(Rational::ZERO),
             ];
-            self.doubts.push(Doubt { stones: *points & fighting, range, key: None });
+            self.doubts.push(Doubt { stones, range, key: None });
         }
     }
 
@@ -145,4 +154,10 @@ impl Analysis {
         stones - Rational::from(compensation)
             + Rational::new(halves * i64::from(position.mover.sign()), 2)
     }
+}
+
+/// The stones that a ko in a region is for: those of the side that has more there.
+fn at_stake(region: Points, survey: &Survey) -> Points {
+    let [black, white] = survey.board.stones.map(|stones| stones & region);
+    if black.len() > white.len() { black } else { white }
 }

@@ -123,6 +123,7 @@ impl Finish {
     ) -> Option<Vec<Play>> {
         let (mut player, mut plays, mut passes) =
             (Player { hot, ..Player::default() }, Vec::new(), 0);
+        let mut before = *self;
         self.ko = ko;
         self.share_out(hot);
         while passes < PASSES {
@@ -132,11 +133,20 @@ impl Finish {
             player.seen.insert(self.board.stones);
             match player.choose(self, mover, passes) {
                 Some(play @ Play { colour, point: Some(point) }) => {
+                    before = *self;
                     (*self, mover, passes) = (self.after(colour, point), !colour, 0);
                     plays.push(play);
                 }
                 _ => (self.ko, mover, passes) = (None, !mover, passes + 1),
             }
+        }
+        // A throw-in that was never answered or followed up only gave away a stone.
+        if let Some(&Play { colour, point: Some(point) }) = plays.last()
+            && before.land[!colour].has(point)
+            && !self.living.has(point)
+        {
+            *self = before;
+            plays.pop();
         }
         Some(plays)
     }

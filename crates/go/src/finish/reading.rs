@@ -118,7 +118,7 @@ impl Reader {
         let start = &window.start;
         let last_liberty = |side: Colour| {
             let chains = window.links.parts(start.stones[side]);
-            let liberties = chains.filter_map(move |chain| window.liberties(start, side, chain));
+            let liberties = chains.filter_map(move |chain| window.chain(start, side, chain).1);
             liberties.filter(|&it| count(it) == 1).fold(0, |all, it| all | it)
         };
         Search {
@@ -151,6 +151,16 @@ impl Reader {
             let plays =
                 Colour::BOTH.map(|side| if is_known(side) { stops.plays[side] } else { plays });
             stops = Stops { gains, plays };
+        }
+        // One question's entries can mislead another, whose zone has grown differently.
+        let mut attackers = Colour::BOTH.into_iter().filter(|&side| stops.gains[side] > 0);
+        let fails = |side: Colour| {
+            let mut search = self.search(window);
+            let turn = search.aim(side, 1, stops.plays[side]);
+            search.wins(&window.start, turn).is_none() && search.steps > 0
+        };
+        if attackers.clone().next().is_some() && attackers.all(fails) {
+            stops.gains = [0; 2];
         }
         stops
     }
@@ -330,14 +340,20 @@ impl Search<'_> {
     fn weaknesses(&self, spot: &Spot, turn: Turn) -> Weaknesses {
         let (window, links, mut found) = (self.window, &self.window.links, Weaknesses::default());
         let near = links.beside(turn.zone & spot.empty) | turn.last;
-        let (mut atari, mut weakest) = (0, 0);
+        let (mut atari, mut short, mut weakest) = (0, 0, 0);
         for side in [turn.mover, !turn.mover] {
             let is_own = side == turn.mover;
-            let mut stones = spot.stones[side] & (near | links.beside(atari));
+            // A chain that is short of liberties may get more by capturing dead stones.
+            let pressed = if atari | short == 0 {
+                0
+            } else {
+                links.beside(atari) | links.beside(short) & !spot.living
+            };
+            let mut stones = spot.stones[side] & (near | pressed);
             while stones != 0 {
-                let chain = links.joined(spot.stones[side], stones & stones.wrapping_neg());
+                let (chain, liberties) = window.chain(spot, side, stones);
                 stones &= !chain;
-                let Some(liberties) = window.liberties(spot, side, chain) else { continue };
+                let Some(liberties) = liberties else { continue };
                 let number = count(liberties) as usize;
                 let lists = if is_own { &mut found.own } else { &mut found.theirs };
                 if let Some(list) = lists.get_mut(number) {
@@ -345,6 +361,9 @@ impl Search<'_> {
                 }
                 if number <= 2 && chain & turn.last != 0 {
                     found.nearby |= liberties;
+                }
+                if number <= 2 && is_own && chain & spot.living != 0 {
+                    short |= chain;
                 }
                 match (number, is_own) {
                     (1, true) if chain & turn.last != 0 => {
@@ -361,8 +380,10 @@ impl Search<'_> {
                 }
             }
         }
-        let captives = links.joined(weakest, links.beside(atari));
-        found.escapes |= links.beside(captives) & spot.empty;
+        if atari != 0 && weakest != 0 {
+            let captives = links.joined(weakest, links.beside(atari));
+            found.escapes |= links.beside(captives) & spot.empty;
+        }
         found
     }
 }

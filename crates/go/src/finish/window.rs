@@ -74,6 +74,8 @@ pub struct Window {
     pub start: Spot,
     pub zone: Mask,
     pub links: Links,
+    /// Each node's neighbours, which are quicker than the `links` for a few nodes.
+    neighbours: [Mask; Mask::BITS as usize],
     /// The nodes beside open points outside.
     pub edge: Mask,
     /// The nodes that are whole chains.
@@ -135,6 +137,7 @@ impl Window {
             zone: mask(zone),
             edge: mask((outside - finish.living).grown()),
             links: Links::new(&neighbours),
+            neighbours: std::array::from_fn(|node| neighbours.get(node).copied().unwrap_or(0)),
             large: sizes.iter().rfold(0, |large, &size| large << 1 | Mask::from(size > 1)),
             leaking: finish.land.map(|land| mask((outside - finish.living - land).grown())),
             nodes,
@@ -178,10 +181,17 @@ impl Window {
         spot.prisoners + total(Colour::Black) - total(Colour::White)
     }
 
-    /// A chain's liberties, unless it can't be captured.
-    pub fn liberties(&self, spot: &Spot, side: Colour, chain: Mask) -> Option<Mask> {
-        let liberties = self.links.beside(chain) & spot.empty;
-        (chain & self.breathing[side] | liberties & self.large == 0).then_some(liberties)
+    /// A side's chain on the first of some nodes, and its liberties unless it can't be captured.
+    #[inline]
+    pub fn chain(&self, spot: &Spot, side: Colour, nodes: Mask) -> (Mask, Option<Mask>) {
+        let (mut chain, mut border, mut fresh) = (0, 0, nodes & nodes.wrapping_neg());
+        while fresh != 0 {
+            chain |= fresh & fresh.wrapping_neg();
+            border |= self.neighbours[fresh.trailing_zeros() as usize];
+            fresh = border & spot.stones[side] & !chain;
+        }
+        let liberties = border & spot.empty;
+        (chain, (chain & self.breathing[side] | liberties & self.large == 0).then_some(liberties))
     }
 
     /// None for suicide.
@@ -189,18 +199,17 @@ impl Window {
         let (links, stone, mut next, mut taken) = (&self.links, 1 << node, *spot, 0);
         next.empty &= !stone;
         next.stones[side] |= stone;
-        let mut attacked = links.of(node) & next.stones[!side];
+        let mut attacked = self.neighbours[node] & next.stones[!side];
         while attacked != 0 {
-            let chain = links.joined(next.stones[!side], attacked & attacked.wrapping_neg());
+            let (chain, liberties) = self.chain(&next, !side, attacked);
             attacked &= !chain;
-            if self.liberties(&next, !side, chain) == Some(0) {
+            if liberties == Some(0) {
                 taken |= chain;
             }
         }
         next.stones[!side] &= !taken;
         next.empty |= taken;
-        let chain = links.joined(next.stones[side], stone);
-        let liberties = self.liberties(&next, side, chain);
+        let (chain, liberties) = self.chain(&next, side, stone);
         if liberties == Some(0) {
             return None;
         }
