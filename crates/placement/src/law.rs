@@ -4,7 +4,6 @@
 //! the side's stones and the empty cells.
 
 use zermelo_core::Choice;
-
 use zermelo_core::bits::Bits;
 
 use crate::geometry::{Geometry, Graph, Word, flood};

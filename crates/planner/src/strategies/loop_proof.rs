@@ -51,6 +51,7 @@ pub struct LoopProof {
     spent_on: [u64; 2],
     /// Once the winner is known, each target lies this much further beyond the winner's bound.
     leap: Value,
+    has_answer: bool,
     is_done: bool,
 }
 
@@ -84,6 +85,8 @@ impl LoopProof {
         let Bounds { lower, upper } = task.bounds();
         match task.bounds().sign() {
             _ if task.is_known() => lower,
+            // In Go it is easier to show that one side takes all than that it takes more than half.
+            _ if self.is_own && !self.has_answer && task.goal != Goal::Outcome => upper,
             Some(1) => upper.min(lower + 1 + self.leap),
             Some(_) => (lower + 1).max(upper - self.leap),
             None if lower == 0 || upper == 0 || self.is_own => upper.min(1),
@@ -113,6 +116,7 @@ impl LoopProof {
         self.spent_on[usize::from(target <= 0)] += run.clock.work() - before;
         let Proved { answer, best } = result?;
         let is_reached = answer >= target;
+        self.has_answer = true;
         self.leap =
             if sign == Some(if is_reached { 1 } else { -1 }) { 2 * self.leap + 1 } else { 0 };
         // A move that falls short is of use only if every move does as badly.
