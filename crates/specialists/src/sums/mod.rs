@@ -33,10 +33,16 @@ use values::Values;
 
 type Hired = io::Result<Option<Box<dyn Specialist>>>;
 
+/// Values save more time than threads do, so each thread must leave room for them.
+const BYTES_PER_THREAD: usize = 2 << 20;
+
 /// A game that keeps values. Its own values are 1 and −1.
 trait Summed: Provable + Sized + 'static {
     /// A test with a smaller budget than this only looks at bounds and the table.
     const MIN_BUDGET: u64 = 0;
+
+    /// About how many cells a move takes out of play.
+    const CELLS_PER_MOVE: usize = 1;
 
     /// The same game with empty tables, if there is memory for those.
     fn afresh(&self, context: &Context) -> Option<Self>;
@@ -80,6 +86,10 @@ pub fn hire(
     let last_move_wins =
         |side: &Repertoire| side.stuck == -1 && side.patterns.is_empty() && side.wins_below == 0;
     if outline.scale != Scale::Margin && sides.iter().all(last_move_wins) {
+        // Distances are left to another prover, which needs memory too.
+        let is_alone = outline.scale == Scale::Outcome;
+        let context =
+            &if is_alone { with_room_for_values(context, memory) } else { context.clone() };
         macro_rules! first_that_fits {
             ($($game:expr),*) => {
                 $(if let Some(game) = $game {
@@ -97,6 +107,19 @@ pub fn hire(
     whole()
 }
 
+/// Where memory is too short for all the threads, fewer work. It is then set aside too, or the game's own
+/// prover would lease it for the stacks of threads that it never starts.
+fn with_room_for_values(context: &Context, memory: usize) -> Context {
+    match (memory / BYTES_PER_THREAD).max(1) {
+        threads if threads < context.threads => Context {
+            threads,
+            account: context.account.lease_up_to(memory).into(),
+            ..context.clone()
+        },
+        _ => context.clone(),
+    }
+}
+
 /// The transposition table leaves half of the memory for values.
 fn prover<G: Summed>(
     game: &G,
@@ -104,7 +127,7 @@ fn prover<G: Summed>(
     context: &Context,
     memory: usize,
 ) -> io::Result<Prover<G>> {
-    Prover::new(game, &game.sample(), cells, context, memory / 2)
+    Prover::new(game, &game.sample(), cells / G::CELLS_PER_MOVE, context, memory / 2)
 }
 
 fn employ<G: Summed>(

@@ -197,12 +197,23 @@ fn conflicts_agree_with_plain_search() {
 #[test]
 fn large_rectangles_of_dominoes_have_their_published_winners() {
     let boards = [(6, 6, '1'), (7, 6, 'V'), (8, 6, 'H'), (7, 7, '1'), (8, 7, 'H'), (10, 5, 'H')];
-    for (width, height, winner) in boards.into_iter().chain([(11, 4, 'V'), (13, 2, '2')]) {
+    for (width, height, winner) in
+        boards.into_iter().chain([(8, 8, '1'), (11, 4, 'V'), (13, 2, '2')])
+    {
         let rules = domineering(width, height);
         let mut solver = rules.solver(Context::new(2, 64 << 20));
         let wins = [Player::First, Player::Second].map(|turn| solver(Stones { turn, ..blank() }));
         assert_eq!(wins, ["V1".contains(winner), "H1".contains(winner)], "{width}x{height}");
     }
+}
+
+#[test]
+fn many_threads_with_little_memory_leave_room_for_values() {
+    let (context, (outline, sides)) = (Context::new(8, 3 << 20), domineering(8, 8).outline());
+    let hired = hire(&outline, &sides, &context, context.memory(), &|| Ok(None));
+    let _stacks_of_another_prover = context.account.lease_up_to(3 << 20);
+    let answer = hired.unwrap().unwrap().test(&blank(), 1, 1 << 22, &SearchClock::start(&context));
+    assert_eq!(answer, Some(Ok(1)));
 }
 
 /// The results are those in the tests of MCGS.

@@ -163,6 +163,7 @@ impl Provable for Dominoes {
 
 impl Summed for Dominoes {
     const MIN_BUDGET: u64 = 64;
+    const CELLS_PER_MOVE: usize = 2;
 
     fn afresh(&self, context: &Context) -> Option<Dominoes> {
         Dominoes::on(Arc::clone(&self.boards), context)

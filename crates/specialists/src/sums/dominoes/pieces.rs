@@ -41,6 +41,9 @@ const FIRST_REACH: u32 = 12;
 const MAX_REACH: u32 = 24;
 const REACH_STEP: u32 = 2;
 
+/// With less memory than this, it starts a step short.
+const AMPLE_BYTES: usize = 8 << 20;
+
 /// A new reach changes the order of moves, and so wastes part of the search. A large board therefore
 /// takes few and long steps: with so many empty squares, after so much work, it goes to this reach.
 const LEAPS: [(u32, u64, u32); 2] = [(65, 1 << 17, 16), (76, 1 << 21, 20)];
@@ -50,6 +53,9 @@ const THIN_BONUS: u32 = 4;
 
 /// The reach grows only while there has been this much work for each region that has a value.
 const WORK_PER_REGION: u64 = 4;
+
+/// The clock is read after this many new plans for one position.
+const PLANS_BETWEEN_POLLS: u64 = 1 << 10;
 
 /// Some squares, with a lower bound on their game.
 #[derive(Clone, Copy, Default)]
@@ -119,6 +125,9 @@ pub struct Divider<'a, S> {
     most_squares: [u32; 5],
     /// The positions that have been entered, to find values or to play them out.
     pub entered: u64,
+    /// The plans that it has worked out.
+    plans: u64,
+    is_stopped: bool,
 }
 
 /// A board that has a window.
@@ -141,7 +150,8 @@ fn caches(entries: usize, threads: usize, context: &Context) -> Option<(Vec<Mute
 impl Pieces {
     pub fn new(context: &Context) -> Option<Pieces> {
         let (caches, lease) = caches(FIRST_ENTRIES, context.threads.max(1), context)?;
-        Some(Pieces { reach: FIRST_REACH, caches, lease, walls: Walls::new(context) })
+        let reach = FIRST_REACH - if context.memory() < AMPLE_BYTES { REACH_STEP } else { 0 };
+        Some(Pieces { reach, caches, lease, walls: Walls::new(context) })
     }
 
     /// The reach for a search of so many `squares` that has had this `work`.
@@ -174,7 +184,17 @@ impl Pieces {
         let Pieces { reach, ref walls, .. } = *self;
         // Any run may be a piece.
         let most_squares = [u32::MAX, reach + 2 * THIN_BONUS, reach + THIN_BONUS, reach, 0];
-        Divider { simd, values, walls, cache: self.free_cache(), most_squares, entered: 0 }
+        let cache = self.free_cache();
+        Divider {
+            simd,
+            values,
+            walls,
+            cache,
+            most_squares,
+            entered: 0,
+            plans: 0,
+            is_stopped: false,
+        }
     }
 
     /// A thread keeps to one cache if it can.
@@ -290,14 +310,24 @@ impl<S: Simd> Divider<'_, S> {
         }
     }
 
+    /// Once the job must end, it is the set as one counted piece, and the cache is left as it is.
     #[inline(never)]
     fn new_plan(&mut self, place: Place, set: u64, slot: usize) -> Plan {
+        self.plans += 1;
+        self.is_stopped |=
+            self.plans.is_multiple_of(PLANS_BETWEEN_POLLS) && self.values.job.stopped();
+        if self.is_stopped {
+            let Piece { value, mean, .. } = self.counted(place.board.frame(), set.into());
+            return Plan::new(WHOLE, mean, value.to_bits().into());
+        }
         let plan = self.simd.run(
             #[inline(always)]
             || self.work_out(place, set),
         );
-        self.cache.plans[slot].store(set, Relaxed);
-        self.cache.plans[slot + 1].store(plan.0, Relaxed);
+        if !self.is_stopped {
+            self.cache.plans[slot].store(set, Relaxed);
+            self.cache.plans[slot + 1].store(plan.0, Relaxed);
+        }
         plan
     }
 
@@ -321,6 +351,7 @@ impl<S: Simd> Divider<'_, S> {
             let value = self.values.of(&Band, band, &mut self.entered);
             let known = value.and_then(|it| Some((it, self.walls.mean(self.values, it)?)));
             let (value, mean) = known.unwrap_or_else(|| {
+                self.is_stopped |= self.values.job.stopped();
                 let Piece { value, mean, .. } = self.counted(place.board.frame(), set.into());
                 (value, mean)
             });
