@@ -6,7 +6,7 @@
 //!
 //! | Constructs | Module | Knowledge |
 //! |---|---|---|
-//! | Placing, and patterns | `patterns` | Forced blocks, threat sequences and their zones, pairings, potentials, dominated cells, dead stones |
+//! | Placing, and patterns | `patterns` | Forced blocks, threat sequences and their zones, pairings by matching, potentials, dominated cells, dead stones |
 //! | Dropping, and patterns | Connect Four's | Forced lines, Allis's rules, dead stones |
 //! | Placing, and a connection | `connection` | Virtual connections and must-play sets; dead, captured and vulnerable cells; proofs as patterns |
 //! | Placing, and Havannah's figures | `figures` | Threat sequences and their zones, positions that can't be won |

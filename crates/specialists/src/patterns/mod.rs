@@ -3,8 +3,10 @@
 //! A line is *open* to a player while it has only that player's stones, and its *gaps* are its empty
 //! cells. A test of a value has a [`Deadline`], so only lines with few enough gaps count.
 
+mod blocks;
 mod pairing;
 mod playouts;
+mod potential;
 mod threats;
 
 use smallvec::SmallVec;
@@ -14,8 +16,10 @@ use zermelo_games::shared::{Bits, Deadline, bounds_by_needs, in_own_frame, win_o
 
 use crate::spread::{Symmetries, narrow};
 use crate::twin::Twin;
-use pairing::{can_hold, weight};
+use blocks::Blocks;
+use pairing::{chain, shortfall};
 pub use playouts::Forks;
+use potential::{is_too_light, weight};
 use threats::{ThreatSearch, forcing};
 
 type List<B> = SmallVec<[B; 128]>;
@@ -78,9 +82,13 @@ impl<B: Bits> Open<B> {
 impl<B: Bits> Patterns<B> {
     pub fn new(outline: &Outline, lines: &[Vec<u128>; 2]) -> Option<Patterns<B>> {
         let differ = lines[0] != lines[1];
+        let chained = |mut lines: Vec<u128>| {
+            chain(&mut lines);
+            lines.into_iter().map(narrow).collect()
+        };
         (outline.spots.len() + usize::from(differ) <= B::WIDTH as usize).then(|| Patterns {
             cells: narrow(outline.cells()),
-            lines: lines.each_ref().map(|lines| lines.iter().map(|&line| narrow(line)).collect()),
+            lines: lines.clone().map(chained),
             turn_mark: if differ { B::cell(B::WIDTH - 1) } else { B::NONE },
             symmetries: Symmetries::new(outline),
         })
@@ -135,7 +143,11 @@ impl<B: Bits> Patterns<B> {
             open.gaps.iter().copied().filter(|gaps| gaps.count() <= stones).collect()
         };
         let (attack, defence) = (in_time(maker), in_time(breaker));
-        if can_hold(attack.clone(), maker_moves) {
+        if is_too_light(&attack, maker_moves) || maker_moves && shortfall(&attack) == 0 {
+            return failure;
+        }
+        let mut blocks = Blocks::new(if maker_moves { &[] } else { &attack });
+        if blocks.has_pairing(at.empty, 1) {
             return failure;
         }
         let (own, mut entered) = (if maker_moves { &attack } else { &defence }, 0);
@@ -147,6 +159,10 @@ impl<B: Bits> Patterns<B> {
         successors.entered(entered);
         if let Some(win) = win {
             return win_on(2 * win.stones - 1, left);
+        }
+
+        if blocks.has_pairing(wanted, blocks::MAX_TRIES) {
+            return failure;
         }
 
         // A cell is no better than another that lies in all of its lines.
@@ -169,8 +185,8 @@ impl<B: Bits> Patterns<B> {
         let spent = if maker_moves { forcing(own) } else { B::NONE };
         for cell in (wanted & undominated).cells() {
             let weight = weights[cell as usize % 128] as i32;
-            successors
-                .push(after(B::cell(cell)), if spent.has(cell) { weight / 8 } else { weight });
+            let weight = if spent.has(cell) { weight / 8 } else { weight };
+            successors.push(after(B::cell(cell)), blocks.priority(cell).unwrap_or(weight));
         }
         left_out
     }

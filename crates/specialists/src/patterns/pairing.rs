@@ -1,87 +1,269 @@
-//! Proofs that a maker can be stopped: pairings (Hales and Jewett, 1963), and the potential of Erdős and
-//! Selfridge (1973).
+//! Pairings (Hales and Jewett, 1963), found by bipartite matching.
 //!
-//! The breaker answers a stone on one cell of a pair with the other, which stops every line through both.
-//! The maker is granted those cells in all other lines. A line with n gaps weighs 2⁻ⁿ, and what is left
-//! can be stopped if it weighs less than 1 when the breaker is to move.
+//! Lines that come together in the list, and have two or more gaps in common, form a *group*. If each
+//! group gets two of its common gaps, and no cell goes to two groups, the breaker answers a stone on one
+//! cell of a pair with the other. The maker then never fills a pair, and every line holds one. That is
+//! so however the groups are chosen.
+//!
+//! ```text
+//! . . . a a . . .     the four lines of five in a row of eight, as one group
+//! . a a . . b b .     as two, which leave the middle to others
+//! ```
+//!
+//! Groups start as long as they can be. Where cells run short, one is split, or two trade lines.
 
 use zermelo_games::shared::Bits;
 
-use super::List;
+/// With more cells lacking than this, there is no attempt to say how many.
+pub const HOPELESS: u32 = 24;
 
-/// The weight of a line with no gaps.
-const WHOLE: u64 = 1 << 32;
+/// Groups are changed only if at most so many cells are lacking.
+const MAX_REPAIRED: u32 = 10;
 
-/// A heavier set of lines is seldom paired, and is not worth the try.
-const MAX_PAIRED: u64 = 3 * WHOLE;
+/// More than there can be, with 128 cells and those limits.
+const MAX_GROUPS: usize = 128;
 
-/// It is rounded up.
-#[inline(always)]
-pub fn weight<B: Bits>(gaps: B) -> u64 {
-    WHOLE >> gaps.count().min(32)
+/// More lines than this are left in their order.
+const MAX_CHAINED: usize = 1 << 10;
+
+/// Puts lines in an order in which those that overlap most come together.
+pub fn chain(lines: &mut [u128]) {
+    for next in 0..if lines.len() <= MAX_CHAINED { lines.len() } else { 0 } {
+        let last = lines[..next].last().copied().unwrap_or(0);
+        let rank = |&it: &usize| (u32::MAX - (lines[it] & last).count().max(1), lines[it]);
+        lines.swap(next, (next..lines.len()).min_by_key(rank).unwrap_or(next));
+    }
 }
 
-/// Whether the breaker can stop all the lines with these gaps. It may miss a way to do so.
-#[inline(always)]
-pub fn can_hold<B: Bits>(mut lines: List<B>, maker_moves: bool) -> bool {
-    loop {
-        let (mut once, mut twice, mut potential, mut shortest) = (B::NONE, B::NONE, 0, !B::NONE);
-        for &gaps in &lines {
-            (once, twice) = (once | gaps, twice | once & gaps);
-            potential += weight(gaps);
-            shortest = if gaps.count() < shortest.count() { gaps } else { shortest };
+#[derive(Clone, Copy)]
+struct Group<B> {
+    /// The gaps that all of its lines have.
+    common: B,
+    start: u32,
+    end: u32,
+}
+
+/// Who has which cells.
+#[derive(Clone, Copy)]
+struct Shares<B> {
+    taken: B,
+    /// The group of each cell that is taken.
+    owners: [u8; 128],
+    /// The groups that need one more cell, and those that need two.
+    short: [u128; 2],
+}
+
+struct Matching<'a, B> {
+    lines: &'a [B],
+    groups: [Group<B>; MAX_GROUPS],
+    count: usize,
+    shares: Shares<B>,
+    /// The cells that the search for an augmenting path has been through.
+    seen: B,
+}
+
+/// How many cells the best pairing found lacks, given the gaps of the maker's lines. If none, the maker
+/// can't fill any, even with the move.
+#[inline(never)]
+pub fn shortfall<B: Bits>(lines: &[B]) -> u32 {
+    let mut matching = Matching::new(lines);
+    if matching.complete() { matching.shortfall() } else { HOPELESS }
+}
+
+impl<'a, B: Bits> Matching<'a, B> {
+    #[inline(always)]
+    fn new(lines: &'a [B]) -> Self {
+        let groups = [Group { common: B::NONE, start: 0, end: 0 }; MAX_GROUPS];
+        let shares = Shares { taken: B::NONE, owners: [0; 128], short: [0; 2] };
+        Matching { lines, groups, count: 0, shares, seen: B::NONE }
+    }
+
+    fn shortfall(&self) -> u32 {
+        2 * self.count as u32 - self.shares.taken.count()
+    }
+
+    /// Gives out as many cells as it can, unless that is hopeless.
+    #[inline(always)]
+    fn complete(&mut self) -> bool {
+        let (mut group, mut all) = (self.groups[0], B::NONE);
+        for (index, &gaps) in (0..).zip(self.lines) {
+            let is_new = !(group.common & gaps).rest().any();
+            self.count += usize::from(is_new);
+            let (common, start) =
+                if is_new { (gaps, index) } else { (group.common & gaps, group.start) };
+            group = Group { common, start, end: index + 1 };
+            self.groups[(self.count - 1) % MAX_GROUPS] = group;
+            all |= gaps;
         }
-        // A maker who moves adds the weight of the lines through one cell.
-        if potential < WHOLE {
-            let mut cells = once.cells();
-            if !maker_moves || cells.all(|cell| potential + through(&lines, B::cell(cell)) < WHOLE)
-            {
+        if 2 * self.count >= (all.count() + HOPELESS) as usize {
+            return false;
+        }
+        // A search that fails has seen only cells that no later one can free.
+        let mut spent = B::NONE;
+        for group in (0..2 * self.count).map(|it| it / 2) {
+            self.seen = spent;
+            if !self.take(group) {
+                let [one, _] = self.shares.short;
+                self.shares.short[(one >> group) as usize & 1] |= 1 << group;
+                spent = self.seen;
+            }
+        }
+        for need in 0..if self.shortfall() <= MAX_REPAIRED { 2 } else { 0 } {
+            for group in self.shares.short[need].cells() {
+                if self.shares.short[need].has(group) {
+                    self.repair(group as usize);
+                }
+            }
+        }
+        true
+    }
+
+    /// Finds one more cell for a group.
+    #[inline(always)]
+    fn take(&mut self, group: usize) -> bool {
+        let free = self.groups[group % MAX_GROUPS].common & !self.shares.taken;
+        if free.any() {
+            self.shares.taken |= free ^ free.rest();
+            self.shares.owners[free.first() as usize % 128] = group as u8;
+        }
+        free.any() || self.take_from_others(group)
+    }
+
+    fn take_from_others(&mut self, group: usize) -> bool {
+        let cells = self.groups[group % MAX_GROUPS].common & !self.seen;
+        self.seen |= cells;
+        for cell in cells.cells().map(|cell| cell as usize % 128) {
+            let owner = self.shares.owners[cell].into();
+            if owner != group && self.take(owner) {
+                self.shares.owners[cell] = group as u8;
                 return true;
             }
         }
-        // A pair of cells that are in no other line costs nothing.
-        let count = lines.len();
-        lines.retain(|gaps| !(*gaps & !twice).rest().any());
-        if lines.len() < count {
-            continue;
-        } else if potential > MAX_PAIRED || !shortest.rest().any() {
-            return false;
-        }
-        let Some(pair) = cheapest_pair(&lines, shortest) else { return false };
-        lines.retain(|gaps| {
-            let is_stopped = *gaps & pair == pair;
-            *gaps &= !pair;
-            !is_stopped
-        });
+        false
     }
-}
 
-#[inline(always)]
-fn through<B: Bits>(lines: &[B], cell: B) -> u64 {
-    lines.iter().map(|&gaps| if (gaps & cell).any() { weight(gaps) } else { 0 }).sum()
-}
+    fn take_afresh(&mut self, group: usize) -> bool {
+        self.seen = B::NONE;
+        self.take(group)
+    }
 
-/// The pair within `line` that leaves the least weight, of those that leave every line two gaps.
-#[inline(always)]
-fn cheapest_pair<B: Bits>(lines: &[B], line: B) -> Option<B> {
-    let near: List<B> = lines.iter().copied().filter(|&gaps| (gaps & line).any()).collect();
-    let (mut best, mut least, mut rest) = (None, 64 * WHOLE, line);
-    while rest.rest().any() {
-        let first = rest ^ rest.rest();
-        rest = rest.rest();
-        for second in rest.cells() {
-            let (pair, mut left) = (first | B::cell(second), 0);
-            for &gaps in &near {
-                left += match gaps & !pair {
-                    _ if gaps & pair == pair => 0,
-                    gaps if gaps.rest().any() => weight(gaps),
-                    _ => 64 * WHOLE,
-                };
+    /// Tries to find a cell for a group that is short, by changing one of those that it competes with.
+    fn repair(&mut self, needy: usize) {
+        if self.take_afresh(needy) {
+            return;
+        }
+        let (crowded, count) = (self.seen, self.count);
+        let owners = crowded.cells().map(|cell| self.shares.owners[cell as usize % 128].into());
+        for rival in (u128::from_cells(owners) | 1 << needy).cells().map(|it| it as usize) {
+            let Group { start, end, .. } = self.groups[rival];
+            self.groups[count] = Group { common: B::NONE, start: end, end };
+            if self.regroup([rival, count], needy, crowded) {
+                self.count += 1;
+                return;
             }
-            if left < least {
-                (best, least) = (Some(pair), left);
+            for border in [start, end] {
+                if let Some(pair) = self.groups_around(border)
+                    && self.regroup(pair, needy, crowded)
+                {
+                    return;
+                }
             }
         }
     }
-    best
+
+    /// The groups that end and start at a line, if they could trade.
+    #[inline(always)]
+    fn groups_around(&self, border: u32) -> Option<[usize; 2]> {
+        let (before, after) = self.lines.split_at(border as usize);
+        let groups = Some(&self.groups[..self.count]).filter(|_| {
+            before.last().zip(after.first()).is_some_and(|(&a, &b)| (a & b).rest().any())
+        })?;
+        Some([
+            groups.iter().position(|it| it.end == border)?,
+            groups.iter().position(|it| it.start == border)?,
+        ])
+    }
+
+    /// Moves the border between two groups, if both then have their pairs and the `needy` one gains
+    /// a cell. That takes a new cell outside those that are `crowded`.
+    fn regroup(&mut self, pair: [usize; 2], needy: usize, crowded: B) -> bool {
+        let (old, lines) = (pair.map(|it| self.groups[it]), self.lines);
+        let group = |start: u32, end: u32| {
+            let lines = &lines[start as usize..end as usize];
+            Group { common: lines.iter().fold(!B::NONE, |all, &it| all & it), start, end }
+        };
+        let had = old[0].common | old[1].common;
+        for border in old[0].start + 1..old[1].end {
+            let new = [group(old[0].start, border), group(border, old[1].end)];
+            let (cells, is_split) = (new[0].common | new[1].common, !old[1].common.any());
+            let (outside, free) = (cells & !crowded, cells & !self.shares.taken);
+            let may_help = match is_split {
+                true => outside.rest().rest().any() && free.rest().any(),
+                false => (outside & !had).any() && new.iter().all(|it| it.common.rest().any()),
+            };
+            if !may_help {
+                continue;
+            }
+            let before = self.shares;
+            for cell in (had & before.taken).cells() {
+                if pair.contains(&before.owners[cell as usize % 128].into()) {
+                    self.shares.taken &= !B::cell(cell);
+                }
+            }
+            (self.groups[pair[0]], self.groups[pair[1]]) = new.into();
+            let takers = [pair[0], pair[0], pair[1], pair[1], needy];
+            if takers[..5 - usize::from(pair.contains(&needy))]
+                .iter()
+                .all(|&it| self.take_afresh(it))
+            {
+                self.shares.short = before.short.map(|it| it & !(1 << pair[0] | 1 << pair[1]));
+                return true;
+            }
+            (self.groups[pair[0]], self.groups[pair[1]]) = old.into();
+            self.shares = before;
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_pairing_that_lacks_nothing_has_a_pair_in_every_line() {
+        let mut lines = Vec::new();
+        for (x, y) in (0..64).map(|cell| (cell % 8, cell / 8)) {
+            for (right, down) in [(1, 0), (0, 1), (1, 1), (-1, 1)] {
+                if (0..8).contains(&(x + 4 * right)) && y + 4 * down < 8 {
+                    lines.push((0..5).map(|it| 1 << (8 * (y + it * down) + x + it * right)).sum());
+                }
+            }
+        }
+        chain(&mut lines);
+        let (mut random, mut paired, mut repaired) = (Rng::with_seed(1), 0, 0);
+        for _ in 0..4000 {
+            let mut stones = |most| {
+                (0..random.u32(most..2 * most)).fold(0, |all, _| all | 1 << random.u32(..64))
+            };
+            let (maker, breaker): (u128, u128) = (stones(4), stones(8));
+            let open = lines.iter().filter(|&&line| line & breaker == 0);
+            let gaps: Vec<u64> = open.map(|line| (line & !maker) as u64).collect();
+            let mut matching = Matching::new(&gaps);
+            if matching.complete() && matching.shortfall() == 0 {
+                let mut pairs = vec![0u64; matching.count];
+                for cell in matching.shares.taken.cells() {
+                    pairs[usize::from(matching.shares.owners[cell as usize])] |= 1 << cell;
+                }
+                assert!(pairs.iter().all(|pair| pair.count() == 2));
+                assert!(gaps.iter().all(|gaps| pairs.iter().any(|pair| pair & !gaps == 0)));
+                paired += 1;
+                repaired +=
+                    u32::from(!matching.groups[..matching.count].is_sorted_by_key(|it| it.start));
+            }
+        }
+        assert!((400..3600).contains(&paired) && repaired > 100, "{paired} and {repaired}");
+    }
 }

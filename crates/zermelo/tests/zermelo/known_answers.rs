@@ -99,6 +99,7 @@ fn k_in_a_row_ends_as_published() {
         ("4x4,k=4", 0),
         ("5x5,k=4", 0),
         ("5x5,k=5", 0),
+        ("7x7,k=5", 0),
         ("6x5,k=4", 1),
     ] {
         assert_eq!(score(&solve(&format!("mnk:{game}"))), outcome, "{game}");

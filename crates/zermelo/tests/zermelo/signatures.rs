@@ -9,7 +9,7 @@ const SIGNATURES: [(&[&str], u64); 12] = [
     (&["connect4", "--moves", "44444"], 3_368_481),
     (&["othello:6x6", "--position", "...OOX/.X.OO./..XOOO/..XXXX/...O../...O.. X"], 272_492),
     (&["othello", "--position", OTHELLO], 1_886_316),
-    (&["mnk:5x5,k=4"], 12_688),
+    (&["mnk:5x5,k=4"], 4_538),
     (&["hex:6", "--moves", "a1", "--weak"], 652),
     (&["havannah:3"], 20_280),
     (&["kalah:5,seeds=3"], 76_704),
