@@ -13,7 +13,7 @@ const SIGNATURES: [(&[&str], u64); 12] = [
     (&["hex:6", "--moves", "a1", "--weak"], 652),
     (&["havannah:3"], 20_280),
     (&["kalah:5,seeds=3"], 76_704),
-    (&["domineering:5x5"], 718),
+    (&["domineering:5x5"], 717),
     (&["chess", "--depth", "5"], 31_236),
     (&["checkers", "--depth", "9"], 25_828),
     (&["morris:3", "--depth", "40"], 10_852),

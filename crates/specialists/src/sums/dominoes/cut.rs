@@ -47,8 +47,16 @@ impl<'a> Cut<'a> {
 
     /// Becomes the cut that parts each of the `seams` from the square below it. A board whose rows
     /// are too long for values stays in one piece.
-    #[inline(always)]
+    #[inline(never)]
     pub fn along<S: Simd>(&mut self, divider: &mut Divider<S>, empty: u128, seams: u128) {
+        divider.simd.run(
+            #[inline(always)]
+            || self.divide_along(divider, empty, seams),
+        );
+    }
+
+    #[inline(always)]
+    fn divide_along<S: Simd>(&mut self, divider: &mut Divider<S>, empty: u128, seams: u128) {
         let (board, frame) = (self.board, self.board.frame());
         let joined = |set| frame.north(set) & !seams | frame.south(set & !seams);
         let beside = |set| frame.east(set) | frame.west(set) | joined(set);
@@ -107,17 +115,16 @@ impl<'a> Cut<'a> {
     }
 
     /// Divides pairs of pieces again while that raises the mean, starting from the `stale` squares.
-    /// Says whether anything has changed.
     #[inline(never)]
-    pub fn improve<S: Simd>(&mut self, divider: &mut Divider<S>, stale: u128) -> bool {
+    pub fn improve<S: Simd>(&mut self, divider: &mut Divider<S>, stale: u128) {
         divider.simd.run(
             #[inline(always)]
-            || self.divide_pairs(divider, stale & self.empty) > 0,
-        )
+            || self.divide_pairs(divider, stale & self.empty),
+        );
     }
 
     #[inline(always)]
-    fn divide_pairs<S: Simd>(&mut self, divider: &mut Divider<S>, mut stale: u128) -> u32 {
+    fn divide_pairs<S: Simd>(&mut self, divider: &mut Divider<S>, mut stale: u128) {
         let (board, frame) = (self.board, self.board.frame());
         let touching = |set| frame.north(set) | frame.south(set);
         let (mut changes, mut loose) = (0, self.loose());
@@ -146,7 +153,6 @@ impl<'a> Cut<'a> {
                 }
             }
         }
-        changes
     }
 
     /// The squares that are in no piece.

@@ -3,12 +3,15 @@
 //! A side that never lays one across certain seams has a `cut` of the board into `pieces`, and the
 //! opponent loses no move by that. So the sum of the pieces' values is a bound, which `contest` plays
 //! out. It stands in for the counts of safe, protective and vulnerable moves of Bullock (2002) and
-//! Uiterwijk (2016), and it helps to order `moves`.
+//! Uiterwijk (2016). A `guess` at the true mean says whose cut is worth the work, and orders `moves`.
 
 mod band;
 mod board;
 mod contest;
 mod cut;
+#[cfg(test)]
+mod fit;
+mod guess;
 mod moves;
 mod pieces;
 #[cfg(test)]
@@ -31,6 +34,7 @@ use super::lattice::Lattice;
 use super::values::{Bank, Values};
 use board::Board;
 use contest::Contest;
+use guess::{Guesser, Sides, WEIGHTS};
 use moves::Expansion;
 use pieces::Pieces;
 
@@ -43,6 +47,7 @@ pub struct Dominoes {
     values: Values,
     pieces: Pieces,
     contest: Contest,
+    guesser: Guesser,
     /// The empty squares of the position that is being tested.
     squares: AtomicU32,
 }
@@ -59,6 +64,8 @@ pub struct Position {
     /// has not settled the position.
     stale: [u128; 2],
     bank: Bank,
+    /// A guess at the mean of board and bank, for the mover.
+    guess: i32,
     turn: Player,
 }
 
@@ -86,12 +93,27 @@ impl Dominoes {
 
     fn on(boards: Arc<[Board; 2]>, context: &Context) -> Option<Dominoes> {
         let (values, contest) = (Values::new(context)?, Contest::new(context)?);
-        Some(Dominoes { boards, values, pieces: Pieces::new(context)?, contest, squares: 0.into() })
+        let (pieces, guesser) = (Pieces::new(context)?, Guesser::new(&WEIGHTS));
+        Some(Dominoes { boards, values, pieces, contest, guesser, squares: 0.into() })
     }
 
     #[inline(always)]
     fn board(&self, side: Player) -> &Board {
         &self.boards[side as usize]
+    }
+
+    #[inline(always)]
+    fn sides(&self, at: &Position) -> Sides<'_> {
+        Sides { boards: [self.board(at.turn), self.board(!at.turn)], empty: at.empty }
+    }
+
+    /// The same position with the other side to move, and as yet no name.
+    #[inline(always)]
+    fn passed(&self, at: &Position) -> Position {
+        let swapped = |[first, second]: [u128; 2]| [second, first];
+        let (empty, seams, stale) = (swapped(at.empty), swapped(at.seams), swapped(at.stale));
+        let bank = self.values.negative(at.bank);
+        Position { empty, name: 0, seams, stale, bank, guess: -at.guess, turn: !at.turn }
     }
 
     /// The position with some squares of the mover's board covered.
@@ -185,7 +207,15 @@ impl Summed for Dominoes {
 
     fn sample(&self) -> Position {
         let (none, bank) = ([0; 2], Bank::default());
-        Position { empty: none, name: 0, seams: none, stale: none, bank, turn: Player::First }
+        Position {
+            empty: none,
+            name: 0,
+            seams: none,
+            stale: none,
+            bank,
+            guess: 0,
+            turn: Player::First,
+        }
     }
 
     fn catch_up(&mut self, work: u64, context: &Context) -> u64 {

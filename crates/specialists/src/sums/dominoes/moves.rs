@@ -1,13 +1,15 @@
 //! The moves of one position: those that a cut refutes or proves, and the order of the rest.
+//!
+//! A cut can only prove that its owner wins, so a side that is guessed to lose leaves hers alone.
 
 use smallvec::SmallVec;
 use zermelo_cgt::Value;
 use zermelo_core::simd::Simd;
 use zermelo_core::{Player, Successors};
-use zermelo_games::shared::{Bits, DominoView, Frame};
+use zermelo_games::shared::{Bits, DominoView};
 
-use super::board::Board;
 use super::cut::Cut;
+use super::guess::{Move, Moves, Sides, select};
 use super::pieces::Divider;
 use super::walls::UNIT;
 use super::{Dominoes, Position};
@@ -15,12 +17,25 @@ use super::{Dominoes, Position};
 /// With a lower mean than this, a sum is seldom won even by moving first.
 const LONG_SHOT: i32 = -3 * UNIT / 4;
 
-/// The mover's cut is improved after at most so many moves, which are within so much of the best.
-const TRIES: (usize, i32) = (8, 50);
+/// What it is usually worth to have the move.
+const TEMPO: i32 = UNIT / 2;
 
-/// With this many empty squares a poor choice costs much, so more moves are tried.
-const OPEN: u32 = 44;
-const OPEN_TRIES: (usize, i32) = (64, 120);
+/// The mover works on her cut unless she is guessed to lose by this much, and likewise the opponent.
+const DOUBT: (i32, i32) = (UNIT / 8, 11 * UNIT / 16);
+
+/// With a mean above this, the mover's cut is looked at after every move.
+const NEAR: i32 = -5 * UNIT / 4;
+
+/// The mover's cut is improved after at least so many moves, if they gain within so much of the best.
+const TRIES: (i32, i32) = (8, UNIT / 2);
+
+/// With a [`size`] above these, the search looks ahead, and more moves are tried.
+const FORESEEN: i32 = 60;
+const LARGE: i32 = 76;
+
+/// It looks ahead from each move that is within this much of the best, for so many plies.
+const CLOSE: i32 = UNIT / 4;
+const PLIES: (i32, i32) = (3, 10);
 
 /// The moves that have been tried come before all others.
 const TRIED: i32 = 1 << 20;
@@ -38,26 +53,20 @@ struct Banked {
     mean: i32,
 }
 
-/// A move, with the mean of each side's cut and bank after it.
+/// The mover's improved cut after a move.
 #[derive(Clone, Copy)]
-struct Move {
-    start: u32,
-    own: i32,
-    other: i32,
+struct Try {
+    seams: u128,
+    priority: i32,
 }
 
-impl Move {
-    /// The mover's own bound counts for more, since it is the one that must end the proof.
-    #[inline(always)]
-    fn promise(self) -> i32 {
-        (5 * self.own - 3 * self.other) / 8
-    }
-}
+type Tries = SmallVec<[Try; 16]>;
 
-/// The squares of an upright domino on its owner's board, and on the opponent's.
+/// About seven times the binary logarithm of a proof's size, plus a constant, from the mean of the
+/// winner's cut after her move.
 #[inline(always)]
-fn domino(board: &Board, start: u32) -> [u128; 2] {
-    [(1 | 1 << board.frame().width) << start, 3 << board.turned(start)]
+fn size(cut: &Cut, mean: i32) -> i32 {
+    cut.empty.count() as i32 - 15 * mean.max(-4 * UNIT) / UNIT
 }
 
 impl<'a, S: Simd> Expansion<'a, S> {
@@ -67,49 +76,116 @@ impl<'a, S: Simd> Expansion<'a, S> {
     }
 
     /// A position with its first cuts, or whether the mover wins if one of them shows that.
-    pub fn first_look(mut self, at: Position, entered: &mut u64) -> Result<Position, bool> {
-        let seams = [(at.turn, at.empty[0]), (!at.turn, at.empty[1])]
-            .map(|(side, empty)| Cut::first_seams(&mut self.divider, self.game.board(side), empty));
-        let cuts = self.cuts(&Position { seams, stale: at.empty, ..at });
+    pub fn first_look(mut self, mut at: Position, entered: &mut u64) -> Result<Position, bool> {
+        if at.empty[0] == 0 {
+            return Err(self.game.values.wins(at.bank));
+        }
+        let (sides, banks) = (self.game.sides(&at), self.banks(&at));
+        (at.stale, at.guess) = (at.empty, self.game.guesser.mean(&sides) + banks[0].mean);
+        let winner = (0..2).find(|&side| {
+            let mut cut = Cut::new(sides.boards[side]);
+            at.seams[side] = Cut::first_seams(&mut self.divider, cut.board, at.empty[side]);
+            self.is_won_after_update(&mut cut, &mut at, side, banks[side])
+        });
         *entered += self.divider.entered;
-        Ok(Position { seams: cuts?.map(|cut| cut.seams()), ..at })
+        winner.map_or(Ok(at), |side| Err(side == 0))
     }
 
     /// Lists the moves that may win, and says whether it has found one that does.
     #[inline(always)]
     pub fn wins(mut self, at: &Position, to: &mut impl Successors<Position>) -> bool {
-        let wins = match &self.cuts(at) {
-            Ok([own, other]) => self.list(at, own, other, to),
-            Err(wins) => *wins,
-        };
+        if at.empty[0] == 0 {
+            return self.game.values.wins(at.bank);
+        }
+        let wins = self.expand(*at, to);
         to.entered(self.divider.entered);
         wins
     }
 
-    /// The mover's cut and the opponent's, or whether the mover wins if one of them shows that.
     #[inline(always)]
-    fn cuts(&mut self, at: &Position) -> Result<[Cut<'a>; 2], bool> {
-        if at.empty[0] == 0 {
-            return Err(self.game.values.wins(at.bank));
+    fn expand(&mut self, mut at: Position, to: &mut impl Successors<Position>) -> bool {
+        let (game, sides, [bank, owed]) = (self.game, self.game.sides(&at), self.banks(&at));
+        let [mut own, mut other] = sides.boards.map(Cut::new);
+        let (may_win, may_lose) = (at.guess + TEMPO > -DOUBT.0, at.guess + TEMPO < DOUBT.1);
+        if may_win && self.is_won_after_update(&mut own, &mut at, 0, bank) {
+            return true;
+        } else if may_lose && self.is_won_after_update(&mut other, &mut at, 1, owed) {
+            return false;
         }
-        let mut cuts = [Cut::new(self.game.board(at.turn)), Cut::new(self.game.board(!at.turn))];
-        for (side, bank) in [at.bank, self.game.values.negative(at.bank)].into_iter().enumerate() {
-            let (cut, stale) = (&mut cuts[side], at.stale[side]);
-            cut.along(&mut self.divider, at.empty[side], at.seams[side]);
-            if stale != 0 {
-                cut.improve(&mut self.divider, stale);
-                if self.is_won(cut, self.banked(bank.value), side == 0) {
-                    return Err(side == 0);
-                }
+        let mut starts =
+            DominoView::new(own.board.frame(), Player::First).sensible_starts(at.empty[0]);
+        if may_lose {
+            starts &= !self.refuted(&sides, starts, &other, owed);
+        }
+        if may_win && own.mean() + bank.mean > NEAR && self.any_wins(&sides, starts, &own, bank) {
+            return true;
+        }
+        let (mut moves, mut tries) = (Moves::new(), Tries::new());
+        game.guesser.list(self.divider.simd, &sides, starts, &mut moves);
+        if may_win && self.try_moves(&sides, &own, bank, &mut moves, &mut tries) {
+            return true;
+        }
+
+        let guess = game.guesser.mean(&sides) + bank.mean;
+        let (board, theirs) = (own.board, other.board);
+        let (images, passed) = (theirs.images(at.empty[1]), game.passed(&at));
+        for (index, &Move { start, gain }) in moves.iter().enumerate() {
+            let [upright, flat] = sides.domino(start);
+            let near = [theirs.frame().beside(flat), board.frame().beside(upright)];
+            let stale = [passed.stale[0] | near[0], passed.stale[1] | near[1]];
+            let (empty, mut priority) = (sides.after(start).empty, gain);
+            let mut next = Position { empty, stale, guess: -guess - gain, ..passed };
+            if let Some(it) = tries.get(index) {
+                (next.seams[1], next.stale[1], priority) = (it.seams, 0, it.priority);
+            }
+            next = game.settled(next, near[0], &mut self.divider.entered);
+            next.name = theirs.least(images, next.empty[0]);
+            to.push(next, priority);
+        }
+        for after in game.values.moves(at.bank) {
+            let (name, negative) = (theirs.least(images, at.empty[1]), game.values.negative(after));
+            let (after, owed) = (self.banked(after.value), self.banked(negative.value));
+            if may_win && self.is_won(&own, after, false) {
+                return true;
+            } else if !(may_lose && self.is_won(&other, owed, true)) {
+                let gain = after.mean - bank.mean;
+                let is_best = !tries.is_empty() && gain > moves[0].gain;
+                let next = Position { name, bank: negative, guess: -guess - gain, ..passed };
+                to.push(next, gain + if is_best { 2 * TRIED } else { 0 });
             }
         }
-        Ok(cuts)
+        false
+    }
+
+    /// The bank as the mover sees it, and as the opponent does.
+    #[inline(always)]
+    fn banks(&self, at: &Position) -> [Banked; 2] {
+        [self.banked(at.bank.value), self.banked(self.game.values.negative(at.bank).value)]
     }
 
     #[inline(always)]
     fn banked(&self, value: Value) -> Banked {
         let mean = self.game.pieces.walls.mean(&self.game.values, value);
         Banked { value, mean: mean.unwrap_or(-64 * UNIT) }
+    }
+
+    /// Makes the cut of the mover (side 0) or of the opponent, improves it where it is stale, and
+    /// says whether that proves a win.
+    #[inline(never)]
+    fn is_won_after_update(
+        &mut self,
+        cut: &mut Cut,
+        at: &mut Position,
+        side: usize,
+        bank: Banked,
+    ) -> bool {
+        let stale = std::mem::take(&mut at.stale[side]);
+        cut.along(&mut self.divider, at.empty[side], at.seams[side]);
+        if stale != 0 {
+            cut.improve(&mut self.divider, stale);
+            at.seams[side] = cut.seams();
+        }
+        stale != 0 && self.is_won(cut, bank, side == 0)
     }
 
     /// Whether a side is proved to win by keeping to her cut, moving first or second. Her stop when
@@ -127,128 +203,84 @@ impl<'a, S: Simd> Expansion<'a, S> {
                 )
     }
 
-    /// The moves on the board that the opponent's cut doesn't refute as it stands.
+    /// Those of some moves that the opponent's cut refutes as it stands. Each lies in one of its pieces.
     #[inline(always)]
-    fn unrefuted(&mut self, other: &Cut, owed: Banked) -> SmallVec<[Move; 64]> {
-        let (board, mean) = (other.board, other.mean() + owed.mean);
-        let starts = DominoView::new(board.frame(), Player::Second).sensible_starts(other.empty);
-        let (mut moves, mut next) = (SmallVec::new(), Cut::new(board));
-        for piece in &other.pieces {
-            for start in (starts & piece.squares).cells() {
-                let flat = 3 << start;
-                let mean = mean - piece.mean + self.divider.mean(board, piece.squares ^ flat);
-                if mean == 0 {
-                    next.follow(&mut self.divider, other, flat);
-                }
-                if mean < 0 || mean == 0 && !self.is_won(&next, owed, true) {
-                    moves.push(Move { start: board.turned(start), own: 0, other: mean });
-                }
+    fn refuted(&mut self, sides: &Sides, starts: u128, other: &Cut, owed: Banked) -> u128 {
+        let (mean, mut refuted) = (other.mean() + owed.mean, 0);
+        for start in starts.cells() {
+            let [_, flat] = sides.domino(start);
+            if let Some(piece) = other.pieces.iter().find(|it| it.squares & flat == flat)
+                && mean - piece.mean + self.divider.mean(other.board, piece.squares ^ flat) > 0
+            {
+                refuted |= 1 << start;
             }
         }
-        moves
+        refuted
     }
 
-    /// Finds the mover's mean after each move, and says whether her cut shows that one wins. It
-    /// leaves the most promising first, and lists the seams of her improved cuts after those.
+    /// Whether the mover's cut, as it stands, shows that one of some moves wins. It may cross a seam.
     #[inline(always)]
-    fn try_moves(
-        &mut self,
-        own: &Cut,
-        bank: Banked,
-        moves: &mut [Move],
-        seams: &mut SmallVec<[u128; 16]>,
-    ) -> bool {
-        let (board, mean, mut next) = (own.board, own.mean() + bank.mean, Cut::new(own.board));
-        for mv in moves.iter_mut() {
-            let [upright, _] = domino(board, mv.start);
-            mv.own = mean;
+    fn any_wins(&mut self, sides: &Sides, starts: u128, own: &Cut, bank: Banked) -> bool {
+        let (before, mut next) = (own.mean() + bank.mean, Cut::new(own.board));
+        for start in starts.cells() {
+            let ([upright, _], mut mean) = (sides.domino(start), before);
             for piece in own.pieces.iter().filter(|it| it.squares & upright != 0) {
-                mv.own += self.divider.mean(board, piece.squares & !upright) - piece.mean;
+                mean += self.divider.mean(own.board, piece.squares & !upright) - piece.mean;
             }
-            if mv.own >= 0 {
+            if mean >= 0 {
                 next.follow(&mut self.divider, own, upright);
                 if self.is_won(&next, bank, false) {
                     return true;
                 }
             }
         }
-        moves.sort_unstable_by_key(|mv| -mv.promise());
-        let (tries, margin) = if own.empty.count() < OPEN { TRIES } else { OPEN_TRIES };
-        let least = moves.first().map_or(0, |mv| mv.promise() - margin);
-        for mv in moves.iter_mut().take(tries).take_while(|mv| mv.promise() >= least) {
-            let changed = next.follow(&mut self.divider, own, domino(board, mv.start)[0]);
-            let is_better = next.improve(&mut self.divider, changed);
-            if is_better && self.is_won(&next, bank, false) {
-                return true;
-            }
-            mv.own = next.mean() + bank.mean;
-            seams.push(next.seams());
-        }
         false
     }
 
+    /// Improves the mover's cut after each of the best moves, which it puts first, and says whether
+    /// that shows a win.
     #[inline(always)]
-    fn list(
+    fn try_moves(
         &mut self,
-        at: &Position,
+        sides: &Sides,
         own: &Cut,
-        other: &Cut,
-        to: &mut impl Successors<Position>,
+        bank: Banked,
+        moves: &mut [Move],
+        tries: &mut Tries,
     ) -> bool {
-        let (game, board, theirs) = (self.game, own.board, other.board);
-        let (owed, bank) = (game.values.negative(at.bank), self.banked(at.bank.value));
-        let (mut moves, mut tried) =
-            (self.unrefuted(other, self.banked(owed.value)), SmallVec::new());
-        if self.try_moves(own, bank, &mut moves, &mut tried) {
-            return true;
-        }
-        let (empty, seams) = ([other.empty, own.empty], [other.seams(), own.seams()]);
-        let passed = Position { empty, name: 0, seams, stale: [0; 2], bank: owed, turn: !at.turn };
-        let images = theirs.images(other.empty);
-        for (index, &mv) in moves.iter().enumerate() {
-            let [upright, flat] = domino(board, mv.start);
-            let empty = [other.empty ^ flat, own.empty ^ upright];
-            let stale = [theirs.frame().beside(flat), board.frame().beside(upright)];
-            let (mut next, mut priority) = (Position { empty, stale, ..passed }, mv.promise());
-            if let Some(&seams) = tried.get(index) {
-                (next.seams[1], next.stale[1]) = (seams, 0);
-                let (width, column) = (board.frame().width, mv.start % board.frame().width);
-                let inset = column.min(width - 1 - column) as i32;
-                priority = rating(board.frame(), empty[1], bank, mv) - UNIT * inset;
-            }
-            next = game.settled(next, stale[0], &mut self.divider.entered);
-            next.name = theirs.least(images, next.empty[0]);
-            to.push(next, priority);
-        }
-        for after in game.values.moves(at.bank) {
-            let name = theirs.least(images, other.empty);
-            let next = Position { name, bank: game.values.negative(after), ..passed };
-            let (bank, owed) = (self.banked(after.value), self.banked(next.bank.value));
-            if self.is_won(own, bank, false) {
+        let (mut next, mut best) = (Cut::new(own.board), i32::MIN);
+        let excess = (size(own, own.mean() + bank.mean + UNIT) - LARGE).max(0);
+        while tries.len() < (TRIES.0 + excess) as usize
+            && let Some(Move { start, gain }) = select(&mut moves[tries.len()..])
+            && gain >= moves[0].gain - TRIES.1
+        {
+            let changed = next.follow(&mut self.divider, own, sides.domino(start)[0]);
+            next.improve(&mut self.divider, changed);
+            if self.is_won(&next, bank, false) {
                 return true;
-            } else if !self.is_won(other, owed, true) {
-                let mv =
-                    Move { start: 0, own: own.mean() + bank.mean, other: other.mean() + owed.mean };
-                to.push(next, rating(board.frame(), own.empty, bank, mv));
             }
+            best = best.max(next.mean() + bank.mean);
+            tries.push(Try { seams: next.seams(), priority: TRIED + gain + next.mean() / 2 });
+        }
+        let excess = size(own, best) - FORESEEN;
+        if excess > 0 {
+            self.look_ahead(sides, moves, tries, PLIES.1.min(PLIES.0 + excess / 4) as u32);
         }
         false
     }
-}
 
-/// How soon to search a move that has left these squares. A box of four squares along a wall is a
-/// safe move for whoever takes it, so it counts for the next to move.
-#[inline(always)]
-fn rating(frame: &Frame<u128>, empty: u128, bank: Banked, mv: Move) -> i32 {
-    let strength = |side| DominoView::new(frame, side).strength(empty);
-    let (in_column, in_row) = (empty | frame.north(empty), empty | frame.west(empty));
-    let boxes = empty & frame.north(empty) & frame.west(empty & frame.north(empty));
-    let tall = |set: u128| (set & !frame.south(set & !frame.south(set))).count();
-    let wide = |set: u128| (set & !frame.east(set & !frame.east(set))).count();
-    let walled = tall(boxes & !frame.east(in_column))
-        + tall(boxes & !frame.west(frame.west(in_column)))
-        + wide(boxes & !frame.south(in_row))
-        + wide(boxes & !frame.north(frame.north(in_row)));
-    let lead = 2 * (strength(Player::First) - strength(Player::Second)) - walled as i32;
-    TRIED + 30 * mv.own - 20 * mv.other + 12 * bank.mean + 3 * UNIT / 2 * lead
+    /// Puts the best tries in a surer order. An odd and an even number of plies err in opposite ways.
+    #[inline(never)]
+    fn look_ahead(&mut self, sides: &Sides, moves: &[Move], tries: &mut [Try], plies: u32) {
+        let least = tries.iter().map(|it| it.priority - CLOSE).max().unwrap_or(0);
+        if tries.iter().filter(|it| it.priority >= least).count() > 1 {
+            let (guesser, Divider { simd, entered, .. }) = (&self.game.guesser, &mut self.divider);
+            for (it, mv) in tries.iter_mut().zip(moves).filter(|(it, _)| it.priority >= least) {
+                let after = sides.after(mv.start);
+                let mut lost =
+                    |plies| guesser.foresee(*simd, &after, plies, (-TRIED, TRIED), entered);
+                it.priority += TRIED / 2 - (lost(plies) + lost(plies - 1)) / 2;
+            }
+        }
+    }
 }

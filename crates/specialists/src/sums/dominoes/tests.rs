@@ -1,8 +1,14 @@
 use fastrand::Rng;
 
 use super::cut::Cut;
+use super::guess::{Move, Moves};
 use super::*;
 use crate::sums::tests::domineering;
+
+pub fn dominoes(width: i32, height: i32, context: &Context) -> Dominoes {
+    let (outline, sides) = domineering(width, height).outline();
+    Dominoes::new(&outline, &sides, context).unwrap()
+}
 
 /// What the proof of the bound needs: no piece overlaps another or parts a flat domino, and each has
 /// its own value.
@@ -23,8 +29,7 @@ fn check(game: &Dominoes, cut: &Cut) {
 fn a_cut_keeps_all_the_opponents_moves_through_a_game() {
     let (context, mut random) = (Context::new(1, 64 << 20), Rng::with_seed(1));
     for (width, height) in [(8, 8), (9, 9), (11, 11), (16, 7), (3, 14), (1, 9)] {
-        let (outline, sides) = domineering(width, height).outline();
-        let game = Dominoes::new(&outline, &sides, &context).unwrap();
+        let game = dominoes(width, height, &context);
         let mut divider = game.pieces.divider(Scalar, &game.values);
         for board in game.boards.iter().cycle().take(8) {
             let (frame, mut cut, mut next) = (board.frame(), Cut::new(board), Cut::new(board));
@@ -45,4 +50,39 @@ fn a_cut_keeps_all_the_opponents_moves_through_a_game() {
             }
         }
     }
+}
+
+#[test]
+fn the_gain_of_a_move_is_the_change_in_the_guess() {
+    let (context, mut random) = (Context::new(1, 64 << 20), Rng::with_seed(1));
+    for (width, height) in [(9, 9), (11, 11), (60, 2), (2, 60), (17, 4)] {
+        let game = dominoes(width, height, &context);
+        let (boards, guesser) = (game.boards.each_ref(), &game.guesser);
+        let mut sides = Sides { boards, empty: boards.map(|it| it.frame().all) };
+        loop {
+            let (mut moves, mean) = (Moves::new(), guesser.mean(&sides));
+            assert_eq!(guesser.mean(&sides.passed()), -mean);
+            guesser.list(Scalar, &sides, sides.contested(), &mut moves);
+            for &Move { start, gain } in &moves {
+                assert_eq!(mean + gain, -guesser.mean(&sides.after(start)));
+            }
+            let Some(mv) = random.choice(moves.iter()) else { break };
+            sides = sides.after(mv.start);
+        }
+    }
+}
+
+#[test]
+fn a_division_that_is_stopped_ends_soon_and_is_not_remembered() {
+    let context = Context::new(1, 64 << 20);
+    let [mut stopped, fresh] = [(); 2].map(|()| dominoes(6, 10, &context));
+    // Where runs are short, there are many ways to divide them.
+    let squares = u128::from_cells((0..60).filter(|it| (it % 6 + it / 6 * 2) % 5 != 0));
+    let mean =
+        |game: &Dominoes| game.pieces.divider(Scalar, &game.values).mean(&game.boards[0], squares);
+    stopped.values.job = Context { stop: Arc::new(true.into()), ..context.clone() };
+    let rough = mean(&stopped);
+    stopped.values.job = context.clone();
+    assert!(rough < mean(&fresh));
+    assert_eq!(mean(&stopped), mean(&fresh));
 }
