@@ -38,8 +38,8 @@ const NODES_A_MORE: u64 = 8;
 const COST_STEP: i32 = 16;
 const MAX_STEPS: i32 = 4;
 
-/// A test has all threads once it has had more positions than this.
-const SOLO_NODES: u64 = 1 << 14;
+/// A test has all threads once it has had more positions than this. The unit tests' proofs are small.
+const SOLO_NODES: u64 = if cfg!(test) { 1 << 7 } else { 1 << 14 };
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// Gives the positions of the game that a key holds, from the first.

@@ -93,7 +93,9 @@ impl<B: Bits> MustPlay<B> {
         let relevant = proof.zone | *self.captures.get_or_insert_with(|| board.captures(step));
         let is_idle = mv == PASS || !relevant.has(mv.into());
         if is_idle {
-            (self.points, self.pass) = (self.points & relevant, false);
+            self.points &= relevant;
+            // A pass that ends the game leaves dead stones on the board, so it may lose by less.
+            self.pass &= mv != PASS && step.at.passes > 0;
         }
         is_idle
     }

@@ -111,11 +111,14 @@ fn under_basic_ko_every_answer_and_move_agrees_with_retrograde_analysis() {
     for (width, height, komi) in [(2, 2, 0), (6, 1, 0), (3, 2, 1), (4, 2, 0), (3, 3, 0)] {
         let game = GoRules::<u32>::new(width, height, komi);
         let (network, mut provers) = (Network::explore(&game), provers(&game));
-        for least in [-3, 0, 1, 2, 4] {
-            for attacker in [Player::First, Player::Second] {
-                let forced = network.forces(attacker, least.into());
+        for attacker in [Player::First, Player::Second] {
+            let mut known = HashMap::new();
+            let mut forces = |least: Value, number: usize| {
+                known.entry(least).or_insert_with(|| network.forces(attacker, least.into()))[number]
+            };
+            for least in [-3, 0, 1, 2, 4] {
                 for round in 0..ROUNDS / 10 {
-                    let number = random.usize(..forced.len());
+                    let number = random.usize(..network.positions.len());
                     let at = &network.positions[number];
                     let is_attacking = at.turn == attacker;
                     let target = if is_attacking { least } else { 1 - least };
@@ -124,23 +127,31 @@ fn under_basic_ko_every_answer_and_move_agrees_with_retrograde_analysis() {
                         (at.passes < 2).then(|| ask(&game, &mut provers[round % 4], at, question));
                     let Some(Proved { answer, best }) = proved.flatten() else { continue };
                     let text = game.write_position(at);
-                    assert_eq!(
-                        answer >= target,
-                        forced[number] == is_attacking,
-                        "{text} {question:?}"
-                    );
+                    // The attacker forces the bound, or else can't force one more.
+                    let is_forced = (answer >= target) == is_attacking;
+                    let bound =
+                        if is_attacking { answer } else { -answer } + Value::from(!is_forced);
+                    assert_eq!(forces(bound, number), is_forced, "{text} {question:?}: {answer}");
                     let index = game
                         .legal_moves(at)
                         .into_iter()
                         .position(|mv| game.write_move(at, mv) == best);
                     let next = network.successors[number][index.unwrap()];
-                    assert!(answer < target || forced[next] == is_attacking, "{text} {best}");
+                    assert!(answer < target || forces(bound, next) == is_forced, "{text} {best}");
                     checked += 1;
                 }
             }
         }
     }
     assert!(checked > 2 * ROUNDS, "{checked}");
+}
+
+#[test]
+fn a_loser_may_end_the_game_with_dead_stones_on_the_board() {
+    let (game, text) = (GoRules::<u32>::new(3, 3, 0), ".X./XXX/O.. O passes=1");
+    let (at, [mut prover, ..]) = (game.read_position(text).unwrap(), provers(&game));
+    // Black has four stones and two eyes, and White one stone.
+    assert_eq!(ask(&game, &mut prover, &at, Question::at_least(0)).unwrap().answer, -5);
 }
 
 #[test]
