@@ -79,6 +79,8 @@ impl Tree {
         dice: Dice,
     ) -> Result<Tree, Stopped> {
         let facts = stack.facts();
+        // Where moves are sampled, all of them are listed first.
+        let listing = if moves.complete { 0 } else { MAX_MOVES * facts.move_bytes };
         let mut tree = Tree {
             stack,
             facts,
@@ -87,7 +89,8 @@ impl Tree {
             width: moves.count,
             complete: moves.complete,
             // While the lists grow, the old one and the new may both exist.
-            most_nodes: memory / (2 * (size_of::<Node>() + facts.move_bytes)),
+            most_nodes: memory.saturating_sub(listing)
+                / (2 * (size_of::<Node>() + facts.move_bytes)),
             dice,
             path: Vec::new(),
             keys: Vec::new(),

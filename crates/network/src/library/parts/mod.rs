@@ -286,9 +286,9 @@ impl<'a> Parts<'a> {
                 self.library.has_distances(),
                 survey.longest,
             );
-            if stage != Stage::FirstPass {
-                tables = None;
-            } else if tables.is_none() {
+            if stage != Stage::FirstPass && tables.take().is_some() {
+                zermelo_core::release_freed_memory();
+            } else if stage == Stage::FirstPass && tables.is_none() {
                 tables =
                     Some(Tables::for_moves(self.library, self.slice, false, table_room, self.job)?);
             }
