@@ -39,6 +39,8 @@ pub struct Query {
     pub attacker: Player,
     /// The number of the question, since a guess serves only one.
     pub question: u8,
+    /// Whether a guess serves only one path too.
+    pub is_by_path: bool,
 }
 
 /// All that is stored for a position.
@@ -104,6 +106,11 @@ impl Header {
     }
 
     #[inline(always)]
+    fn guesses(&self, query: &Query) -> bool {
+        !self.is_proof && (self.side, self.count) == (query.attacker, query.question)
+    }
+
+    #[inline(always)]
     fn proof<B>(&self, made: Made<B>, zone: B) -> Proof<B> {
         let Header { score, cost, is_endless, is_doubtful, .. } = *self;
         Proof { score, cost, is_endless, is_doubtful, needs: 0, made, zone }
@@ -160,6 +167,12 @@ impl<'a, B: Bits> Place<'a, B> {
         B::unpair(&B::Pair::from_words(words))
     }
 
+    /// A hash of the position and of the set of those before it.
+    fn route(&self) -> u64 {
+        let steps = self.path.iter().map(|step| hash(self.board.key(step, 0).as_ref()));
+        hash(&[self.hash, steps.fold(0, u64::wrapping_add)])
+    }
+
     #[inline]
     pub fn recall(&self, tables: &Tables, query: &Query) -> Known<B> {
         let mut known = Known { cost: None, proof: None };
@@ -178,12 +191,20 @@ impl<'a, B: Bits> Place<'a, B> {
                 if let Some(proof) = self.fit(header.side, proof, needs) {
                     known.offer(header.side, proof);
                 }
-            } else if !header.is_proof
-                && (header.side, header.count) == (query.attacker, query.question)
-            {
+            } else if header.guesses(query) && !query.is_by_path {
                 known.cost = Some(header.cost);
             }
         });
+        if query.is_by_path {
+            let route = self.route();
+            tables.positions.find(route, |record| {
+                let (key, rest) = record.split_at(Self::WORDS);
+                let header = Header::unpack(rest[0]);
+                if key == self.key.as_ref() && header.guesses(query) && rest[1] == route {
+                    known.cost = Some(header.cost);
+                }
+            });
+        }
         known
     }
 
@@ -248,13 +269,20 @@ impl<'a, B: Bits> Place<'a, B> {
 
     /// A proof takes the place of its winner's guess, but a guess never that of a proof.
     #[inline]
-    fn store(&self, tables: &Tables, header: Header, effort: u64, rest: impl FnOnce(&mut [u64])) {
+    fn store(
+        &self,
+        tables: &Tables,
+        (hash, header): (u64, Header),
+        effort: u64,
+        rest: impl FnOnce(&mut [u64]),
+    ) {
         let (key, words) = (self.key.as_ref(), Self::WORDS);
         let is_same = |record: &[u64]| {
             let old = Header::unpack(record[words]);
-            &record[..words] == key && old.side == header.side && (header.is_proof || !old.is_proof)
+            let may_go = header.is_proof || !old.is_proof && record[words + 1] == hash;
+            &record[..words] == key && old.side == header.side && may_go
         };
-        tables.positions.store(self.hash, effort, is_same, |record| {
+        tables.positions.store(hash, effort, is_same, |record| {
             record[..words].copy_from_slice(key);
             record[words] = header.pack();
             rest(&mut record[words + 1..]);
@@ -264,7 +292,9 @@ impl<'a, B: Bits> Place<'a, B> {
     #[inline]
     pub fn store_guess(&self, tables: &Tables, query: &Query, cost: i16, effort: u64) {
         let header = Header::of(query.attacker, &Proof::<B>::empty(), query.question);
-        self.store(tables, Header { is_proof: false, cost, ..header }, effort, |_| {});
+        let hash = if query.is_by_path { self.route() } else { self.hash };
+        let guess = (hash, Header { is_proof: false, cost, ..header });
+        self.store(tables, guess, effort, |rest| rest[0] = hash);
     }
 
     /// Stores a proof, and says whether its needs were few enough.
@@ -279,7 +309,7 @@ impl<'a, B: Bits> Place<'a, B> {
         if proof.needs < 0 || needs as usize > MAX_NEEDS {
             return false;
         }
-        self.store(tables, Header::of(winner, proof, needs as u8), effort, |rest| {
+        self.store(tables, (self.hash, Header::of(winner, proof, needs as u8)), effort, |rest| {
             let stones = u128::from_le_bytes(proof.made.stones);
             (rest[0], rest[1]) = (stones as u64, (stones >> 64) as u64);
             let [zone, kept] =

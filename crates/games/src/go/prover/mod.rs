@@ -6,6 +6,9 @@
 //! Under superko the first pass takes any stored [proof] whose needs are on the path, and notes if it
 //! might make a board of that path. A second, strict pass searches those doubtful proofs again, so
 //! only the lines of the final proof pay for the check.
+//!
+//! Paths share their guesses too. But a position that is hopeless on one path may win on another, so if
+//! both sides give up, they begin again with guesses for each path.
 
 mod guess;
 mod memory;
@@ -61,20 +64,26 @@ pub struct GoProver<B> {
 struct Stage {
     question: u8,
     is_strict: bool,
+    is_by_path: bool,
     /// For each side as the attacker, the positions entered and the cost of the root.
     nodes: [u64; 2],
     costs: [i32; 2],
 }
 
 impl Stage {
-    /// Who attacks next, unless both have given up.
-    fn attacker(&self, mover: Player) -> Option<Player> {
+    /// Who attacks next, unless both have given up twice.
+    fn attacker(&mut self, mover: Player) -> Option<Player> {
         let debt = |&side: &Player| {
             let steps = (self.costs[side as usize] - self.costs[!side as usize]) / COST_STEP;
             self.nodes[side as usize] << steps.clamp(0, MAX_STEPS)
         };
         let hopeful = [mover, !mover].into_iter().filter(|&it| self.costs[it as usize] <= MAX_COST);
-        hopeful.min_by_key(debt)
+        let attacker = hopeful.min_by_key(debt);
+        if attacker.is_none() && !self.is_by_path {
+            (self.is_by_path, self.costs) = (true, [0; 2]);
+            return Some(mover);
+        }
+        attacker
     }
 }
 
@@ -145,7 +154,8 @@ impl<B: Bits> LoopProver for GoProver<B> {
         let goals: [Value; 2] = root.turn.order(question.target, 1 - question.target).into();
         let endless = if question.endless_reaches { root.turn } else { !root.turn };
         while let Some(attacker) = self.stage.attacker(root.turn) {
-            let query = Query { goals, endless, attacker, question: self.stage.question };
+            let Stage { question, is_by_path, .. } = self.stage;
+            let query = Query { goals, endless, attacker, question, is_by_path };
             match self.search(&path, query, crew) {
                 (Found::Cost(cost), _) => self.stage.costs[attacker as usize] = cost,
                 (Found::Proof(winner, proof), _) if proof.is_doubtful => {

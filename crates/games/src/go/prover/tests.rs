@@ -147,6 +147,26 @@ fn under_basic_ko_every_answer_and_move_agrees_with_retrograde_analysis() {
 }
 
 #[test]
+fn under_superko_a_question_is_answered_where_shared_guesses_give_up() {
+    for (width, height, komi, moves) in [
+        (3, 3, 0, "a3 b3"),
+        (3, 2, 0, "b2 c1 b1 pass a2 pass c2 pass c1 a1 c1 a2 b1 b2"),
+        (3, 2, 2, "c2 pass c1 a1 b2 b1"),
+        (2, 3, -1, "a3 pass a1 b3 a2"),
+        (3, 2, 0, "c2 b2 c1 pass a1 b1 pass c1 pass c2 a2 pass c2"),
+    ] {
+        let game = Superko::new(width, height, komi);
+        let at = game.play_list(game.start(), moves).unwrap();
+        let [(mut prover, mut clock), ..] = provers(&game);
+        clock.work_limit = 1 << 26;
+        for target in (1 - game.max_score() as Value..=game.max_score() as Value).rev() {
+            let proved = prover.test(&game.key(&at), Question::at_least(target), &clock);
+            assert_eq!(proved.err(), None, "{moves}: {target}");
+        }
+    }
+}
+
+#[test]
 fn a_loser_may_end_the_game_with_dead_stones_on_the_board() {
     let (game, text) = (GoRules::<u32>::new(3, 3, 0), ".X./XXX/O.. O passes=1");
     let (at, [mut prover, ..]) = (game.read_position(text).unwrap(), provers(&game));
