@@ -246,7 +246,7 @@ def test_a_designers_report(tmp_path):
         (lambda: zermelo.solve("hex:2", depth=-1), zermelo.BadInput, "depth=-1"),
         (lambda: zermelo.solve("hex:2", time=math.nan), zermelo.BadInput, "time=nan"),
         (lambda: zermelo.solve("hex:2", memory="lots"), zermelo.BadInput, "512M"),
-        (lambda: zermelo.solve("hex:2", memory="1M"), zermelo.TooLarge, "too few"),
+        (lambda: zermelo.solve("hex:2", memory="1M"), zermelo.TooLarge, "too little"),
         (lambda: zermelo.solve("hex:2", batch="a1 b1"), zermelo.BadInput, "give a list"),
         (lambda: zermelo.solve(7), zermelo.BadInput, "lacks start"),
         (lambda: zermelo.bid("hex:2", mode="mine"), zermelo.BadInput, "control, own"),

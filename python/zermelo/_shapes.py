@@ -1667,7 +1667,7 @@ class SlicePlan(Report):
     seconds_range: list[float]
     """The least and the most that it may be."""
     work_disk: int
-    """The bytes that its parts take on the disk until it is finished."""
+    """The most bytes that its parts take on the disk until it is finished."""
 
 
 class Solution(Report):

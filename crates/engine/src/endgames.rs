@@ -109,7 +109,7 @@ pub struct SlicePlan {
     pub disk: u64,
     /// The least and the most that those may be.
     pub disk_range: [u64; 2],
-    /// The bytes that its parts take on the disk until it is finished.
+    /// The most bytes that its parts take on the disk until it is finished.
     pub work_disk: u64,
     /// How many parts it is built in, which workers can share. It is 1 if it is built in memory.
     pub parts: u64,

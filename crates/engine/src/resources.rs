@@ -203,7 +203,8 @@ impl Resources {
         let memory = match (self.memory, free_memory()) {
             (Some(memory), _) if memory < MIN_BYTES + held => {
                 let message = format!(
-                    "{memory} bytes of memory are too few; this job needs {}M to start",
+                    "{} of memory is too little; this job needs {}M to start",
+                    zermelo_network::in_units(memory as f64),
                     (MIN_BYTES + held).div_ceil(1 << 20)
                 );
                 return Err(Error::new(ErrorKind::TooLarge, message));

@@ -114,7 +114,9 @@ impl Build<'_> {
         for &slice in left {
             if !self.is_in_parts(slice) {
                 plan::check_whole(slices, slice, self.job)?;
-            } else if !self.parts_folder(slice).exists() {
+            } else if self.parts_folder(slice).exists() {
+                parts::check_begun(&self.library()?, slice, &self.parts_folder(slice), self.job)?;
+            } else {
                 parts::size_for(slices, slice, self.job)?;
                 unbegun.push(slice);
             }
@@ -122,7 +124,7 @@ impl Build<'_> {
         let files: f64 = left.iter().map(|&slice| plan::disk(slices, slice, self.outcomes)).sum();
         disk::check_room(self.folder, files)?;
         let work = unbegun.into_iter().map(|slice| plan::work_disk(slices, slice, self.outcomes));
-        disk::check_room(self.folder, files + work.fold(0.0, f64::max))
+        disk::check_room(self.folder, files + plan::LIKELY_WORK * work.fold(0.0, f64::max))
     }
 
     /// Makes sure of every slice in `wanted`, which are in order, and gives those that this worker built.

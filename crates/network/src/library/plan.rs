@@ -137,7 +137,7 @@ pub fn needs_parts(slices: &dyn Slices, slice: usize, job: &Job) -> bool {
 pub fn too_little_memory(name: &str, need: f64, job: &Job) -> Error {
     let (need, have) = (in_units(need), in_units(job.context.memory() as f64));
     Error::TooLarge(format!(
-        "the slice {name} needs about {need} of memory, and has {have}; give more --memory, or ask for fewer pieces"
+        "the slice {name} needs about {need} of memory, and the rest of the program leaves it {have}; give more --memory"
     ))
 }
 
@@ -164,8 +164,8 @@ pub fn disk(slices: &dyn Slices, slice: usize, outcomes: bool) -> f64 {
     FRAME + slices.materials()[slice].len as f64 * (each + BLOCK / RUN as f64)
 }
 
-/// The bytes for each number of the counts, which may be there twice, the cells, the schedule and
-/// the log of a slice that is built in parts.
+/// The bytes for each number of the counts, which may be there twice and with their mail, the cells,
+/// the schedule and the log of a slice that is built in parts.
 const WORK_BYTES: f64 = 3.5;
 
 /// The bytes that wide counts add to those; and that a numbering's move takes in the mail, and if kept.
@@ -173,7 +173,10 @@ const WIDE_COUNTS: f64 = 2.0;
 const MAILED_MOVE: f64 = 3.5;
 const KEPT_MOVE: f64 = 9.0;
 
-/// The bytes that a slice's parts take on the disk until it is finished.
+/// Parts likely take this share of the most. Chess endings take from a tenth to three fifths.
+pub const LIKELY_WORK: f64 = 0.4;
+
+/// The most bytes that a slice's parts take on the disk until it is finished.
 pub fn work_disk(slices: &dyn Slices, slice: usize, outcomes: bool) -> f64 {
     let (mail, kept) = match (slices.retrograde(), slices.numbering()) {
         (Some(moves), _) => (Sample::new(slices, moves, slice).mail, 0.0),
@@ -185,7 +188,7 @@ pub fn work_disk(slices: &dyn Slices, slice: usize, outcomes: bool) -> f64 {
         _ => (0.0, 0.0),
     };
     // The mail of two rounds is there at once, and those of outcomes are fewer and larger.
-    let rounds = if outcomes { 4.0 } else { 2.0 };
+    let rounds = if outcomes { 3.0 } else { 2.0 };
     slices.materials()[slice].len as f64 * (WORK_BYTES + kept + rounds * BUSIEST_ROUND * mail)
         + disk(slices, slice, outcomes)
 }
@@ -291,7 +294,7 @@ pub struct Forecast {
     pub memory: f64,
     /// The bytes of its file.
     pub disk: [f64; 3],
-    /// The bytes that its parts take on the disk until it is finished.
+    /// The most bytes that its parts take on the disk until it is finished.
     pub work_disk: f64,
     /// How many parts it is built in, which is 1 if it is built whole.
     pub parts: u64,

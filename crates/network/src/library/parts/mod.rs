@@ -126,6 +126,25 @@ pub fn size_for(slices: &dyn Slices, slice: usize, job: &Job) -> Result<u64, Err
     Ok((1 << (room / job.context.threads as u64).max(least).ilog2()).min(good))
 }
 
+fn seed(library: &Library, slice: usize) -> u64 {
+    let name = &library.slices.materials()[slice].name;
+    library.subject.seed(&format!("{name}\nparts-2\n{}", library.has_distances()))
+}
+
+/// Refuses a slice that was begun in parts that are too large for the memory.
+pub fn check_begun(library: &Library, slice: usize, folder: &Path, job: &Job) -> Result<(), Error> {
+    // A damaged plan is dealt with when the work begins.
+    let size: Option<u64> = files::load(&folder.join("plan"), seed(library, slice)).ok().flatten();
+    let need = bytes_each(&*library.slices) * size.unwrap_or(0);
+    if need <= job.context.memory() as u64 {
+        return Ok(());
+    }
+    let why = plan::too_little_memory(&library.slices.materials()[slice].name, need as f64, job);
+    Err(Error::TooLarge(format!(
+        "{why}. Its parts were begun with more; if no worker is building them, removing {folder:?} begins them again"
+    )))
+}
+
 /// Whether a message of damage is about the files in a folder of parts.
 pub fn is_in(folder: &Path, message: &str) -> bool {
     message.starts_with(format!("{folder:?}").trim_end_matches('"'))
@@ -156,11 +175,7 @@ impl<'a> Parts<'a> {
         job: &'a Job<'a>,
     ) -> Result<Parts<'a>, Error> {
         let (material, path) = (&library.slices.materials()[slice], folder.join("plan"));
-        let seed = library.subject.seed(&format!(
-            "{}\nparts-2\n{}",
-            material.name,
-            library.has_distances()
-        ));
+        let seed = seed(library, slice);
         let mut parts = Parts { library, slice, len: material.len, size: 1, folder, seed, job };
         fs::create_dir_all(folder).map_err(failed(folder))?;
         let _turn = parts.lock_all()?;
@@ -173,15 +188,7 @@ impl<'a> Parts<'a> {
             }
             files::save(&path, seed, &parts.size)?;
         }
-        let need = bytes_each(&*library.slices) * parts.size;
-        if need > job.context.memory() as u64 {
-            let need = crate::in_units(need as f64);
-            return Err(Error::TooLarge(format!(
-                "the slice {} was begun in parts that need {need} of memory; give more --memory, or remove {folder:?} to begin it again",
-                material.name
-            )));
-        }
-        Ok(parts)
+        check_begun(library, slice, folder, job).map(|()| parts)
     }
 
     /// Waits for the lock under which the parts are planned, and joined.
