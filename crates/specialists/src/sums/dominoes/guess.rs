@@ -1,5 +1,4 @@
-//! A linear guess at the mean of a board, and a narrow search on that guess. They only order moves,
-//! and choose whose cut to work on.
+//! A linear guess at the mean of a board. It only orders moves, and chooses whose cut to work on.
 //!
 //! The guess adds a weight for each window of three squares by three, and one for each domino that
 //! fits into a run. A window can't tell whether a long run is odd or even, which is worth almost half a move.
@@ -12,22 +11,17 @@ use zermelo_core::simd::Simd;
 use zermelo_games::shared::{Bits, DominoView, Frame};
 
 use super::board::Board;
-use super::walls::UNIT;
 
 /// The kinds of run that [`flat_moves`] counts.
 pub const RUNS: usize = 3;
 
-/// What the mover gains by each of those, and then by each of the [`shapes`], where a move is [`UNIT`].
+/// What the mover gains by each of those, and then by each of the [`shapes`], where a move is a `UNIT`.
 /// `cargo test -p zermelo-specialists fit -- --ignored` finds them.
 pub const WEIGHTS: [i8; 69] = [
     47, 58, 27, 1, -3, -1, -4, 0, 2, -6, -1, 4, 2, -1, -1, -4, -3, -6, -10, -3, 2, -2, -5, 5, 0,
     -4, 6, -3, -9, -5, -10, -2, -3, 1, 2, 0, -2, 1, -5, 1, 1, 2, 4, 5, 1, -4, -6, -5, -3, -7, 3, 3,
     -4, -5, -6, -5, -8, 7, 0, 6, -1, -7, -5, -3, 0, 6, 3, 0, 1,
 ];
-
-/// The search tries at most so many moves, which gain within so much of the best.
-const WIDTH: usize = 3;
-const MARGIN: i32 = 3 * UNIT / 8;
 
 /// The empty squares, on the mover's board and on the opponent's.
 #[derive(Clone, Copy)]
@@ -205,33 +199,5 @@ impl Guesser {
                 to.push(Move { start, gain });
             }
         }
-    }
-
-    /// What the mover gains in so many plies, by an alpha-beta search of the best few moves.
-    pub fn foresee<S: Simd>(
-        &self,
-        simd: S,
-        sides: &Sides,
-        plies: u32,
-        (alpha, beta): (i32, i32),
-        entered: &mut u64,
-    ) -> i32 {
-        let (starts, mut moves) = (sides.contested(), Moves::new());
-        if plies == 0 || starts == 0 {
-            return 0;
-        }
-        *entered += 1;
-        self.list(simd, sides, starts, &mut moves);
-        let mut best = -64 * UNIT;
-        for tried in 0..moves.len().min(if plies == 1 { 1 } else { WIDTH }) {
-            let Some(Move { start, gain }) = select(&mut moves[tried..]) else { break };
-            if best >= beta || gain < moves[0].gain - MARGIN {
-                break;
-            }
-            let window = (gain - beta, gain - alpha.max(best));
-            best = best
-                .max(gain - self.foresee(simd, &sides.after(start), plies - 1, window, entered));
-        }
-        best
     }
 }

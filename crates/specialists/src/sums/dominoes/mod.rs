@@ -12,6 +12,7 @@ mod cut;
 #[cfg(test)]
 mod fit;
 mod guess;
+mod lookahead;
 mod moves;
 mod pieces;
 #[cfg(test)]
@@ -153,6 +154,8 @@ impl Dominoes {
 
 impl Provable for Dominoes {
     type Position = Position;
+
+    const CACHE_WORDS: usize = lookahead::WORDS;
 
     #[inline(always)]
     fn turn(&self, at: &Position) -> Player {

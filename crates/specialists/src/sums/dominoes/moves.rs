@@ -10,6 +10,7 @@ use zermelo_games::shared::{Bits, DominoView};
 
 use super::cut::Cut;
 use super::guess::{Move, Moves, Sides, select};
+use super::lookahead::Lookahead;
 use super::pieces::Divider;
 use super::walls::UNIT;
 use super::{Dominoes, Position};
@@ -122,7 +123,7 @@ impl<'a, S: Simd> Expansion<'a, S> {
         }
         let (mut moves, mut tries) = (Moves::new(), Tries::new());
         game.guesser.list(self.divider.simd, &sides, starts, &mut moves);
-        if may_win && self.try_moves(&sides, &own, bank, &mut moves, &mut tries) {
+        if may_win && self.try_moves(&sides, &own, bank, &mut moves, &mut tries, to.cache()) {
             return true;
         }
 
@@ -247,6 +248,7 @@ impl<'a, S: Simd> Expansion<'a, S> {
         bank: Banked,
         moves: &mut [Move],
         tries: &mut Tries,
+        cache: &mut [u64],
     ) -> bool {
         let (mut next, mut best) = (Cut::new(own.board), i32::MIN);
         let excess = (size(own, own.mean() + bank.mean + UNIT) - LARGE).max(0);
@@ -264,21 +266,30 @@ impl<'a, S: Simd> Expansion<'a, S> {
         }
         let excess = size(own, best) - FORESEEN;
         if excess > 0 {
-            self.look_ahead(sides, moves, tries, PLIES.1.min(PLIES.0 + excess / 4) as u32);
+            let plies = PLIES.1.min(PLIES.0 + excess / 4) as u32;
+            self.look_ahead(sides, moves, tries, plies, cache);
         }
         false
     }
 
     /// Puts the best tries in a surer order. An odd and an even number of plies err in opposite ways.
     #[inline(never)]
-    fn look_ahead(&mut self, sides: &Sides, moves: &[Move], tries: &mut [Try], plies: u32) {
+    fn look_ahead(
+        &mut self,
+        sides: &Sides,
+        moves: &[Move],
+        tries: &mut [Try],
+        plies: u32,
+        cache: &mut [u64],
+    ) {
         let least = tries.iter().map(|it| it.priority - CLOSE).max().unwrap_or(0);
         if tries.iter().filter(|it| it.priority >= least).count() > 1 {
             let (guesser, Divider { simd, entered, .. }) = (&self.game.guesser, &mut self.divider);
+            let cache = cache.as_chunks_mut().0;
+            let mut ahead = Lookahead { guesser, simd: *simd, cache, entered };
             for (it, mv) in tries.iter_mut().zip(moves).filter(|(it, _)| it.priority >= least) {
                 let after = sides.after(mv.start);
-                let mut lost =
-                    |plies| guesser.foresee(*simd, &after, plies, (-TRIED, TRIED), entered);
+                let mut lost = |plies| ahead.gain(&after, plies, (-TRIED, TRIED));
                 it.priority += TRIED / 2 - (lost(plies) + lost(plies - 1)) / 2;
             }
         }
