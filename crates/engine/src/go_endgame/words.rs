@@ -101,6 +101,9 @@ impl GoEndgame {
             }
             (Some(best), true) => format!("{} should play {best}.", self.mover),
             (Some(best), false) => format!("{}'s best play elsewhere is {best}.", self.mover),
+            (None, true) if is_urgent => {
+                format!("{} should pass, which makes it {}.", self.mover, lead(&self.refined))
+            }
             (None, true) => format!("{} should pass.", self.mover),
             (None, false) => format!("{} has no play elsewhere.", self.mover),
         };

@@ -12,6 +12,7 @@ use crate::region::Surroundings;
 use crate::split::{Interrupted, Piece, Region, Splitter};
 use crate::survey::Survey;
 use crate::{Board, Colour, Play, Point, Points, Position, Search, benson};
+use dame::End;
 
 /// A fight with more empty points than this is too slow to value, so its result is presumed.
 const MAX_FIGHT: usize = 9;
@@ -77,8 +78,12 @@ pub struct Analysis {
     pub left_out: Vec<Points>,
     /// What the playouts expect of those, and what the dame change in the other regions.
     adjustment: Rational,
-    /// Black's lead in territory and prisoners, if the last few plays were played out.
-    played_out: Option<Rational>,
+    /// The [`End::late_stones`] once the dame are filled.
+    late_stones: i64,
+    /// The mover's first stone in the filling of the dame.
+    next_dame: Option<Point>,
+    /// If the last few plays were played out.
+    played_out: Option<End>,
 }
 
 impl Analysis {
@@ -162,6 +167,8 @@ impl Analysis {
             regions: Vec::new(),
             left_out: Vec::new(),
             adjustment: Rational::ZERO,
+            late_stones: 0,
+            next_dame: None,
             played_out: None,
         };
         let walls =
@@ -248,9 +255,9 @@ impl Analysis {
     /// The forecast once the mover has played in the hottest region, and the temperature has dropped
     /// to the next region's; or the final count, if the game was played out.
     pub fn refined(&self) -> Rational {
-        if let Some(lead) = &self.played_out {
+        if let Some(end) = &self.played_out {
             let komi = Rational::from(self.position.komi.clone());
-            return lead.clone() + self.area_at(Some(lead.clone())) - komi;
+            return end.lead.clone() + self.area_at(Some(end.clone())) - komi;
         }
         let value =
             |index: usize| Some(&self.regions.get(index)?.values[self.komaster].thermograph);

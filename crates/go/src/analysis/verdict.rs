@@ -3,7 +3,7 @@
 
 use zermelo_thermography::{Kind, Rational};
 
-use super::{Analysis, Doubt};
+use super::{Analysis, Doubt, End};
 use crate::groups::{Fight, GROUP, Groups};
 use crate::survey::Survey;
 use crate::{Colour, Point, Points, Region, Value};
@@ -113,21 +113,23 @@ impl Analysis {
     }
 
     /// The move to play: the key of a fight that is in no region, if that is the larger.
+    /// By area a dame is worth a point, even if no region has a play.
     pub fn play(&self) -> Option<Point> {
         let is_urgent = |doubt: &&Doubt| doubt.swing() > self.temperature(self.komaster) * 2;
         let key = self.doubts.iter().filter(is_urgent).find_map(|doubt| doubt.key);
-        key.or(self.best().map(|(_, point)| point))
+        let dame = self.next_dame.filter(|_| !self.position.rules.is_territory());
+        key.or(self.best().map(|(_, point)| point)).or(dame)
     }
 
     /// What counting by area adds to Black's lead: the stones on the board in place of the prisoners
     /// taken so far, the eyes in seki, the last play, and White's points for the handicap.
     pub fn for_area(&self) -> Rational {
         let is_over = self.left_out.is_empty() && self.temperature(self.komaster) == Rational::ZERO;
-        self.area_at(is_over.then(|| self.lead()))
+        self.area_at(is_over.then(|| End { lead: self.lead(), late_stones: self.late_stones }))
     }
 
-    /// The same, given Black's final `lead` in territory and prisoners if that is known.
-    pub(super) fn area_at(&self, lead: Option<Rational>) -> Rational {
+    /// The same, given the `end` of the game if that is known.
+    pub(super) fn area_at(&self, end: Option<End>) -> Rational {
         let (position, board) = (&self.position, &self.position.board);
         if position.rules.is_territory() {
             return Rational::ZERO;
@@ -138,14 +140,15 @@ impl Analysis {
             (board.stones[side] | eyes).len() as i64 - i64::from(position.prisoners[side])
         };
         let compensation = i64::from(position.rules.compensation(position.handicap));
-        let stones = Rational::from(total(Colour::Black) - total(Colour::White));
+        let late_stones = end.as_ref().map_or(0, |end| end.late_stones);
+        let stones = Rational::from(total(Colour::Black) - total(Colour::White) + late_stones);
         let is_shared =
             |&space: &Points| board.stones.iter().all(|side| board.around(space).meets(*side));
         let shared: Points = (self.seki_spaces & board.empty()).parts().filter(is_shared).collect();
         // Once play gains nothing the mover may get one more stone. Every point that no seki shares
         // ends up as somebody's, and that tells whether he does.
         let points = stones.clone() + Rational::from((board.all - shared).len() as i64);
-        let odd = lead.map(|lead| (lead + points) * Rational::new(1, 2));
+        let odd = end.map(|end| (end.lead + points) * Rational::new(1, 2));
         let halves = match odd.map(|odd| odd.to_big().denominator().try_into()) {
             Some(Ok(1_u8)) => 0,
             Some(Ok(2)) => 2,

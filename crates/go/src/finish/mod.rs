@@ -5,6 +5,7 @@
 //! is chosen by a short search round every weak chain and every open point.
 
 mod reading;
+mod vote;
 mod window;
 
 use std::cmp::Reverse;
@@ -45,6 +46,19 @@ pub struct Finish {
     /// Black's prisoners less White's, since the start.
     prisoners: i32,
     ko: Option<Point>,
+}
+
+/// A board that was played out.
+#[derive(Clone, Copy, Debug)]
+pub struct Ending {
+    /// Black's lead in territory, dead stones and new prisoners.
+    pub lead: i32,
+    /// The points that each side filled in its own territory.
+    pub filled: [Points; 2],
+    /// The stones that Black played after the first pass, less White's.
+    pub late_stones: i32,
+    /// The mover's first stone, unless the opponent played before it.
+    pub first: Option<Point>,
 }
 
 /// Chooses the moves, and remembers what it has read.
@@ -95,12 +109,12 @@ impl Finish {
     }
 
     /// Each side's empty points, and those under dead stones.
-    pub fn territory(&self) -> [Points; 2] {
+    fn territory(&self) -> [Points; 2] {
         Colour::BOTH.map(|side| self.land[side] - self.board.stones[side])
     }
 
     /// Black's lead in territory, dead stones and new prisoners.
-    pub fn lead(&self) -> i32 {
+    fn lead(&self) -> i32 {
         self.prisoners + self.lead_in(self.board.all)
     }
 
@@ -113,42 +127,49 @@ impl Finish {
         total(Colour::Black) + total(Colour::White)
     }
 
-    /// Plays to the end, and returns the stones played; or none if told to `stop`. Between equal
-    /// plays it prefers the `hot` points.
-    pub fn play_out(
-        &mut self,
-        (mut mover, ko): (Colour, Option<Point>),
+    /// Plays to the end, unless told to `stop`.
+    fn play_out(
+        mut self,
+        mut mover: Colour,
         hot: Points,
         stop: &dyn Fn() -> bool,
-    ) -> Option<Vec<Play>> {
+    ) -> Option<Ending> {
         let (mut player, mut plays, mut passes) =
             (Player { hot, ..Player::default() }, Vec::new(), 0);
-        let mut before = *self;
-        self.ko = ko;
+        let (land, starter) = (self.territory(), mover);
+        let (mut before, mut first_pass) = (self, usize::MAX);
         self.share_out(hot);
         while passes < PASSES {
             if stop() || plays.len() > self.board.all.len() {
                 return None;
             }
             player.seen.insert(self.board.stones);
-            match player.choose(self, mover, passes) {
-                Some(play @ Play { colour, point: Some(point) }) => {
-                    before = *self;
-                    (*self, mover, passes) = (self.after(colour, point), !colour, 0);
-                    plays.push(play);
+            if let Some(Play { colour, point: Some(point) }) = player.choose(&self, mover, passes) {
+                if colour != mover && self.neutral().is_empty() {
+                    first_pass = first_pass.min(plays.len());
                 }
-                _ => (self.ko, mover, passes) = (None, !mover, passes + 1),
+                (before, self) = (self, self.after(colour, point));
+                (mover, passes) = (!colour, 0);
+                plays.push((colour, point));
+            } else {
+                (self.ko, mover, passes) = (None, !mover, passes + 1);
+                first_pass = first_pass.min(plays.len());
             }
         }
         // A throw-in that was never answered or followed up only gave away a stone.
-        if let Some(&Play { colour, point: Some(point) }) = plays.last()
+        if let Some(&(colour, point)) = plays.last()
             && before.land[!colour].has(point)
             && !self.living.has(point)
         {
-            *self = before;
+            self = before;
             plays.pop();
         }
-        Some(plays)
+        let filled = Colour::BOTH.map(|side| {
+            plays.iter().filter(|it| it.0 == side).map(|it| it.1).collect::<Points>() & land[side]
+        });
+        let late_stones = plays.iter().skip(first_pass).map(|it| it.0.sign()).sum();
+        let first = plays.first().filter(|it| it.0 == starter && first_pass > 0).map(|it| it.1);
+        Some(Ending { lead: self.lead(), filled, late_stones, first })
     }
 
     /// Gives a side those of some empty points that only it can reach in two moves, so that the
@@ -265,13 +286,14 @@ impl Player {
     }
 
     /// The next stone, which may be out of turn: the count takes the walls to stand, so a side
-    /// that is about to lose some is given the move.
+    /// that is about to lose some is given the move, unless the play there is a hot one.
     fn choose(&mut self, finish: &Finish, mover: Colour, passes: usize) -> Option<Play> {
-        let (chains, all) = (finish.chains(), finish.board.all);
+        let (chains, all, hot) = (finish.chains(), finish.board.all, self.hot);
         let spots = self.spots(finish, &chains);
-        let turns = spots.iter().filter_map(|spot @ (_, stops)| {
+        let turns = spots.iter().filter_map(|spot @ (outline, stops)| {
             let is_threat =
                 stops.gains[mover] >= URGENT && stops.swing() >= URGENT && stops.gains[!mover] <= 0;
+            let is_threat = is_threat && !outline.zone.meets(hot);
             (stops.swing() > 0).then_some((spot, if is_threat { !mover } else { mover }))
         });
         let is_due = |(_, stops): &&(Outline, Stops)| match stops.gains[mover] {

@@ -12,7 +12,7 @@ use crate::{Colour, Point, Points};
 
 /// The plays that an attacker has for changing the count, and his opponent for changing it back.
 const PLAYS: u8 = 3;
-const COUNTER_PLAYS: u8 = 2;
+const COUNTER_PLAYS: u8 = 1;
 
 /// The longest line, the most positions for one window, and the greatest gain that is told apart.
 const MAX_PLY: usize = 24;
@@ -189,13 +189,20 @@ impl Reader {
                 weakness,
             )
         });
-        let holds = |(node, next): &&(usize, Spot)| {
-            search.steps = MAX_STEPS;
-            let cost = u8::from(stops.gains[mover] > 0);
-            let reply = search.wins(next, turn.next(cost, window.links.of(*node) | 1 << node));
-            reply.is_none() && search.steps > 0
+        let captures = search.weaknesses(start, turn).captures;
+        let mut holding = |among: Mask, cost: u8| -> Vec<Point> {
+            let holds = |(node, next): &&(usize, Spot)| {
+                search.steps = MAX_STEPS;
+                let reply = search.wins(next, turn.next(cost, window.links.of(*node) | 1 << node));
+                reply.is_none() && search.steps > 0
+            };
+            let moves = moves.iter().filter(|played| among >> played.0 & 1 == 1).filter(holds);
+            moves.take(most).filter_map(|played| window.point(played.0)).collect()
         };
-        moves.iter().filter(holds).take(most).filter_map(|played| window.point(played.0)).collect()
+        // A capture costs no play, so it may keep the gain and do nothing for it. It is the last resort.
+        let is_attack = stops.gains[mover] > 0;
+        let found = holding(!0, is_attack.into());
+        if found.is_empty() && is_attack { holding(captures, 0) } else { found }
     }
 }
 

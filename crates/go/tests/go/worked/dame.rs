@@ -1,9 +1,11 @@
 //! The moves that the dame force, and the last plays of a game.
 
 use zermelo_go::Colour::Black;
-use zermelo_thermography::Rational;
+use zermelo_go::{Analysis, Record, Rules};
+use zermelo_thermography::{Method, Rational};
 
 use super::of;
+use crate::common::analyse;
 
 #[test]
 fn filling_the_dame_forces_a_connection() {
@@ -47,4 +49,49 @@ fn the_last_ko_goes_to_the_side_that_moves_first() {
     let rows = "...XXOO.../.X.XXOO.O./...XXOO.../...XXOO.../.X.XXOO.O./...X.XO...";
     let lead = |mover| of(&format!("{rows}\nto move: {mover}")).refined();
     assert_eq!([lead("black"), lead("white")], [0, -1].map(Rational::from));
+}
+
+fn by_area(text: &str) -> Analysis {
+    let record = Record::read(text.as_bytes()).unwrap();
+    let mut position = record.position(record.plays().count()).unwrap();
+    position.rules = Rules::Area;
+    analyse(&position, Method::TopDown)
+}
+
+#[test]
+fn by_area_the_last_stones_are_counted_as_they_are_played() {
+    // Each lead is the difference of the two areas, once the line in its comment is played.
+    let ko = "...XXOO.../.X.XXOO.O./...XXOO.../...XXOO.../.X.XXOO.O./...X.XO...";
+    for (text, lead) in [
+        // E1.
+        (ko, 2),
+        // E1, a pass, F1.
+        (
+            &format!(
+                "{ko}
+to move: white"
+            ),
+            -2,
+        ),
+        // E3, a pass, D3, between walls that are proved.
+        (".X.XO.O./XXXXOOOO/.XXO.O.O/XXXXOOOO/.X.XO.O.", 2),
+        // E3, between such walls.
+        (".X.XXO.O./XXXXXOOOO/.XX..OO.O/XXXXXOOOO/.X.XXO.O.", 5),
+        // E3, a connection, D3.
+        ("...XO.../.XXXO.../..XO.O../.XXXO.../...XO...", 2),
+        // E4, D7, D4, D1.
+        ("..X.O..../..XXO..../.X.XO..O./..XO.O.../.X.XO..O./..XXO..../..X.O....", -9),
+    ] {
+        assert_eq!(by_area(text).refined(), Rational::from(lead), "{text}");
+    }
+}
+
+#[test]
+fn by_area_a_dame_is_played_though_its_region_is_settled() {
+    let analysis = by_area(
+        "....XOOOOOOO./...X.XXXXXXO./....XOXX.OOO./....XOOOOOOO./.X..XO......./....XO..O..O.
+\
+         to move: white",
+    );
+    assert_eq!(analysis.play(), analysis.position.board.point("J4").ok());
 }
