@@ -66,13 +66,7 @@ fn by_area_the_last_stones_are_counted_as_they_are_played() {
         // E1.
         (ko, 2),
         // E1, a pass, F1.
-        (
-            &format!(
-                "{ko}
-to move: white"
-            ),
-            -2,
-        ),
+        (&format!("{ko}\nto move: white"), -2),
         // E3, a pass, D3, between walls that are proved.
         (".X.XO.O./XXXXOOOO/.XXO.O.O/XXXXOOOO/.X.XO.O.", 2),
         // E3, between such walls.
@@ -89,8 +83,7 @@ to move: white"
 #[test]
 fn by_area_a_dame_is_played_though_its_region_is_settled() {
     let analysis = by_area(
-        "....XOOOOOOO./...X.XXXXXXO./....XOXX.OOO./....XOOOOOOO./.X..XO......./....XO..O..O.
-\
+        "....XOOOOOOO./...X.XXXXXXO./....XOXX.OOO./....XOOOOOOO./.X..XO......./....XO..O..O.\n\
          to move: white",
     );
     assert_eq!(analysis.play(), analysis.position.board.point("J4").ok());

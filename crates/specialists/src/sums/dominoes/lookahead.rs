@@ -4,7 +4,7 @@
 //! remembers their best moves:
 //!
 //! ```text
-//! an entry:  | the empty squares: two words | 3 × (gain: 12 bits, start: 7), their number: 2, the width: 5 |
+//! an entry:  | the empty squares: two words | 3 × (gain: 12 bits, start: 7), their number: 2, is wide: 1 |
 //! ```
 
 use smallvec::SmallVec;
@@ -23,7 +23,7 @@ pub const WORDS: usize = 3 * ENTRIES;
 
 const START_BITS: u32 = 7;
 const MOVE_BITS: u32 = 19;
-const FIRST_MOVE: u32 = 7;
+const FIRST_MOVE: u32 = 3;
 
 pub struct Lookahead<'a, S> {
     pub guesser: &'a Guesser,
@@ -55,11 +55,13 @@ impl<S: Simd> Lookahead<'_, S> {
     #[inline(always)]
     fn best_moves(&mut self, sides: &Sides) -> SmallVec<[Move; WIDTH]> {
         let key = [sides.empty[0] as u64, (sides.empty[0] >> 64) as u64];
-        let (slot, width) = (hash(&key) as usize % ENTRIES, sides.boards[0].frame().width % 32);
-        let is_known = |it: &&[u64; 3]| it[..2] == key && it[2] % 32 == u64::from(width);
+        let (slot, frame) = (hash(&key) as usize % ENTRIES, sides.boards[0].frame());
+        // It tells the two sides' boards apart, unless they are the same.
+        let is_wide = u64::from(frame.width > frame.height);
+        let is_known = |it: &&[u64; 3]| it[..2] == key && it[2] % 2 == is_wide;
         let word = match self.cache.get(slot).filter(is_known) {
             Some(entry) => entry[2],
-            None => self.chosen(sides) | u64::from(width),
+            None => self.chosen(sides) | is_wide,
         };
         if let Some(entry) = self.cache.get_mut(slot) {
             *entry = [key[0], key[1], word];
@@ -69,7 +71,7 @@ impl<S: Simd> Lookahead<'_, S> {
             let gain = bits << (32 - MOVE_BITS) >> (32 - MOVE_BITS + START_BITS);
             Move { start: bits as u32 % (1 << START_BITS), gain }
         };
-        (0..(word >> 5) as u32 % 4).map(unpacked).collect()
+        (0..(word >> 1) as u32 % 4).map(unpacked).collect()
     }
 
     /// The best moves and their number, as an entry has them.
@@ -81,7 +83,7 @@ impl<S: Simd> Lookahead<'_, S> {
             match select(&mut moves[place..]) {
                 Some(Move { start, gain }) if gain >= moves[0].gain - MARGIN => {
                     let bits = ((gain as u32) << START_BITS | start) % (1 << MOVE_BITS);
-                    word += u64::from(bits) << (FIRST_MOVE + place as u32 * MOVE_BITS) | 1 << 5;
+                    word += u64::from(bits) << (FIRST_MOVE + place as u32 * MOVE_BITS) | 1 << 1;
                 }
                 _ => break,
             }
