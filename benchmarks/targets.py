@@ -77,6 +77,7 @@ WORKS: dict[str, Callable[[], Work]] = {
     "hex-8x8": lambda: Work("solve hex:8 --moves d5 --weak", outcome, "loss"),
     "domineering": lambda: Work("solve domineering:8x8 --threads 1", outcome, "win"),
     "domineering-9x9": lambda: Work("solve domineering:9x9", outcome, "win"),
+    "domineering-10x10": lambda: Work("solve domineering:10x10 --weak --threads 1", outcome, "win"),
     "clobber-2x15": lambda: Work("solve clobber:15x2 --threads 1", outcome, "loss"),
     "clobber": lambda: Work("solve clobber:5x6", outcome, "loss"),
     "kalah": lambda: Work("solve kalah:6,seeds=5", scores, [12]),
